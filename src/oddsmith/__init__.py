@@ -1,0 +1,39 @@
+"""Oddsmith builds players for games of chance and tells you exactly how good they are."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `oddsmith --help` does not wait for Numba.
+_HOMES = {
+    "InputError": "core.errors",
+    "advise": "workbench.advising",
+    "compare": "workbench.comparing",
+    "grade": "workbench.grading",
+    "replay": "workbench.replaying",
+    "simulate": "workbench.simulating",
+    "solve": "workbench.solving",
+    "train": "workbench.training",
+}
+__all__ = ["InputError", "advise", "compare", "grade", "replay", "simulate", "solve", "train"]
+
+if TYPE_CHECKING:
+    from oddsmith.core.errors import InputError
+    from oddsmith.workbench.advising import advise
+    from oddsmith.workbench.comparing import compare
+    from oddsmith.workbench.grading import grade
+    from oddsmith.workbench.replaying import replay
+    from oddsmith.workbench.simulating import simulate
+    from oddsmith.workbench.solving import solve
+    from oddsmith.workbench.training import train
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'oddsmith' has no attribute {name!r}")
+    return getattr(import_module(f"oddsmith.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

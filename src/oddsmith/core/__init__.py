@@ -1,0 +1,1 @@
+"""What every game and method stands on. It knows none of them."""

@@ -1,0 +1,27 @@
+"""The one error that bad input raises, and helpers that word it."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line that names the cause and the fix."""
+
+
+def quoted(text: object, longest: int = 60) -> str:
+    """A user's text made fit for a one-line message."""
+    shown = str(text)
+    return repr(shown if len(shown) <= longest else shown[: longest - 1] + "…")
+
+
+def unknown(kind: str, name: object, known: Iterable[str], fix: str = "") -> InputError:
+    """The error for a name that is not among `known`, with the nearest one suggested."""
+    names = {option.lower(): option for option in known}
+    near = difflib.get_close_matches(str(name).lower()[:60], names, n=1)
+    hint = f" Did you mean {names[near[0]]}?" if near else ""
+    return InputError(f"Unknown {kind} {quoted(name)}.{hint} {fix or 'Use ' + either(names.values()) + '.'}")
+
+
+def either(options: Iterable[str]) -> str:
+    *rest, last = list(options) or ["none"]
+    return f"{', '.join(rest)} or {last}" if rest else last

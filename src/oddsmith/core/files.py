@@ -1,0 +1,104 @@
+"""Reading what people save, and writing so that nothing is lost."""
+
+import codecs
+import os
+import secrets
+import threading
+from pathlib import Path
+
+from oddsmith.core.errors import InputError, quoted
+
+PathLike = str | os.PathLike[str]
+
+MAX_TEXT_BYTES = 2_000_000
+writing = threading.RLock()  # held during a write, so that Ctrl-C can wait for its end
+
+
+def is_file(path: PathLike) -> bool:
+    try:
+        return Path(path).is_file()
+    except (OSError, ValueError):
+        return False
+
+
+def read_bytes(path: PathLike, limit: int) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {quoted(path, 200)}: {_reason(error)}. Check the path.") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is over the limit of {limit / 1e6:g} MB. Check that it is the right file.")
+    return data
+
+
+def read_text(path: PathLike) -> str:
+    """Text in UTF-8, UTF-16 or Windows-1252, with any line ends turned into newlines."""
+    data = read_bytes(path, MAX_TEXT_BYTES)
+    encodings = ["utf-8-sig", "cp1252"]
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
+
+
+def check_writable(path: PathLike, force: bool) -> Path:
+    """Refuse, before any work is done, a path that is taken or cannot be written."""
+    target = Path(path)
+    try:
+        if target.is_dir():
+            raise InputError(f"{quoted(path, 200)} is a folder. Give a file name.")
+        if target.exists() and not force:
+            raise InputError(f"{target} exists already. Choose another name, or add --force to replace it.")
+        if target.exists() and not target.is_file():
+            raise InputError(f"{target} is not an ordinary file. Give a file name.")
+        probe = _beside(target.resolve())
+        probe.touch(exist_ok=False)
+        probe.unlink()
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot write {quoted(path, 200)}: {_reason(error)}. Choose another path.") from None
+    return target
+
+
+def write_atomically(path: PathLike, data: bytes | str) -> None:
+    """The file holds its old content or the new, whatever happens."""
+    target = Path(path).resolve()
+    temporary = _beside(target)
+    with writing:
+        try:
+            with temporary.open("xb") as file:
+                file.write(data.encode() if isinstance(data, str) else data)
+                file.flush()
+                os.fsync(file.fileno())
+            temporary.replace(target)
+        except OSError as error:
+            raise InputError(f"Cannot write {path}: {_reason(error)}. Free space or choose another path.") from None
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def free_name(stem: str, suffix: str) -> Path:
+    """`stem.suffix` in the current folder, numbered if that is taken."""
+    path, number = Path(stem + suffix), 1
+    while path.exists():
+        number += 1
+        path = Path(f"{stem}-{number}{suffix}")
+    return path
+
+
+def _beside(target: Path) -> Path:
+    return target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+
+
+def _reason(error: Exception) -> str:
+    return (getattr(error, "strerror", None) or str(error)).lower()

@@ -1,0 +1,130 @@
+"""The project's one way to compile: `@kernel` for functions and `@compiled` for NamedTuple classes.
+
+A kernel runs compiled when all its arguments can be, and as plain Python when one cannot, such as
+a user's game or player. It takes positional arguments, releases the GIL and cannot allocate:
+reference counting is off, because counting the arrays inside a game would cost more than playing it.
+"""
+
+import functools
+import inspect
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event, types
+from numba.extending import overload, overload_method
+
+from oddsmith.core import cache, progress
+from oddsmith.core.errors import InputError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_AS_CALLEE = {"strict": False, "jit_options": {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}}
+_NATIVE = (int, float, np.ndarray, np.generic)
+
+_classes: dict[tuple[str, tuple[str, ...]], type] = {}
+_method_names: set[str] = set()
+_lock = threading.Lock()
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use. Inside another kernel it is inlined."""
+    runners: dict[tuple[Any, ...], Callable[..., Any]] = {}
+
+    @functools.wraps(function)
+    def call(*args: Any) -> Any:
+        shape = _shape(args)
+        runner = runners.get(shape)
+        if runner is None:
+            with _lock:
+                runner = runners.setdefault(shape, _runner(function, set(_flatten(shape))))
+        return runner(*args)
+
+    overload(call, **_AS_CALLEE)(_signed_like(function, lambda *args: function))
+    return cast(Function, call)
+
+
+def compiled(cls: Class) -> Class:
+    """Make each method of a NamedTuple a kernel, so that kernels can write `game.legal(state)`."""
+    # Numba tells NamedTuples apart by name and fields alone, and would run the wrong one's code.
+    key = (cls.__name__, cast(Any, cls)._fields)
+    if _classes.setdefault(key, cls) is not cls:
+        raise InputError(f"Two compiled classes are named {cls.__name__}. Rename one.")
+    for name, member in list(vars(cls).items()):
+        if inspect.isfunction(member) and not name.startswith("_"):
+            add_method(cls, name, kernel(member))
+    return cls
+
+
+def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
+    """Give a class a kernel as a method."""
+    setattr(cls, name, method)
+    if name not in _method_names:
+        _method_names.add(name)
+
+        def body(self: Any, *args: Any) -> Any:
+            return getattr(getattr(self.instance_class, name, None), "__wrapped__", None)
+
+        overload_method(types.BaseNamedTuple, name, **_AS_CALLEE)(_signed_like(method, body))
+
+
+def is_compiled(*args: Any) -> bool:
+    """Whether a kernel given these arguments runs at native speed."""
+    return all(map(_can_compile, _flatten(_shape(args))))
+
+
+def _signed_like(model: Callable[..., Any], chooser: Any) -> Any:
+    """Numba reads a call's parameters from the function that chooses its body."""
+    chooser.__signature__ = inspect.signature(model)
+    return chooser
+
+
+def _shape(args: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple([(type(arg), _shape(arg)) if isinstance(arg, tuple) else type(arg) for arg in args])
+
+
+def _flatten(shape: tuple[Any, ...]) -> Iterator[type]:
+    for part in shape:
+        yield from _flatten(part) if isinstance(part, tuple) else [part]
+
+
+def _can_compile(cls: type) -> bool:
+    return cls is tuple or issubclass(cls, _NATIVE) or cls in _classes.values()
+
+
+def _runner(function: Callable[..., Any], classes: set[type]) -> Callable[..., Any]:
+    if numba.config.DISABLE_JIT or not all(map(_can_compile, classes)):
+        return function
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    records = [cls for cls in classes if hasattr(cls, "_fields")]
+    methods = [member for cls in records for member in vars(cls).values() if hasattr(member, "__wrapped__")]
+    sources = [function, *records, *(method for method in methods if inspect.isfunction(method))]
+    folder = cache.folder_for(source.__module__ for source in sources)
+    if folder is not None:
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            dispatcher.enable_caching()
+        except RuntimeError:
+            pass  # the folder is not writable after all
+        finally:
+            numba.config.CACHE_DIR = usual
+    return cast(Callable[..., Any], dispatcher)
+
+
+class _CompileNotice(event.Listener):
+    said = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.said:
+            self.said = True
+            progress.note("Compiling for this machine. Later runs start at once.")
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

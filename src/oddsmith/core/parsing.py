@@ -1,0 +1,49 @@
+"""Small things that users type: counts such as `10M`, and `name:key=value` specs."""
+
+import math
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from oddsmith.core.errors import InputError, quoted
+
+MAX_COUNT = 10**15
+_SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
+_COUNT = re.compile(r"(\d{1,3}(?:[,_ ]\d{3})+|\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?) ?([kmbg]?)", re.ASCII)
+
+
+def parse_count(value: int | float | str, what: str = "count", least: int = 1) -> int:
+    """A whole number typed as `1e9`, `10M` or `10,000`."""
+    match = _COUNT.fullmatch(str(value).strip().lower())
+    number = Decimal(re.sub("[,_ ]", "", match[1])) * _SCALES[match[2]] if match else None
+    if number is None or not least <= number <= MAX_COUNT or number % 1:
+        raise InputError(
+            f"The {what} {quoted(value)} is not a whole number from {least} to 1e15. "
+            "Write it like 50000, 50,000, 5e4 or 50k."
+        )
+    return int(number)
+
+
+def check_seconds(seconds: float | None) -> None:
+    if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
+        raise InputError(f"Cannot run for {quoted(seconds)} seconds. Give a number above 0.")
+
+
+class Spec(NamedTuple):
+    name: str
+    settings: dict[str, str]
+
+
+def parse_spec(text: str) -> Spec:
+    """`name` or `name:key=value,key=value`. A comma that starts no new key belongs to the value."""
+    name, _, rest = str(text).strip().partition(":")
+    settings: dict[str, str] = {}
+    for part in re.split(r",(?=\s*[\w-]+\s*=)", rest) if rest.strip() else []:
+        key, equals, value = (piece.strip() for piece in part.partition("="))
+        key = key.lower().replace("-", "_")
+        if not (key and equals and value):
+            raise InputError(f"Cannot read the setting {quoted(part)} of {quoted(name)}. Write key=value.")
+        if key in settings:
+            raise InputError(f"The setting {quoted(key)} of {quoted(name)} is given twice. Keep one.")
+        settings[key] = value
+    return Spec(name.strip().lower().replace("_", "-"), settings)

@@ -1,0 +1,95 @@
+"""Policies that suit any game, and the loop that plays rounds with them."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.protocol import NOBODY, Array, Engine, Policy, State
+from oddsmith.core.rng import Stream, below
+
+
+@kernel
+def any_of(mask: int, rng: Stream) -> int:
+    """One of the actions in a mask, each as likely as the next."""
+    count, rest = 0, mask
+    while rest:
+        count += 1
+        rest &= rest - 1
+    for _ in range(below(rng, count)):
+        mask &= mask - 1
+    return first_of(mask)
+
+
+@kernel
+def first_of(mask: int) -> int:
+    action = 0
+    while not mask >> action & 1:
+        action += 1
+    return action
+
+
+@compiled
+class Uniform(NamedTuple):
+    """Picks any legal action."""
+
+    unused: int = 0  # Numba cannot pass an empty NamedTuple
+
+    def choose(self, engine: Engine, state: State, rng: Stream) -> int:
+        return any_of(engine.legal(state), rng)
+
+
+@compiled
+class Lookup(NamedTuple):
+    """Reads its action from a table, and takes the first legal one where the table has none."""
+
+    actions: Array  # [table index] int64
+
+    def choose(self, engine: Engine, state: State, rng: Stream) -> int:
+        action, legal = self.actions[engine.table_index(state)], engine.legal(state)
+        return action if legal >> action & 1 else first_of(legal)
+
+
+@compiled
+class Seated(NamedTuple):
+    """One policy for the seats in a mask, and another for the rest."""
+
+    seats: int
+    policy: Any
+    others: Any
+
+    def choose(self, engine: Engine, state: State, rng: Stream) -> int:
+        if self.seats >> engine.mover(state) & 1:
+            return self.policy.choose(engine, state, rng)
+        return self.others.choose(engine, state, rng)
+
+
+def seat(policies: Sequence[Policy]) -> Policy:
+    """One policy for a whole table, given one for each seat."""
+    # Sorted by class, so that every order of the same players shares one compiled loop.
+    distinct = sorted({id(policy): policy for policy in policies}.values(), key=lambda p: type(p).__name__)
+    table = distinct.pop()
+    for policy in reversed(distinct):
+        table = Seated(sum(1 << s for s, other in enumerate(policies) if other is policy), policy, table)
+    return table
+
+
+@kernel
+def play_out(engine: Engine, state: State, policy: Policy, luck: Stream, choices: Stream) -> None:
+    """Finish a round. Chance has a stream of its own, so a player's whims do not change the deal."""
+    while True:
+        engine.advance(state, luck)
+        if engine.mover(state) == NOBODY:
+            return
+        engine.apply(state, policy.choose(engine, state, choices))
+
+
+@kernel
+def play_rounds(
+    engine: Engine, state: State, policy: Policy, luck: Stream, choices: Stream, payoffs: Array
+) -> None:
+    """Fill `payoffs[round, seat]`."""
+    for played in range(payoffs.shape[0]):
+        engine.start(state)
+        play_out(engine, state, policy, luck, choices)
+        for place in range(payoffs.shape[1]):
+            payoffs[played, place] = engine.payoff(state, place)

@@ -1,0 +1,59 @@
+"""How long work reports to whoever is watching, and how it is stopped."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+
+class Watcher:
+    """Hears nothing by default; the command line subclasses it to draw bars."""
+
+    def __init__(self) -> None:
+        self.stop = threading.Event()
+
+    def begin(self, label: str, total: float | None) -> None:
+        """A task starts. Tasks nest."""
+
+    def update(self, done: float) -> None:
+        """The innermost task has got this far."""
+
+    def end(self) -> None:
+        """The innermost task is over."""
+
+    def note(self, text: str) -> None:
+        """Something the user should know that is not part of the result."""
+
+
+_SILENT = Watcher()
+_watcher = ContextVar("watcher", default=_SILENT)
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+@contextmanager
+def task(label: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+    """Yields `reached(done)`, which raises KeyboardInterrupt once the watcher asks to stop."""
+    watcher = _watcher.get()
+
+    def reached(done: float) -> None:
+        watcher.update(done)
+        if watcher.stop.is_set():
+            raise KeyboardInterrupt
+
+    watcher.begin(label, total)
+    try:
+        yield reached
+    finally:
+        watcher.end()
+
+
+def note(text: str) -> None:
+    _watcher.get().note(text)

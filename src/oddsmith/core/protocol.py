@@ -1,0 +1,170 @@
+"""The game protocol: all that a method may know about a game.
+
+A game is an *engine* (a NamedTuple of parameters and tables, with the verbs below as methods) and a
+few declared facts. A *state* is one fixed-size NumPy record, copied by assignment. All zeros is a
+table at which nothing has been played yet.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from oddsmith.core.errors import InputError
+from oddsmith.core.kernels import add_method, is_compiled, kernel
+from oddsmith.core.rng import Stream, uniform
+
+State = Any  # a NumPy record, whose fields no type checker can see
+Array = NDArray[Any]
+
+CHANCE = -1
+NOBODY = -2
+MAX_ACTIONS = 62
+
+
+class Engine(Protocol):
+    """The verbs. Those from `sample` on have defaults."""
+
+    def start(self, state: State) -> None:
+        """Begin a round. What outlives a round, such as a shoe, is kept."""
+
+    def mover(self, state: State) -> int:
+        """The seat to move, CHANCE, or NOBODY once the round is over."""
+
+    def legal(self, state: State) -> int:
+        """The mover's legal actions, as a mask with bit `a` set for action `a`."""
+
+    def apply(self, state: State, action: int) -> None:
+        """Take a legal action."""
+
+    def resolve(self, state: State, outcome: int) -> None:
+        """Let one chance outcome happen."""
+
+    def payoff(self, state: State, seat: int) -> float:
+        """What a seat won in a finished round, for a bet of one."""
+
+    def table_index(self, state: State) -> int:
+        """What the mover sees, as a number below `Game.table_size`. Only tables need it."""
+
+    def sample(self, state: State, rng: Stream) -> int:
+        """Draw a chance outcome. By default it is drawn from `outcomes(state)`, a list of
+        (outcome, probability)."""
+
+    def advance(self, state: State, rng: Stream) -> None:
+        """Sample and resolve until a seat moves or the round is over."""
+
+    def redraw(self, state: State, rng: Stream) -> None:
+        """Replace what the mover cannot see by a fresh draw that owes nothing to the truth."""
+
+    def branch(self, state: State) -> int:
+        """The branch that the mover is playing. Seat `s` starts on branch `s`, and an action may
+        open more, as a split opens a hand."""
+
+    def branches(self, state: State) -> int:
+        """How many branches actions have opened. They are numbered on from the last seat."""
+
+    def branch_payoff(self, state: State, branch: int) -> float:
+        """What one branch won."""
+
+
+class Policy(Protocol):
+    def choose(self, engine: Any, state: State, rng: Stream) -> int:
+        """A legal action for the mover, decided only on what the mover may see."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    """An engine, and what it declares about itself."""
+
+    name: str
+    engine: Any
+    state: DTypeLike
+    actions: tuple[str, ...]
+    seats: int = 1
+    table_size: int = 0  # 0: too many situations for a table
+    max_branches: int = 0  # the most that actions can open in a round
+    max_decisions: int = 1000  # in a round, all seats together
+    contest: bool = False  # payoffs are shares of one win, and seats should rotate
+
+    def __post_init__(self) -> None:
+        cls = type(self.engine)
+        needed = ["start", "mover", "legal", "apply", "payoff", *["table_index"] * (self.table_size > 0)]
+        for verb in needed:
+            if not hasattr(cls, verb):
+                raise InputError(f"The engine of {self.name} has no method {verb!r}. Add it.")
+        if not 1 <= len(self.actions) <= MAX_ACTIONS or self.seats < 1:
+            raise InputError(f"{self.name} needs at least one seat and 1 to {MAX_ACTIONS} actions.")
+        for verb, default in _DEFAULTS.items():
+            if not hasattr(cls, verb):
+                add_method(cls, verb, default)
+
+    @property
+    def compiled(self) -> bool:
+        return is_compiled(self.engine)
+
+    def new_states(self, count: int = 1) -> Array:
+        # Attribute access on records is slow in plain Python, so only compiled games get it.
+        dtype = np.dtype(self.state)
+        return np.zeros(count, np.dtype((np.record, dtype)) if self.compiled else dtype)
+
+    def outcomes(self, state: State) -> list[tuple[int, float]]:
+        """Each chance outcome with its probability."""
+        return list(self.engine.outcomes(state))
+
+    def legal_actions(self, state: State) -> list[int]:
+        return actions_in(self.engine.legal(state))
+
+    def situations(self) -> list[str]:
+        """A lasting name for each table index. Saved tables are matched to a game by these."""
+        return [str(index) for index in range(self.table_size)]
+
+
+def actions_in(mask: int) -> list[int]:
+    return [action for action in range(int(mask).bit_length()) if mask >> action & 1]
+
+
+@kernel
+def _sample(engine: Any, state: State, rng: Stream) -> int:
+    left = uniform(rng)
+    for outcome, probability in engine.outcomes(state):  # noqa: B007
+        left -= probability
+        if left < 0:
+            break
+    return outcome  # type: ignore[no-any-return,unused-ignore]
+
+
+@kernel
+def _advance(engine: Engine, state: State, rng: Stream) -> None:
+    while engine.mover(state) == CHANCE:
+        engine.resolve(state, engine.sample(state, rng))
+
+
+@kernel
+def _redraw(engine: Engine, state: State, rng: Stream) -> None:
+    pass
+
+
+@kernel
+def _branch(engine: Engine, state: State) -> int:
+    return engine.mover(state)
+
+
+@kernel
+def _branches(engine: Engine, state: State) -> int:
+    return 0
+
+
+@kernel
+def _branch_payoff(engine: Engine, state: State, branch: int) -> float:
+    return engine.payoff(state, branch)
+
+
+_DEFAULTS: dict[str, Any] = {
+    "sample": _sample,
+    "advance": _advance,
+    "redraw": _redraw,
+    "branch": _branch,
+    "branches": _branches,
+    "branch_payoff": _branch_payoff,
+}

@@ -1,0 +1,63 @@
+"""Random streams for kernels: SplitMix64 (Steele, Lea and Flood, 2014), seeded by NumPy.
+
+A stream is an array holding one counter, so it is cheap to pass, copy and save, and its next
+numbers can be computed side by side.
+"""
+
+import secrets
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.kernels import kernel
+
+Stream = NDArray[np.uint64]
+
+# Every constant is unsigned: Numba turns uint64 mixed with int64 into a float.
+STRIDE = np.uint64(0x9E3779B97F4A7C15)
+HALF = np.uint64(32)
+LOW_HALF = np.uint64(0xFFFFFFFF)
+
+
+def choose_seed(seed: int | None) -> int:
+    """The user's seed, or a fresh one short enough to type again."""
+    if seed is None:
+        return secrets.randbelow(1_000_000)
+    if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or seed < 0:
+        raise InputError(f"The seed {quoted(seed)} is not valid. Give a whole number of 0 or more.")
+    return int(seed)
+
+
+def stream(seed: int, *path: int) -> Stream:
+    """An independent stream for each path under a seed, such as (chunk, purpose)."""
+    return np.random.SeedSequence(seed, spawn_key=path).generate_state(1, np.uint64)
+
+
+@kernel
+def mix(z: np.uint64) -> np.uint64:
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return z ^ (z >> np.uint64(31))
+
+
+@kernel
+def bits(rng: Stream) -> np.uint64:
+    rng[0] += STRIDE
+    return mix(rng[0])
+
+
+@kernel
+def uniform(rng: Stream) -> float:
+    """A number in [0, 1)."""
+    return int(bits(rng) >> np.uint64(11)) * 2.0**-53
+
+
+@kernel
+def below(rng: Stream, bound: int) -> int:
+    """A whole number in [0, bound), exactly uniform (Lemire, 2019). `bound` is under 2**32."""
+    span = np.uint64(bound)
+    while True:
+        product = (bits(rng) >> HALF) * span
+        if (product & LOW_HALF) >= span or (product & LOW_HALF) >= (LOW_HALF + np.uint64(1)) % span:
+            return np.int64(product >> HALF)  # type: ignore[return-value]

@@ -1,0 +1,69 @@
+"""Saved files: arrays in safetensors with a JSON header. Nothing is ever unpickled."""
+
+import json
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from oddsmith.core.errors import InputError
+from oddsmith.core.files import PathLike, read_bytes, write_atomically
+from oddsmith.core.protocol import Array
+
+FORMAT_VERSION = 1
+MAX_BYTES = 1_000_000_000
+
+
+class Saved(NamedTuple):
+    kind: str
+    header: dict[str, Any]  # the game, the settings, the seed and whatever else the kind needs
+    arrays: dict[str, Array]
+
+
+def save(path: PathLike, saved: Saved) -> None:
+    arrays = {name: np.ascontiguousarray(array) for name, array in saved.arrays.items()}
+    record = {"format": FORMAT_VERSION, "kind": saved.kind, "header": saved.header}
+    record["checksum"] = _checksum(saved.header, arrays)
+    write_atomically(path, safetensors.numpy.save(arrays, {"oddsmith": json.dumps(record)}))
+
+
+def looks_saved(path: PathLike) -> bool:
+    """Whether a file starts as a saved one does, even if it is cut short."""
+    try:
+        with Path(path).open("rb") as file:
+            start = file.read(9)
+    except OSError:
+        return False
+    return start[4:9] == b"\0\0\0\0{"
+
+
+def load(path: PathLike) -> Saved:
+    data = read_bytes(path, MAX_BYTES)
+    damaged = InputError(f"{path} is cut short, damaged or not saved by Oddsmith. Restore it or make it again.")
+    try:
+        length = int.from_bytes(data[:8], "little")
+        record = json.loads(json.loads(data[8 : 8 + length])["__metadata__"]["oddsmith"])
+        newer = record["format"] > FORMAT_VERSION
+        if not newer:
+            saved = Saved(record["kind"], record["header"], safetensors.numpy.load(data))
+            whole = record["checksum"] == _checksum(saved.header, saved.arrays)
+    except (ValueError, KeyError, TypeError, RecursionError, safetensors.SafetensorError):
+        raise damaged from None
+    if newer:
+        raise InputError(
+            f"{path} has format version {record['format']}, and this Oddsmith reads up to {FORMAT_VERSION}. "
+            "Upgrade Oddsmith."
+        )
+    if not whole:
+        raise damaged
+    return saved._replace(arrays={name: array.copy() for name, array in saved.arrays.items()})
+
+
+def _checksum(header: dict[str, Any], arrays: dict[str, Array]) -> int:
+    total = zlib.crc32(json.dumps(header, sort_keys=True).encode())
+    for name in sorted(arrays):
+        total = zlib.crc32(arrays[name].tobytes(), total)
+    return total

@@ -1,0 +1,30 @@
+"""The base of every method's typed record of settings."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from oddsmith.core.errors import InputError, quoted, unknown
+from oddsmith.core.parsing import parse_count
+
+Count = Annotated[int, BeforeValidator(lambda value: parse_count(value, "number", least=0))]
+
+
+class Settings(BaseModel):
+    """Each field has a default and a line of help."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @classmethod
+    def parse(cls, owner: str, given: Mapping[str, Any]) -> Self:
+        for key in given:
+            if key not in cls.model_fields:
+                raise unknown(f"setting of {owner},", key, cls.model_fields)
+        try:
+            return cls(**given)
+        except ValidationError as error:
+            first = error.errors()[0]
+            reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
+            where = f"{first['loc'][0]}={quoted(first['input'])}" if first["loc"] else "these settings"
+            raise InputError(f"{owner} cannot take {where}: {reason}.") from None

@@ -1,0 +1,72 @@
+"""Means and their intervals, from tallies that merge."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Z95 = 1.959963984540054
+
+
+@dataclass
+class Moments:
+    """Enough about a sample to give its mean and spread. Merging follows Chan, Golub and LeVeque."""
+
+    n: int = 0
+    mean: float = 0.0
+    squares: float = 0.0  # of distances from the mean
+
+    @classmethod
+    def of(cls, values: ArrayLike, counts: ArrayLike | None = None) -> "Moments":
+        values = np.asarray(values, float)
+        counts = np.ones(len(values)) if counts is None else np.asarray(counts, float)
+        n = int(counts.sum())
+        mean = float((values * counts).sum() / n) if n else 0.0
+        return cls(n, mean, float(((values - mean) ** 2 * counts).sum()))
+
+    def __add__(self, other: "Moments") -> "Moments":
+        n, gap = self.n + other.n, other.mean - self.mean
+        share = other.n / n if n else 0.0
+        return Moments(n, self.mean + gap * share, self.squares + other.squares + gap * gap * self.n * share)
+
+    @property
+    def sd(self) -> float:
+        """NaN for fewer than two samples, which say nothing about spread."""
+        return math.sqrt(self.squares / (self.n - 1)) if self.n > 1 else math.nan
+
+    @property
+    def ci95(self) -> float:
+        """The half-width of the mean's 95% interval."""
+        return Z95 * self.sd / math.sqrt(max(self.n, 1))
+
+
+@dataclass
+class Tally:
+    """What one player won, round by round."""
+
+    MAX_OUTCOMES = 200
+
+    moments: Moments = field(default_factory=Moments)
+    signs: Counter[int] = field(default_factory=Counter)  # rounds lost (-1), pushed (0) and won (1)
+    outcomes: Mapping[float, int] | None = field(default_factory=dict)  # None once there are too many
+
+    @classmethod
+    def of(cls, payoffs: ArrayLike, counts: ArrayLike | None = None) -> "Tally":
+        if counts is None:
+            payoffs, counts = np.unique(payoffs, return_counts=True)
+        outcomes: Counter[float] = Counter()
+        signs: Counter[int] = Counter()
+        for payoff, count in zip(np.round(payoffs, 12).tolist(), np.asarray(counts).tolist(), strict=True):
+            outcomes[payoff + 0.0] += count
+            signs[(payoff > 0) - (payoff < 0)] += count
+        return cls(Moments.of(payoffs, counts), signs, +outcomes)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        outcomes = None
+        if self.outcomes is not None and other.outcomes is not None:
+            merged = Counter(self.outcomes) + Counter(other.outcomes)
+            outcomes = merged if len(merged) <= self.MAX_OUTCOMES else None
+        return Tally(self.moments + other.moments, self.signs + other.signs, outcomes)

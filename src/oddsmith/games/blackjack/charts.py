@@ -1,0 +1,100 @@
+"""Strategy charts: what their codes mean, and how they map to and from a table of actions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from oddsmith.core.errors import InputError
+from oddsmith.core.protocol import Array
+from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.games.blackjack.tables import DECLINE, DOUBLE, HIT, SPLIT, STAND, SURRENDER
+
+# Each code's actions, in the order tried. Standing is the last resort.
+CODES = {
+    "S": (STAND,),
+    "H": (HIT,),
+    "Ds": (DOUBLE, STAND),
+    "Dh": (DOUBLE, HIT),
+    "P": (SPLIT,),
+    "Rs": (SURRENDER, STAND),
+    "Rh": (SURRENDER, HIT),
+    "Rp": (SURRENDER, SPLIT),
+}
+KINDS = ("hard", "soft", "pair")
+IMPLIED_HITS = ("hard 4", "soft 12")  # only an unsplittable pair makes these, so charts leave them out
+
+
+class Chart(dict[str, dict[str, str]]):
+    """`{row: {up card: code}}`. It prints in colour with Rich and displays in a notebook."""
+
+    @property
+    def ups(self) -> list[str]:
+        return list(next(iter(self.values()), {}))
+
+    def without_implied_rows(self) -> "Chart":
+        if not any(row.startswith("pair") for row in self):
+            return self
+        implied = [row for row in IMPLIED_HITS if set(self.get(row, {}).values()) == {"H"}]
+        return Chart({row: cells for row, cells in self.items() if row not in implied})
+
+    def __rich__(self) -> Any:
+        from oddsmith.games.blackjack.chart_views import terminal_chart
+
+        return terminal_chart(self)
+
+    def _repr_html_(self) -> str:
+        from oddsmith.games.blackjack.chart_views import html_chart
+
+        return html_chart(self)
+
+
+def action_for(code: str, legal: int) -> int:
+    fallback = DECLINE if legal >> DECLINE & 1 else STAND
+    return next((action for action in CODES[code] if legal >> action & 1), fallback)
+
+
+def row_order(row: str) -> tuple[int, float]:
+    kind, label = row.split()
+    return KINDS.index(kind), {"T": 10.0, "A": 99.0}.get(label) or float(label)
+
+
+def chart_rows(game: Blackjack) -> list[str]:
+    return sorted({row for row, _ in game.tables.situations} - {"insurance"}, key=row_order)
+
+
+def chart_from(rows: Sequence[str], ups: Sequence[str], codes: Array) -> Chart:
+    """`codes[row, up]` are places in CODES."""
+    names = np.array(list(CODES))[codes].tolist()
+    return Chart({row: dict(zip(ups, cells, strict=True)) for row, cells in zip(rows, names, strict=True)})
+
+
+def chart_actions(chart: Chart, game: Blackjack, name: str = "The chart") -> Array:
+    """The action at each table index. A pair with no row plays as its total."""
+    totals = {f"pair {hand.pair}": hand.row for hand in game.tables.hands if hand.cards == 2}
+    actions = []
+    for row, legal in game.tables.situations:
+        used = row if row in chart else totals.get(row, row)
+        cells = dict.fromkeys(game.labels, "H") if used in (*IMPLIED_HITS, "insurance") else {}
+        cells |= chart.get(used, {})
+        if missing := [up for up in game.labels if up not in cells]:
+            what = f"no column for {missing[0]}" if cells else f"no row {used!r}"
+            raise InputError(f"{name} has {what}, which this game needs. Add it, or use the deck it was made for.")
+        actions += [action_for(cells[up], legal) for up in game.labels]
+    return np.array(actions, np.int64)
+
+
+def chart_of(actions: Array, game: Blackjack, weights: Array | None = None) -> Chart:
+    """The chart nearest to a table, which may play a total in more ways than one code can say.
+
+    `weights[table index]` tells how much each situation matters.
+    """
+    rows, ups = chart_rows(game), len(game.labels)
+    weights = np.ones(len(actions)) if weights is None else weights + 1e-9
+    agreement = np.zeros((len(rows), ups, len(CODES)))
+    for number, (row, legal) in enumerate(game.tables.situations):
+        if row in rows:
+            span = slice(number * ups, (number + 1) * ups)
+            meant = [action_for(code, legal) for code in CODES]
+            agreement[rows.index(row)] += (actions[span, None] == meant) * weights[span, None]
+    return chart_from(rows, game.labels, agreement.argmax(axis=2)).without_implied_rows()

@@ -1,0 +1,1 @@
+"""Exact values, by listing every hand that the player and the dealer can hold."""

@@ -1,0 +1,121 @@
+"""The best play for each hand's exact cards.
+
+A split hand takes the legal action that is best for the same cards unsplit, and a pair that is
+split is split again whenever it may be. Analysts call this CDZ-.
+"""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.protocol import Array, State
+from oddsmith.core.rng import Stream
+from oddsmith.games.blackjack.engine import BlackjackEngine
+from oddsmith.games.blackjack.exact.layouts import PLAYS, Layout
+from oddsmith.games.blackjack.exact.ledger import Ledger
+from oddsmith.games.blackjack.exact.strategies import Valued, best_action, round_value, split_values, value_piece
+from oddsmith.games.blackjack.tables import (
+    BEFORE_PEEK,
+    DECLINE,
+    INSURING,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    UNSPLIT,
+)
+
+
+@compiled
+class NodeFinder(NamedTuple):
+    """Finds the hand in play among the nodes of a layout."""
+
+    keys: Array  # [listed hand] sorted
+    nodes: Array  # [listed hand]
+    rank_keys: Array  # [rank]
+
+    def node_in_play(self, state: State) -> int:
+        """-1 if it is not listed."""
+        key = np.uint64(0)
+        for rank in range(len(self.rank_keys)):
+            key += np.uint64(state.held[rank]) * self.rank_keys[rank]
+        low, count = 0, len(self.keys)
+        while count > 1:
+            half = count // 2
+            low += half * (self.keys[low + half] <= key)
+            count -= half
+        return self.nodes[low] if self.keys[low] == key else -1
+
+
+def node_finder(ledger: Ledger, keys: Array) -> NodeFinder:
+    order = np.argsort(keys, kind="stable")
+    return NodeFinder(keys[order], order, ledger.hands.card_keys[list(ledger.columns)])
+
+
+@compiled
+class ExactCards(NamedTuple):
+    """`Optimal` as a policy at the table."""
+
+    finder: NodeFinder
+    actions: Array  # [node, action, up]
+    mass: Array  # [node, up]
+    splits: Array  # [rank, up]
+
+    def choose(self, engine: BlackjackEngine, state: State, rng: Stream) -> int:
+        legal, up, early = engine.legal(state), state.up_column, state.context == BEFORE_PEEK
+        if early:
+            legal = engine.legal_at[UNSPLIT, state.hand[state.turn], up] | 1 << SURRENDER
+        node, action = self.finder.node_in_play(state), STAND
+        if legal >> SPLIT & 1 and self.splits[state.first[state.turn], up]:
+            action = SPLIT
+        elif node >= 0:
+            action = best_action(self.actions, node, up, legal & ~(1 << SPLIT), self.mass[node, up])
+        return DECLINE if state.context == INSURING or (early and action != SURRENDER) else action
+
+
+class Optimal:
+    """A `Strategy`. Splits, which cost most of the time, are valued when first needed."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        main = ledger.main
+        self._choices = np.empty_like(main.worth)
+        self.unsplit = value_piece(main, self._choices, np.full(main.mass[: len(main.starts)].shape, -9.0), True)
+        self._node_of = np.zeros(len(ledger.hands.state) + 1, np.int64)
+        self._node_of[main.layout.hand] = np.arange(len(main.layout.hand))
+
+    @cached_property
+    def valued(self) -> Valued:
+        return value_piece(self.ledger.main, self._choices, split_values(self.ledger, self, always=True), True)
+
+    @property
+    def ev(self) -> float:
+        return round_value(self.ledger, self.valued)
+
+    def choices(self, nodes: Layout) -> Array:
+        if nodes is self.ledger.main.layout:
+            return self._best_choices()
+        choices = np.zeros((len(nodes.hand), PLAYS, nodes.legal.shape[1]))
+        _pick(self._node_of[nodes.hand], nodes.legal, self.unsplit.actions, self.ledger.main.mass, choices)
+        return choices
+
+    def policy(self) -> ExactCards:
+        ledger, choices = self.ledger, self._best_choices()
+        splits = np.zeros((len(ledger.columns), len(ledger.counts)), bool)
+        for pair in ledger.pairs:
+            same_value = np.array(ledger.columns) == ledger.columns[pair.rank]
+            splits[pair.rank if ledger.game.rules.split_by_rank else same_value] = choices[pair.node, SPLIT] > 0
+        return ExactCards(node_finder(ledger, ledger.main.layout.keys), self.valued.actions, ledger.main.mass, splits)
+
+    def _best_choices(self) -> Array:
+        _ = self.valued  # valuing the splits completes the choices
+        return self._choices
+
+
+@kernel
+def _pick(unsplit: Array, legal: Array, actions: Array, mass: Array, choices: Array) -> None:
+    for node in range(len(unsplit)):
+        for up in range(legal.shape[1]):
+            best = best_action(actions, unsplit[node], up, legal[node, up], mass[unsplit[node], up])
+            choices[node, SPLIT if legal[node, up] >> SPLIT & 1 else best, up] = 1.0

@@ -1,0 +1,106 @@
+"""The solver's front door: one game's exact answers, each worked out when first asked for."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from oddsmith.core import progress
+from oddsmith.core.errors import InputError
+from oddsmith.core.protocol import actions_in
+from oddsmith.games.blackjack.charts import Chart
+from oddsmith.games.blackjack.decks import Deck
+from oddsmith.games.blackjack.exact.best_chart import best_chart, chart_strategy
+from oddsmith.games.blackjack.exact.ledger import Ledger
+from oddsmith.games.blackjack.exact.optimal import Optimal
+from oddsmith.games.blackjack.exact.strategies import TIE, TableStrategy, exact_value, split_values
+from oddsmith.games.blackjack.game import Blackjack, blackjack
+from oddsmith.games.blackjack.rules import Rules
+from oddsmith.games.blackjack.shoes import cards_to_finish, without
+from oddsmith.games.blackjack.tables import (
+    ACTIONS,
+    EMPTY,
+    INSURANCE_PAYS,
+    INSURANCE_STAKE,
+    INSURING,
+    SPLIT,
+)
+
+
+class Solver:
+    def __init__(self, game: Blackjack) -> None:
+        self.game = game
+        self.ledger = Ledger(game)
+        self.optimal = Optimal(self.ledger)
+
+    @cached_property
+    def ev(self) -> float:
+        splits = self.optimal.choices(self.ledger.main.layout)[:, SPLIT].any(axis=1)
+        hands = max((self.ledger.most_hands(pair) for pair in self.ledger.pairs if splits[pair.node]), default=1)
+        if self.game.engine.removal and cards_to_finish(self.game.shoe, hands) > self.game.shoe.size:
+            progress.note("Splits might use up a shoe this small. Split hands are valued as if they never did.")
+        return self.optimal.ev
+
+    @cached_property
+    def chart(self) -> Chart:
+        return best_chart(self.ledger)
+
+    @cached_property
+    def basic(self) -> TableStrategy:
+        return chart_strategy(self.ledger, self.chart)
+
+    @cached_property
+    def chart_ev(self) -> float:
+        return exact_value(self.ledger, self.basic)
+
+    def action_values(self, cards: list[int], up: int) -> dict[str, float]:
+        """Each legal action's value for an unsplit hand, given no natural if the dealer has peeked."""
+        ledger, main, column = self.ledger, self.ledger.main, self.ledger.columns[up]
+        node = self._node(cards, up)
+        values = self.optimal.unsplit.actions[node, :, column].copy()
+        legal = actions_in(main.layout.legal[node, column])
+        if SPLIT in legal:
+            wanted = np.arange(len(main.starts)) == node
+            values[SPLIT] = split_values(ledger, self.optimal, wanted, always=True)[node, column]
+        mass = main.mass[node, column]
+        if node < len(main.starts) and main.layout.early_index[node, column] >= 0:
+            values += ledger.peeked[node, column]
+        elif ledger.tables.peeks[column]:
+            mass -= main.naturals[node, column]
+        if mass <= TIE * main.mass[node, column]:
+            raise InputError("With these cards gone the dealer must have a natural, so there is no play. Check the shoe.")
+        return {ACTIONS[action]: float(values[action] / mass) for action in legal}
+
+    def insurance_value(self, cards: list[int], up: int) -> float:
+        """What taking insurance adds, in initial bets."""
+        at = self._node(cards, up), self.ledger.columns[up]
+        natural = self.ledger.main.naturals[at] / self.ledger.main.mass[at]
+        return float(INSURANCE_STAKE * (INSURANCE_PAYS * natural - (1 - natural)))
+
+    def _node(self, cards: list[int], up: int) -> int:
+        game, nodes = self.game, self.ledger.main.layout
+        if len(cards) < 2:
+            raise InputError("A hand needs at least two cards. Give them like --cards 'A 7'.")
+        if game.engine.removal:
+            without(game.shoe, [*cards, up], game.rules.split_by_rank)
+        hand = self.ledger.hands.find([self.ledger.columns[card] for card in cards])
+        found = np.flatnonzero(nodes.hand == hand)
+        if hand < 0 or not len(found):
+            raise InputError("That hand is bust, or would have stood on 21 already. Check the cards.")
+        if len(cards) == 2 and len(found) > 1:  # ranks matter: find this very pair, or the odd couple
+            pairs = [p.node for p in self.ledger.pairs if cards[0] == cards[1] == p.rank]
+            return pairs[0] if pairs else int(found[-1])
+        return int(found[0])
+
+
+def solver_for(game: Blackjack) -> Solver:
+    return _solver(game.off_the_top.rules, game.shoe)
+
+
+@lru_cache(maxsize=3)
+def _solver(rules: Rules, shoe: Deck) -> Solver:
+    return Solver(blackjack(rules, shoe))
+
+
+def offers_insurance(game: Blackjack, cards: list[int], up: int) -> bool:
+    hand = game.tables.add[game.tables.add[EMPTY, cards[0]], cards[1]]
+    return len(cards) == 2 and bool(game.tables.legal[INSURING, hand, game.shoe.columns[up]])

@@ -1,0 +1,126 @@
+"""Fixed strategies, and their exact values."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from oddsmith.core.kernels import kernel
+from oddsmith.core.protocol import Array
+from oddsmith.games.blackjack.exact.layouts import PLAYS, Layout
+from oddsmith.games.blackjack.exact.ledger import Ledger, Pair, Piece
+from oddsmith.games.blackjack.tables import HIT, SPLIT, STAND, SURRENDER
+
+TIE = 1e-12  # values this close are equal, and the earlier action wins
+
+
+class Strategy(Protocol):
+    """A way to play that depends only on the hand, the up card and what is legal."""
+
+    def choices(self, nodes: Layout) -> Array:
+        """[node, action, up] the chance of each action."""
+
+
+class TableStrategy(NamedTuple):
+    chances: Array  # [table index, action]
+
+    def choices(self, nodes: Layout) -> Array:
+        no_choice = np.eye(PLAYS)[[STAND]]
+        table = np.concatenate([self.chances[:, :PLAYS], no_choice])
+        choices = table[nodes.index].transpose(0, 2, 1).copy()
+        early, openings = table[nodes.early_index, SURRENDER], choices[: len(nodes.early_index)]
+        openings *= 1 - early[:, None]
+        openings[:, SURRENDER] += early
+        return choices
+
+
+class Valued(NamedTuple):
+    """A piece under a strategy. Values are weighted as the ledger's are."""
+
+    actions: Array  # [node, action, up]
+    nodes: Array  # [node, up]
+    total: Array  # [up]
+
+
+def value_piece(piece: Piece, choices: Array, splits: Array | None = None, improve: bool = False) -> Valued:
+    """`splits[opening, up]` is the worth of splitting. With `improve`, `choices` is set to the best."""
+    actions, nodes, openings = piece.worth.copy(), np.empty_like(piece.mass), len(piece.starts)
+    if splits is not None:
+        actions[:openings, SPLIT] = splits
+    _back_up(piece.layout.links, piece.layout.legal, piece.mass, improve, choices, actions, nodes)
+    return Valued(actions, nodes, piece.starts @ nodes[:openings])
+
+
+def paths_through(piece: Piece, choices: Array) -> Array:
+    """[node, up] how many orderings of its cards the strategy reaches each node by."""
+    paths = np.zeros_like(piece.mass)
+    paths[: len(piece.starts)] = piece.starts[:, None]
+    _spread(piece.layout.links, choices, paths)
+    return paths
+
+
+def split_pieces(ledger: Ledger, strategy: Strategy, pair: Pair, always: bool = False) -> list[Piece]:
+    """With `always`, a pair is split again whenever it may be, whatever the strategy says."""
+    resplit = np.ones(len(ledger.counts)) if always else strategy.choices(ledger.pair_layout(pair, 2))[0, SPLIT]
+    return ledger.split(pair, resplit)
+
+
+def split_values(ledger: Ledger, strategy: Strategy, wanted: Array | None = None, always: bool = False) -> Array:
+    """[opening, up] the worth of splitting, for all pairs or those `wanted[opening]`."""
+    values = np.zeros((len(ledger.main.starts), len(ledger.counts)))
+    for pair in ledger.pairs:
+        if ledger.main.starts[pair.node] and (wanted is None or wanted[pair.node]):
+            for piece in split_pieces(ledger, strategy, pair, always):
+                values[pair.node] += value_piece(piece, strategy.choices(piece.layout)).total
+            values[pair.node] /= ledger.main.starts[pair.node]
+    return values
+
+
+def round_value(ledger: Ledger, valued: Valued) -> float:
+    starts = ledger.main.starts
+    return float(valued.total.sum() + (starts @ ledger.peeked[: len(starts)]).sum())
+
+
+def exact_value(ledger: Ledger, strategy: Strategy) -> float:
+    choices = strategy.choices(ledger.main.layout)
+    splits = split_values(ledger, strategy, choices[:, SPLIT].any(axis=1))
+    return round_value(ledger, value_piece(ledger.main, choices, splits))
+
+
+@kernel
+def best_action(actions: Array, node: int, up: int, legal: int, mass: float) -> int:
+    best = STAND
+    for action in range(1, PLAYS):
+        if legal >> action & 1 and actions[node, action, up] > actions[node, best, up] + TIE * mass:
+            best = action
+    return best
+
+
+@kernel
+def _back_up(
+    links: Array, legal: Array, mass: Array, improve: bool, choices: Array, actions: Array, nodes: Array
+) -> None:
+    ups = nodes.shape[1]
+    for node in range(len(nodes) - 1, -1, -1):
+        for value in range(ups):
+            child = links[node, value]
+            if child >= 0:
+                for up in range(ups):
+                    actions[node, HIT, up] += nodes[child, up]
+        for up in range(ups):
+            best = best_action(actions, node, up, legal[node, up], mass[node, up]) if improve else 0
+            total = 0.0
+            for action in range(PLAYS):
+                if improve:
+                    choices[node, action, up] = action == best
+                total += choices[node, action, up] * actions[node, action, up]
+            nodes[node, up] = total
+
+
+@kernel
+def _spread(links: Array, choices: Array, paths: Array) -> None:
+    for node in range(len(paths)):
+        for value in range(links.shape[1]):
+            child = links[node, value]
+            if child >= 0:
+                for up in range(paths.shape[1]):
+                    paths[child, up] += paths[node, up] * choices[node, HIT, up]

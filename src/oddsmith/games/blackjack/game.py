@@ -1,0 +1,103 @@
+"""Blackjack as a `Game`: rules and a shoe, with their tables and engine."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from oddsmith.core.errors import InputError
+from oddsmith.core.protocol import Game, State
+from oddsmith.games.blackjack.decks import MAX_RANKS, Deck
+from oddsmith.games.blackjack.engine import OUT_OF_CARDS, STATE, BlackjackEngine
+from oddsmith.games.blackjack.rules import MAX_SEATS, Rules
+from oddsmith.games.blackjack.shoes import cards_to_finish
+from oddsmith.games.blackjack.shorthand import format_rules
+from oddsmith.games.blackjack.tables import (
+    ACTIONS,
+    BLACKJACK,
+    INSURING,
+    Tables,
+    describe_legal,
+    tables_for,
+)
+
+MAX_HAND_CARDS = 250  # a state counts a hand's cards in bytes
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Blackjack(Game):
+    rules: Rules
+    shoe: Deck  # after a shuffle
+    tables: Tables
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.shoe.labels
+
+    @cached_property
+    def off_the_top(self) -> "Blackjack":
+        """The game that is graded and learned: one seat, a fresh shoe every round, no insurance."""
+        return blackjack(replace(self.rules, penetration=Fraction(0), insurance=False), self.shoe)
+
+    def with_seats(self, seats: int) -> "Blackjack":
+        return self if seats == self.seats else blackjack(self.rules, self.shoe, seats)
+
+    def outcomes(self, state: State) -> list[tuple[int, float]]:
+        remaining = int(state["remaining"])
+        if not remaining:
+            raise InputError(OUT_OF_CARDS)
+        return [(rank, left / remaining) for rank, left in enumerate(state["left"].tolist()) if left]
+
+    def situations(self) -> list[str]:
+        return [f"{row} v {up}: {describe_legal(legal)}" for row, legal in self.tables.situations for up in self.labels]
+
+
+def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
+    if not 1 <= seats <= MAX_SEATS:
+        raise InputError(f"Blackjack has 1 to {MAX_SEATS} seats, not {seats}. Give one player a seat.")
+    if rules.decks is not None and cards_to_finish(shoe, seats) > shoe.size:
+        raise InputError(
+            f"A shoe of these {shoe.size} cards cannot always finish a round. "
+            f"Use more cards{' or fewer seats' if seats > 1 else ''}."
+        )
+    smallest = min(rank.low_value for rank in shoe.ranks)
+    if BLACKJACK // smallest >= MAX_HAND_CARDS:
+        raise InputError(f"A hand of this deck could hold {MAX_HAND_CARDS} cards. Use card values of 0.1 or more.")
+    tables = tables_for(rules, shoe)
+    copies = np.array([rank.copies for rank in shoe.ranks])
+    ranks = np.repeat(np.arange(len(copies)), copies)
+    places = np.arange(shoe.size) - (np.cumsum(copies) - copies)[ranks]
+    eventful = tables.peeks | tables.legal[INSURING:].any(axis=(0, 1))
+    engine = BlackjackEngine(
+        seats=seats,
+        removal=int(rules.decks is not None),
+        cut=max(1, math.ceil(rules.penetration * shoe.size)),
+        hole_cards=int(rules.deals_hole_card),
+        offers=sum(1 << column for column in np.flatnonzero(eventful).tolist()),
+        full=np.pad(copies, (0, MAX_RANKS - len(copies))).astype(np.int16),
+        cards=np.stack([ranks, places], axis=1).astype(np.uint16),
+        column=np.array(shoe.columns, np.uint8),
+        add=tables.add,
+        legal_at=tables.legal,
+        index_at=tables.index,
+        after_split=tables.after_split,
+        gave_up=tables.gave_up,
+        peeks=tables.peeks,
+        dealer=tables.dealer,
+        pay=tables.pay,
+    )
+    return Blackjack(
+        name=format_rules(rules),
+        engine=engine,
+        state=STATE,
+        actions=ACTIONS,
+        seats=seats,
+        table_size=len(tables.situations) * len(shoe.labels),
+        max_branches=seats * (rules.hands - 1),
+        max_decisions=seats * (rules.hands * (BLACKJACK // smallest + 2) + 2),
+        rules=rules,
+        shoe=shoe,
+        tables=tables,
+    )

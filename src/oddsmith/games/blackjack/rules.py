@@ -1,0 +1,43 @@
+"""The rules of a table, and the presets."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+MAX_DECKS = 100
+MAX_SEATS = 7
+MAX_HANDS = 4  # of one seat, by splitting
+
+
+@dataclass(frozen=True)
+class Rules:
+    decks: int | None = 6  # None: an infinite deck
+    hit_soft_17: bool = False
+    double: Literal["DOA", "D9", "D10", "DAN", "ND"] = "DOA"
+    double_after_split: bool = True
+    hands: int = 4
+    split_by_rank: bool = False
+    resplit_aces: bool = False
+    hit_split_aces: bool = False
+    surrender: Literal["NS", "LS", "ES", "ES10"] = "NS"
+    hole: Literal["PEEK", "NOPEEK", "ENHC", "OBO"] = "PEEK"
+    natural_pays: Fraction = Fraction(3, 2)
+    insurance: bool = True
+    push_21: bool = False
+    penetration: Fraction = Fraction(3, 4)  # the share dealt before a shuffle; 0 shuffles every round
+
+    @property
+    def deals_hole_card(self) -> bool:
+        return self.hole in ("PEEK", "NOPEEK")
+
+
+_HITSTICK = Rules(
+    decks=None, double="ND", double_after_split=True, hands=1, hole="NOPEEK", insurance=False, push_21=True
+)
+PRESETS = {
+    "hitstick": _HITSTICK,
+    "textbook": replace(_HITSTICK, natural_pays=Fraction(1)),
+    "lab": Rules(
+        decks=1, penetration=Fraction(0), double="DAN", hands=2, hit_split_aces=True, hole="NOPEEK", insurance=False
+    ),
+}

@@ -1,0 +1,1 @@
+"""Ways to learn or search. They know no game."""

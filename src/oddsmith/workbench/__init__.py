@@ -1,0 +1,1 @@
+"""The jobs users ask for: one module and one function for each command."""
