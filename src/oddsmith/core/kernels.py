@@ -13,7 +13,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event, types
+from numba.core import event
+from numba.core.types.containers import BaseNamedTuple
 from numba.extending import overload, overload_method
 
 from oddsmith.core import cache, progress
@@ -23,7 +24,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_AS_CALLEE = {"strict": False, "jit_options": {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}}
+_CALLEE = {**_OPTIONS, "no_cpython_wrapper": True}
+_INLINED = {**_CALLEE, "forceinline": True}
 _NATIVE = (int, float, np.ndarray, np.generic)
 
 _classes: dict[tuple[str, tuple[str, ...]], type] = {}
@@ -33,6 +35,15 @@ _lock = threading.Lock()
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use. Inside another kernel it is inlined."""
+    return _wrap(function, _INLINED)
+
+
+def outlined_kernel(function: Function) -> Function:
+    """A kernel that stays a real call, so that a hot loop has the registers to itself."""
+    return _wrap(function, _CALLEE)
+
+
+def _wrap(function: Function, as_callee: dict[str, Any]) -> Function:
     runners: dict[tuple[Any, ...], Callable[..., Any]] = {}
 
     @functools.wraps(function)
@@ -44,7 +55,7 @@ def kernel(function: Function) -> Function:
                 runner = runners.setdefault(shape, _runner(function, set(_flatten(shape))))
         return runner(*args)
 
-    overload(call, **_AS_CALLEE)(_signed_like(function, lambda *args: function))
+    overload(call, strict=False, jit_options=as_callee)(_signed_like(function, lambda *args: function))
     return cast(Function, call)
 
 
@@ -69,7 +80,8 @@ def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
         def body(self: Any, *args: Any) -> Any:
             return getattr(getattr(self.instance_class, name, None), "__wrapped__", None)
 
-        overload_method(types.BaseNamedTuple, name, **_AS_CALLEE)(_signed_like(method, body))
+        register = overload_method(BaseNamedTuple, name, strict=False, jit_options=_INLINED)
+        register(_signed_like(method, body))
 
 
 def is_compiled(*args: Any) -> bool:

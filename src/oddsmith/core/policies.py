@@ -84,9 +84,7 @@ def play_out(engine: Engine, state: State, policy: Policy, luck: Stream, choices
 
 
 @kernel
-def play_rounds(
-    engine: Engine, state: State, policy: Policy, luck: Stream, choices: Stream, payoffs: Array
-) -> None:
+def play_rounds(engine: Engine, state: State, policy: Policy, luck: Stream, choices: Stream, payoffs: Array) -> None:
     """Fill `payoffs[round, seat]`."""
     for played in range(payoffs.shape[0]):
         engine.start(state)

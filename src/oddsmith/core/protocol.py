@@ -108,6 +108,11 @@ class Game:
         dtype = np.dtype(self.state)
         return np.zeros(count, np.dtype((np.record, dtype)) if self.compiled else dtype)
 
+    def with_seats(self, seats: int) -> "Game":
+        if seats != self.seats:
+            raise InputError(f"{self.name} has {self.seats} seats, not {seats}. Give one player for each.")
+        return self
+
     def outcomes(self, state: State) -> list[tuple[int, float]]:
         """Each chance outcome with its probability."""
         return list(self.engine.outcomes(state))

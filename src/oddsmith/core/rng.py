@@ -31,7 +31,7 @@ def choose_seed(seed: int | None) -> int:
 
 def stream(seed: int, *path: int) -> Stream:
     """An independent stream for each path under a seed, such as (chunk, purpose)."""
-    return np.random.SeedSequence(seed, spawn_key=path).generate_state(1, np.uint64)
+    return np.random.SeedSequence(seed, spawn_key=path).generate_state(1, np.uint64).astype(np.uint64)
 
 
 @kernel
@@ -54,10 +54,29 @@ def uniform(rng: Stream) -> float:
 
 
 @kernel
-def below(rng: Stream, bound: int) -> int:
-    """A whole number in [0, bound), exactly uniform (Lemire, 2019). `bound` is under 2**32."""
+def fill(rng: Stream, out: Stream) -> None:
+    """The next `len(out)` results of `bits`, computed side by side."""
+    counter = rng[0]
+    for at in range(len(out)):
+        counter += STRIDE
+        out[at] = mix(counter)
+    rng[0] = counter
+
+
+@kernel
+def scaled(word: np.uint64, bound: int, rng: Stream) -> np.uint64:
+    """32 random bits as a number in [0, bound), exactly uniform (Lemire, 2019).
+
+    The few words that would favour some results are replaced from the stream.
+    """
     span = np.uint64(bound)
-    while True:
+    product = np.uint64(word) * span
+    while (product & LOW_HALF) < span and (product & LOW_HALF) < (LOW_HALF + np.uint64(1)) % span:
         product = (bits(rng) >> HALF) * span
-        if (product & LOW_HALF) >= span or (product & LOW_HALF) >= (LOW_HALF + np.uint64(1)) % span:
-            return np.int64(product >> HALF)  # type: ignore[return-value]
+    return product >> HALF
+
+
+@kernel
+def below(rng: Stream, bound: int) -> int:
+    """A whole number in [0, bound), for a bound under 2**32."""
+    return np.int64(scaled(bits(rng) >> HALF, bound, rng))  # type: ignore[return-value]

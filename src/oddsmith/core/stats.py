@@ -59,7 +59,9 @@ class Tally:
             payoffs, counts = np.unique(payoffs, return_counts=True)
         outcomes: Counter[float] = Counter()
         signs: Counter[int] = Counter()
-        for payoff, count in zip(np.round(payoffs, 12).tolist(), np.asarray(counts).tolist(), strict=True):
+        for payoff, count in zip(
+            np.asarray(payoffs, float).round(12).tolist(), np.asarray(counts).tolist(), strict=True
+        ):
             outcomes[payoff + 0.0] += count
             signs[(payoff > 0) - (payoff < 0)] += count
         return cls(Moments.of(payoffs, counts), signs, +outcomes)

@@ -35,7 +35,9 @@ def read_chart(path: PathLike) -> Chart:
             if chart.setdefault(row, codes) != codes:
                 raise InputError(f"{where}: {row} is given twice, differently. Keep one.")
         elif ups and cells and cells[-1].lower() in _CODES:
-            raise InputError(f"{where}: cannot read the hand {quoted(label)}. Write it like hard 16, soft 18 or pair 8.")
+            raise InputError(
+                f"{where}: cannot read the hand {quoted(label)}. Write it like hard 16, soft 18 or pair 8."
+            )
     if not chart:
         raise InputError(
             f"{path} holds no chart. Start with the line hand,2,3,4,5,6,7,8,9,T,A; `oddsmith solve --out` writes one."

@@ -6,11 +6,17 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from oddsmith.games.blackjack.charts import Chart
+from oddsmith.games.blackjack.charts import IMPLIED_HITS, Chart
 
 # Tints of Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = {"H": "#f4f4f0", "S": "#f3dc6b", "D": "#8ccbf0", "P": "#63c7a8", "R": "#dfa3c4"}
-LEGEND = {"H": "hit", "S": "stand", "Dh/Ds": "double, else hit/stand", "P": "split", "Rh/Rs/Rp": "surrender, else …"}
+LEGEND = {
+    "H": "hit",
+    "S": "stand",
+    "Dh/Ds": "double, else hit/stand",
+    "P": "split",
+    "Rh/Rs/Rp": "surrender, else …",
+}
 
 
 def _legend(chart: Chart) -> dict[str, str]:
@@ -43,7 +49,7 @@ def html_chart(chart: Chart, against: Chart | None = None) -> str:
         kind = row.split()[0]
         line = f'<th style="text-align:right;padding:1px 8px;font-weight:400;white-space:nowrap">{escape(row)}</th>'
         for up, code in cells.items():
-            best = (against or {}).get(row, {}).get(up, code)
+            best = code if against is None else against.get(row, {}).get(up, "H" if row in IMPLIED_HITS else code)
             box = f'font-weight:700;box-shadow:inset 0 0 0 2px #111" title="best: {best}' if best != code else ""
             line += f'<td style="{cell}background:{COLOURS[code[0]]};{box}">{escape(code)}</td>'
         lines.append(f"<tr>{line}</tr>")

@@ -8,7 +8,16 @@ import numpy as np
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.games.blackjack.tables import DECLINE, DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from oddsmith.games.blackjack.tables import (
+    BEFORE_PEEK,
+    DECLINE,
+    DOUBLE,
+    HIT,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    UNSPLIT,
+)
 
 # Each code's actions, in the order tried. Standing is the last resort.
 CODES = {
@@ -31,6 +40,9 @@ class Chart(dict[str, dict[str, str]]):
     @property
     def ups(self) -> list[str]:
         return list(next(iter(self.values()), {}))
+
+    def copy(self) -> "Chart":
+        return Chart({row: dict(cells) for row, cells in self.items()})
 
     def without_implied_rows(self) -> "Chart":
         if not any(row.startswith("pair") for row in self):
@@ -71,7 +83,7 @@ def chart_from(rows: Sequence[str], ups: Sequence[str], codes: Array) -> Chart:
 
 def chart_actions(chart: Chart, game: Blackjack, name: str = "The chart") -> Array:
     """The action at each table index. A pair with no row plays as its total."""
-    totals = {f"pair {hand.pair}": hand.row for hand in game.tables.hands if hand.cards == 2}
+    totals = _pair_totals(game)
     actions = []
     for row, legal in game.tables.situations:
         used = row if row in chart else totals.get(row, row)
@@ -84,17 +96,28 @@ def chart_actions(chart: Chart, game: Blackjack, name: str = "The chart") -> Arr
     return np.array(actions, np.int64)
 
 
-def chart_of(actions: Array, game: Blackjack, weights: Array | None = None) -> Chart:
+def chart_of(actions: Array, game: Blackjack) -> Chart:
     """The chart nearest to a table, which may play a total in more ways than one code can say.
 
-    `weights[table index]` tells how much each situation matters.
+    The first two cards decide a cell, then longer hands, then split hands.
     """
-    rows, ups = chart_rows(game), len(game.labels)
-    weights = np.ones(len(actions)) if weights is None else weights + 1e-9
+    rows, ups, tables = chart_rows(game), len(game.labels), game.tables
+    weights = np.ones(len(actions))
+    for cards, weight in ((3, 10), (2, 100)):
+        for context in (UNSPLIT, BEFORE_PEEK):
+            hands = [hand.cards == cards for hand in tables.hands]
+            weights[tables.index[context, hands][tables.legal[context, hands] > 0]] = weight
     agreement = np.zeros((len(rows), ups, len(CODES)))
-    for number, (row, legal) in enumerate(game.tables.situations):
+    for number, (row, legal) in enumerate(tables.situations):
         if row in rows:
             span = slice(number * ups, (number + 1) * ups)
             meant = [action_for(code, legal) for code in CODES]
             agreement[rows.index(row)] += (actions[span, None] == meant) * weights[span, None]
+    for pair, total in _pair_totals(game).items():  # a fallback that is never used follows the total's
+        if pair in rows and total in rows:
+            agreement[rows.index(pair)] += agreement[rows.index(total)] / 1000
     return chart_from(rows, game.labels, agreement.argmax(axis=2)).without_implied_rows()
+
+
+def _pair_totals(game: Blackjack) -> dict[str, str]:
+    return {f"pair {hand.pair}": hand.row for hand in game.tables.hands if hand.cards == 2 and hand.pair}

@@ -81,7 +81,7 @@ class Deck:
             f"There is no card {quoted(card)} in the {self.name} deck. Use {either(r.name for r in self.ranks)}."
         )
 
-    def parse(self, cards: Cards) -> list[int]:
+    def parse(self, cards: Cards | float) -> list[int]:
         if isinstance(cards, int | float):
             cards = str(cards)
         return [self.find(card) for card in (re.findall(r"[^\s,;]+", cards) if isinstance(cards, str) else cards)]

@@ -38,7 +38,8 @@ def build_machine(game: Blackjack, policy: Policy) -> Machine:
     offsets: dict[bytes, int] = {b"": 0}
     snapshot_numbers: dict[bytes, int] = {}
     events = {np.inf: GOES_ON}
-    entries, snapshots = [], [level[:0]]
+    entries: list[int] = []
+    snapshots = [level[:0]]
     while len(level):
         children = np.repeat(level, len(ranks))
         payoffs = np.zeros(len(children))
@@ -69,13 +70,22 @@ def _signatures(states: Array, by_total: bool) -> list[bytes]:
     parts += [states[name][:, :1] for name in ("hand", "doubled", "insured")]
     parts += [states["up_column"][:, None] * playing]
     if not by_total:
-        parts += [states["held"] * playing, (states["first"][:, :1] + 32 * states["second"][:, :1].astype(int)) * (parts[0] == 0)]
+        parts += [
+            states["held"] * playing,
+            (states["first"][:, :1] + 32 * states["second"][:, :1].astype(int)) * (parts[0] == 0),
+        ]
     return [row.tobytes() for row in np.concatenate(parts, axis=1).astype(np.uint16)]
 
 
 @kernel
 def _deal_each(
-    engine: BlackjackEngine, policy: Policy, states: Array, ranks: Array, new: bool, rng: Stream, payoffs: Array
+    engine: BlackjackEngine,
+    policy: Policy,
+    states: Array,
+    ranks: Array,
+    new: bool,
+    rng: Stream,
+    payoffs: Array,
 ) -> None:
     for at in range(len(states)):
         state = states[at]

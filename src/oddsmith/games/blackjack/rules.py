@@ -38,6 +38,12 @@ PRESETS = {
     "hitstick": _HITSTICK,
     "textbook": replace(_HITSTICK, natural_pays=Fraction(1)),
     "lab": Rules(
-        decks=1, penetration=Fraction(0), double="DAN", hands=2, hit_split_aces=True, hole="NOPEEK", insurance=False
+        decks=1,
+        penetration=Fraction(0),
+        double="DAN",
+        hands=2,
+        hit_split_aces=True,
+        hole="NOPEEK",
+        insurance=False,
     ),
 }

@@ -68,7 +68,10 @@ def _meaning(word: str) -> dict[str, Any]:
         decks = _decks(word, Fraction(match[2]))
         return {"decks": decks, "penetration": _share(word, Fraction(match[1]) / decks)}
     raise unknown(
-        "rule", word, [*TOKENS, *PRESETS], "Rules look like '6D H17 DAS LS 3:2 75%'; `oddsmith rules` lists them."
+        "rule",
+        word,
+        [*TOKENS, *PRESETS],
+        "Rules look like '6D H17 DAS LS 3:2 75%'; `oddsmith rules` lists them.",
     )
 
 

@@ -52,7 +52,14 @@ class Hand(NamedTuple):
 
 
 # Surrendered hands have no total; the negative ones only tell them apart.
-_FIXED = [Hand(0, cards=0), Hand(BLACKJACK + 1), Hand(BLACKJACK, True, 2), Hand(-1), Hand(-2), Hand(BLACKJACK)]
+_FIXED = [
+    Hand(0, cards=0),
+    Hand(BLACKJACK + 1),
+    Hand(BLACKJACK, True, 2),
+    Hand(-1),
+    Hand(-2),
+    Hand(BLACKJACK),
+]
 
 
 class Situation(NamedTuple):
@@ -156,10 +163,11 @@ def _legal(rules: Rules, context: int, hand: Hand, up: Rank) -> int:
     before_peek = rules.surrender != "LS" and _peeks(rules, up)
     if context == BEFORE_PEEK:
         return 1 << SURRENDER | 1 << DECLINE if surrender and before_peek else 0
-    if context != UNSPLIT and rules.hands == 1:
-        return 0
+    aces = context in (AFTER_ACES, AFTER_LAST_ACES)
+    if context != UNSPLIT and (rules.hands == 1 or (hand.pair and (hand.pair == "A") != aces)):
+        return 0  # cannot happen
     split = hand.pair != "" and rules.hands > 1 and context in (UNSPLIT, AFTER_SPLIT, AFTER_ACES)
-    if context in (AFTER_ACES, AFTER_LAST_ACES) and not rules.hit_split_aces:
+    if aces and not rules.hit_split_aces:
         return 1 << STAND | 1 << SPLIT if hand.pair == "A" and split and rules.resplit_aces else 0
     double = _may_double(rules, hand) and (context == UNSPLIT or rules.double_after_split)
     surrender = surrender and context == UNSPLIT and not before_peek

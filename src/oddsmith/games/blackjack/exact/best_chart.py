@@ -7,12 +7,21 @@ from oddsmith.games.blackjack.charts import CODES, Chart, action_for, chart_acti
 from oddsmith.games.blackjack.exact.layouts import MASKS, PLAYS
 from oddsmith.games.blackjack.exact.ledger import Ledger, Piece
 from oddsmith.games.blackjack.exact.mistakes import Cells
-from oddsmith.games.blackjack.exact.strategies import TIE, TableStrategy, paths_through, split_pieces, value_piece
-from oddsmith.games.blackjack.tables import ACTIONS, HIT, SPLIT, STAND
+from oddsmith.games.blackjack.exact.strategies import (
+    TIE,
+    TableStrategy,
+    paths_through,
+    split_pieces,
+    value_piece,
+)
+from oddsmith.games.blackjack.tables import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
 
 RARELY = 1e-9  # the weight of hands that the chart never reaches, so that their cells are sensible too
 FREE_SWEEPS = 12  # after these, change one cell a column at a time, which cannot cycle
 _ACTION = np.array([[action_for(code, legal | 1 << STAND) for legal in range(MASKS)] for code in CODES])
+# [code, legal, action]. A trace of the fallback settles it where it is never used, as on a pair of fives.
+_FALLBACK = _ACTION[:, np.arange(MASKS) & ~(1 << DOUBLE | 1 << SURRENDER)]
+_TAKES = (1 - RARELY) * np.eye(PLAYS)[_ACTION] + RARELY * np.eye(PLAYS)[_FALLBACK]
 
 
 def chart_strategy(ledger: Ledger, chart: Chart) -> TableStrategy:
@@ -28,7 +37,7 @@ def best_chart(ledger: Ledger) -> Chart:
     for sweep in range(FREE_SWEEPS + codes.size):
         cells = _action_values(ledger, chart_strategy(ledger, chart_from(rows, game.labels, codes)))
         at = [cells.rows.index(row) for row in rows]
-        values = np.einsum("rlua,cla->ruc", cells.values[at], np.eye(PLAYS)[_ACTION])
+        values = np.einsum("rlua,cla->ruc", cells.values[at], _TAKES)
         values = np.where(allowed[:, None], values, -np.inf)
         met = cells.taken[at, :, :, STAND].sum(axis=1)
         best = (values >= (values.max(axis=2) - TIE * np.abs(met))[..., None]).argmax(axis=2)

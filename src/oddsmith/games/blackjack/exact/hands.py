@@ -74,5 +74,10 @@ def _list(tables: Tables, ranks: tuple[int, ...], caps: tuple[int, ...]) -> Hand
         keys.append(found)
         listed += len(found)
     return HandList(
-        tables, np.concatenate(counts), np.concatenate(state), np.concatenate(links), np.concatenate(keys), card_keys
+        tables,
+        np.concatenate(counts),
+        np.concatenate(state),
+        np.concatenate(links),
+        np.concatenate(keys),
+        card_keys,
     )

@@ -160,7 +160,14 @@ def _removed_sets(layouts: tuple[Layout, ...], value: int, key: int, depth: int)
 
 @kernel
 def _gather(
-    state: Array, pay: Array, odds: Array, where: Array, terms: Array, plain: Array, mass: Array, naturals: Array
+    state: Array,
+    pay: Array,
+    odds: Array,
+    where: Array,
+    terms: Array,
+    plain: Array,
+    mass: Array,
+    naturals: Array,
 ) -> None:
     """Sum over the split's terms. `plain` is what standing wins when the dealer has no natural."""
     for node in range(len(state)):

@@ -53,7 +53,10 @@ class Cells:
             others = [other for other in actions_in(legal) if other != action]
             if others:
                 best = max(others, key=self.values[row, legal, up].__getitem__)
-                at, key = (row, legal, up, action), (self.rows[row], self.ups[up], ACTIONS[action], ACTIONS[best])
+                at, key = (
+                    (row, legal, up, action),
+                    (self.rows[row], self.ups[up], ACTIONS[action], ACTIONS[best]),
+                )
                 found[key] = found.get(key, 0) + np.array([self.costs[at], self.taken[at]])
         ranked = [Mistake(*key, *sums.tolist()) for key, sums in found.items()]
         return sorted(ranked, key=lambda mistake: -mistake.cost)

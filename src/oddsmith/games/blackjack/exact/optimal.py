@@ -15,7 +15,13 @@ from oddsmith.core.rng import Stream
 from oddsmith.games.blackjack.engine import BlackjackEngine
 from oddsmith.games.blackjack.exact.layouts import PLAYS, Layout
 from oddsmith.games.blackjack.exact.ledger import Ledger
-from oddsmith.games.blackjack.exact.strategies import Valued, best_action, round_value, split_values, value_piece
+from oddsmith.games.blackjack.exact.strategies import (
+    Valued,
+    best_action,
+    round_value,
+    split_values,
+    value_piece,
+)
 from oddsmith.games.blackjack.tables import (
     BEFORE_PEEK,
     DECLINE,

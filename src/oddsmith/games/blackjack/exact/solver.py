@@ -34,7 +34,7 @@ class Solver:
 
     @cached_property
     def ev(self) -> float:
-        splits = self.optimal.choices(self.ledger.main.layout)[:, SPLIT].any(axis=1)
+        splits = self.optimal.choices(self.ledger.main.layout)[:, SPLIT].sum(axis=1)
         hands = max((self.ledger.most_hands(pair) for pair in self.ledger.pairs if splits[pair.node]), default=1)
         if self.game.engine.removal and cards_to_finish(self.game.shoe, hands) > self.game.shoe.size:
             progress.note("Splits might use up a shoe this small. Split hands are valued as if they never did.")
@@ -67,7 +67,9 @@ class Solver:
         elif ledger.tables.peeks[column]:
             mass -= main.naturals[node, column]
         if mass <= TIE * main.mass[node, column]:
-            raise InputError("With these cards gone the dealer must have a natural, so there is no play. Check the shoe.")
+            raise InputError(
+                "With these cards gone the dealer must have a natural, so there is no play. Check the shoe."
+            )
         return {ACTIONS[action]: float(values[action] / mass) for action in legal}
 
     def insurance_value(self, cards: list[int], up: int) -> float:

@@ -82,7 +82,7 @@ def round_value(ledger: Ledger, valued: Valued) -> float:
 
 def exact_value(ledger: Ledger, strategy: Strategy) -> float:
     choices = strategy.choices(ledger.main.layout)
-    splits = split_values(ledger, strategy, choices[:, SPLIT].any(axis=1))
+    splits = split_values(ledger, strategy, choices[:, SPLIT].sum(axis=1))
     return round_value(ledger, value_piece(ledger.main, choices, splits))
 
 

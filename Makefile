@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: run test check verify bench
+
+run: $(VENV)/.core  ## the main job
+	$(BIN)/oddsmith compare "6D H17 DAS LS"
+
+test: check  ## the quick tests, after the checks
+	$(BIN)/pytest
+
+check: $(VENV)/.dev  ## lint, types and the direction of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+verify: $(VENV)/.dev  ## the full-size figures
+	$(BIN)/pytest -m verify -v -rP
+
+bench: $(VENV)/.bench  ## speed beside the peers; keep the machine quiet
+	$(BIN)/python -m benchmarks
+
+$(VENV)/.core: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) --editable .
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.core
+	$(PIP) "pip>=25.1"
+	$(PIP) --editable ".[all]" --group dev
+	touch $@
+
+$(VENV)/.bench: $(VENV)/.dev
+	$(PIP) --group bench
+	touch $@

@@ -1,0 +1,56 @@
+"""The simulator, the solver and Q-learning."""
+
+import itertools
+from collections import defaultdict
+
+import gymnasium
+import numpy as np
+
+import oddsmith
+from benchmarks.harness import Race, rate, yardsticks
+
+
+def _simulated(threads: int) -> float:
+    result = oddsmith.simulate("6D S17 DAS 75%", "basic", n=30_000_000, threads=threads)
+    return result.n / result.seconds
+
+
+def simulate() -> Race:
+    peer = "hhoppe/blackjack (yardstick)"
+    return Race("simulate", "rounds/s", peer, lambda: _simulated(1), lambda: 22.6 * yardsticks(), 5)
+
+
+def threads() -> Race:
+    return Race("simulate, two threads", "rounds/s", "one thread", lambda: _simulated(2), lambda: _simulated(1), 1.8)
+
+
+def solve() -> Race:
+    shoes = ([24, *gone, 24, 24, 24, 24, 96] for gone in itertools.product((24, 23, 22, 21), repeat=4))
+
+    def ours() -> float:
+        return rate(lambda: [oddsmith.solve("6D S17 DAS SP4", shoe=next(shoes)).ev for _ in range(4)], 4)
+
+    return Race("exact ev, new shoe", "solves/s", "possibly-wrong (yardstick)", ours, lambda: yardsticks() / 52_000, 1)
+
+
+def q_learning() -> Race:
+    def ours() -> float:
+        result = oddsmith.train("textbook", "q-learning", n=8_000_000)
+        return result.n / result.seconds
+
+    return Race("Q-learning", "rounds/s", "Gymnasium loop", ours, lambda: rate(_gymnasium_loop, 6000), 500)
+
+
+def _gymnasium_loop() -> None:
+    """Epsilon-greedy Q-learning in a dict of arrays, with episode statistics, as Gymnasium's tutorial does it."""
+    env = gymnasium.wrappers.RecordEpisodeStatistics(gymnasium.make("Blackjack-v1", sab=True))
+    values = defaultdict(lambda: np.zeros(2))
+    for episode in range(6000):
+        seen, over = env.reset()[0], False
+        while not over:
+            explores = np.random.random() < max(0.1, 1 - episode / 3000)
+            action = env.action_space.sample() if explores else int(np.argmax(values[seen]))
+            following, reward, over, _, _ = env.step(action)
+            target = reward + 0.95 * (not over) * np.max(values[following])
+            values[seen][action] += 0.01 * (target - values[seen][action])
+            seen = following

@@ -1,0 +1,169 @@
+"""The commands. Each passes its options, by name, to the Python function of the same name."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option, Typer
+
+import oddsmith
+from oddsmith.cli.options import Budget, Deck, Force, Game, Json, Player, Seconds, Seed, Seen, Shoe, Threads
+
+app = Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _do(job: str, options: dict[str, Any]) -> None:
+    from oddsmith.cli.views import show
+
+    options = dict(options)
+    as_json, players = options.pop("json"), options.pop("players", None) or []
+    show(job, getattr(oddsmith, job)(options.pop("game"), *players, **options), as_json)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"oddsmith {oddsmith.__version__}")
+        raise Exit
+
+
+@app.callback()
+def _main(
+    version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")] = False,
+) -> None:
+    """Build players for games of chance, and see exactly how good they are. Start with `oddsmith compare`."""
+
+
+@app.command()
+def compare(
+    game: Game = "6D H17 DAS LS",
+    n: Budget = None,
+    seconds: Seconds = None,
+    out: Annotated[str | None, Option(help="The report; by default a new oddsmith-report.html.")] = None,
+    force: Force = False,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """Train every method that suits the game, rank all players, and write a report."""
+    _do("compare", locals())
+
+
+@app.command()
+def solve(
+    game: Game,
+    out: Annotated[str | None, Option(help="Save the best chart as CSV.")] = None,
+    force: Force = False,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """The exact value of a blackjack game, and its best chart."""
+    _do("solve", locals())
+
+
+@app.command()
+def advise(
+    game: Game,
+    cards: Annotated[str | None, Option(help='Your hand, such as "A 7".')] = None,
+    up: Annotated[str | None, Option(help="The dealer's up card.")] = None,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """The value of each legal action in a position."""
+    _do("advise", locals())
+
+
+@app.command()
+def grade(
+    game: Game,
+    player: Player,
+    n: Annotated[str | None, Option("-n", help="Rounds to sample, for a player with no exact value.")] = None,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """What a blackjack player is worth, and its costliest mistakes."""
+    _do("grade", locals())
+
+
+@app.command()
+def simulate(
+    game: Game,
+    players: Annotated[list[str], Argument(metavar="PLAYER...", help="One for each seat.")],
+    n: Annotated[str | None, Option("-n", help="Rounds to play, such as 1e9, 10M or 10,000.")] = None,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """Play many rounds and count the money."""
+    _do("simulate", locals())
+
+
+@app.command()
+def replay(
+    game: Game,
+    cards: Annotated[str, Option(help="In the order dealt: each seat, up card, each seat, hole card, draws.")],
+    actions: Annotated[str, Option(help='In order, such as "split double stand".')] = "",
+    seats: Annotated[int, Option(help="How many seats play.")] = 1,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """Play one round with given cards, and tell what happened."""
+    _do("replay", locals())
+
+
+@app.command()
+def train(
+    game: Game,
+    method: Annotated[str, Argument(metavar="METHOD", help="name or name:key=value,…; see `oddsmith methods`.")],
+    out: Annotated[str | None, Option(help="Save the player here, for grade and simulate to load.")] = None,
+    n: Budget = None,
+    seconds: Seconds = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from --out or its checkpoint.")] = False,
+    force: Force = False,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """Learn a player. With no budget, the method's own rule stops it."""
+    _do("train", locals())
+
+
+@app.command()
+def rules() -> None:
+    """List blackjack's rule shorthand, presets and decks."""
+    from oddsmith.cli.listings import list_rules
+
+    list_rules()
+
+
+@app.command()
+def methods() -> None:
+    """List the methods and their settings."""
+    from oddsmith.cli.listings import list_methods
+
+    list_methods()

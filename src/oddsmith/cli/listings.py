@@ -1,0 +1,42 @@
+"""What can be typed: the rules and the methods."""
+
+from typing import Literal, get_args, get_origin
+
+from oddsmith.cli.views import print_table, say
+from oddsmith.games.blackjack.decks import DECK_NAMES
+from oddsmith.games.blackjack.rules import PRESETS
+from oddsmith.games.blackjack.shorthand import format_rules
+from oddsmith.players.methods import settings_classes
+from oddsmith.workbench.reports.document import Table
+
+_RULES = {
+    "decks": "6D; 1D to 100D; INF",
+    "soft 17": "S17 stand; H17 hit",
+    "double on": "DOA any two cards; D9 hard 9-11; D10 hard 10-11; DAN any number of cards; ND never",
+    "after a split": "DAS may double; NDAS",
+    "hands by splitting": "SP4; SP3; SP2; SP1 no splitting. RANK demands equal ranks",
+    "split aces": "NRSA; RSA resplit; HSA hit and double them",
+    "surrender": "NS none; LS late; ES early; ES10 early, against tens only",
+    "hole card": "PEEK; NOPEEK not checked; ENHC none dealt; OBO none dealt, only the first bet lost",
+    "natural pays": "3:2; any ratio",
+    "insurance": "INS; NINS",
+    "drawn 21": "loses to a dealer's natural; PUSH21",
+    "shuffle": "75% dealt; 4.5/6; CSM after every round",
+}
+
+
+def list_rules() -> None:
+    print_table(Table(["Rule", "Tokens, the default first"], list(_RULES.items()), words=2))
+    print_table(Table(["Preset", "Rules"], [[name, format_rules(rules)] for name, rules in PRESETS.items()], words=2))
+    say(f"Decks for --deck: {', '.join(DECK_NAMES)}")
+
+
+def list_methods() -> None:
+    for settings, names in settings_classes().items():
+        say(", ".join(names), "bold")
+        rows = []
+        for name, field in settings.model_fields.items():
+            choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+            listed = f" ({', '.join(map(str, choices))})" if choices else ""
+            rows.append([name, str(field.default).lower(), f"{field.description}{listed}"])
+        print_table(Table(["Setting", "Default", "Meaning"], rows, words=3))

@@ -1,0 +1,28 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+_CARDS = "Blackjack cards"
+
+Game = Annotated[
+    str,
+    Argument(metavar="GAME", help='Rules such as "6D H17 DAS LS", a preset (hitstick, textbook, lab) or a file.'),
+]
+Player = Annotated[str, Argument(metavar="PLAYER", help="A name such as basic, a chart, or a trained file.")]
+Deck = Annotated[
+    str | None,
+    Option(
+        help="default, red, high, low, even, odd, random, or a CSV of rank,value,count.",
+        rich_help_panel=_CARDS,
+    ),
+]
+Shoe = Annotated[str | None, Option(help="Counts of A, 2…9, T before the deal.", rich_help_panel=_CARDS)]
+Seen = Annotated[str | None, Option(help='Cards that are gone, such as "5 5 K".', rich_help_panel=_CARDS)]
+Seed = Annotated[int | None, Option(help="Repeats a run. Without it, one is chosen and shown.")]
+Threads = Annotated[int | None, Option(help="All cores by default. It changes no result.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Force = Annotated[bool, Option("--force", help="Replace the output file if it exists.")]
+Budget = Annotated[str | None, Option("-n", help="Rounds of training, such as 10M.")]
+Seconds = Annotated[float | None, Option(help="Train for this long instead.")]

@@ -1,0 +1,114 @@
+"""Running one command: progress on stderr, one line for bad input, and a prompt answer to Ctrl-C."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+import traceback
+from typing import Any, NoReturn
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+from oddsmith.core import files, progress
+from oddsmith.core.errors import InputError
+
+GRACE_SECONDS = 0.5  # after Ctrl-C, for the job to save a checkpoint
+
+errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+class Bars(progress.Watcher):
+    def __init__(self) -> None:
+        super().__init__()
+        columns = (
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeElapsedColumn(),
+        )
+        self.bars = Progress(*columns, console=errors, transient=True, redirect_stdout=False, refresh_per_second=5)
+        self.open: list[TaskID] = []
+        self.said: set[str] = set()
+
+    def begin(self, label: str, total: float | None) -> None:
+        if not self.open and errors.is_terminal:
+            self.bars.start()
+        elif not errors.is_terminal:
+            self.note(f"{label}…")
+        self.open.append(self.bars.add_task(label, total=total))
+
+    def update(self, done: float) -> None:
+        self.bars.update(self.open[-1], completed=done)
+
+    def end(self) -> None:
+        self.bars.remove_task(self.open.pop())
+        if not self.open:
+            self.close()
+
+    def close(self) -> None:
+        if errors.is_terminal:
+            self.bars.stop()
+
+    def note(self, text: str) -> None:
+        if text not in self.said:
+            self.said.add(text)
+            errors.print(text, style="dim")
+
+
+def run(app: Any) -> NoReturn:
+    """The command runs in a second thread: compiled code does not answer signals, but this one can."""
+    bars, status, finished = Bars(), [130], threading.Event()
+
+    def work() -> None:
+        try:
+            with progress.watched_by(bars):
+                status[0] = _call(app)
+        finally:
+            finished.set()
+
+    threading.stack_size(64 << 20)  # the compiler recurses deeply
+    threading.Thread(target=work, daemon=True).start()
+    try:
+        while not finished.wait(0.1):  # an endless wait cannot be interrupted on Windows
+            pass
+    except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        bars.stop.set()
+        finished.wait(GRACE_SECONDS)
+        with files.writing:
+            bars.close()
+            errors.print("Stopped.")
+            os._exit(130)
+    gc.freeze()  # spares a slow last collection
+    sys.exit(status[0])
+
+
+def _call(app: Any) -> int:
+    try:
+        status = app(prog_name="oddsmith", standalone_mode=False)
+        sys.stdout.flush()
+        return status if isinstance(status, int) else 0
+    except InputError as error:
+        return _refuse(str(error))
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except BrokenPipeError:  # such as `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except SystemExit as leaving:
+        return leaving.code if isinstance(leaving.code, int) else 1
+    except Exception as error:
+        if hasattr(error, "format_message"):  # Typer's complaints about usage
+            message = error.format_message()
+            return _refuse(f"{message.rstrip('.')}. See --help.") if message else 0
+        traceback.print_exc()
+        return 1
+
+
+def _refuse(message: str) -> int:
+    line = "".join(letter if letter.isprintable() else " " for letter in message)
+    print(f"oddsmith: {line}", file=sys.stderr)
+    return 2

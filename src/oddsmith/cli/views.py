@@ -1,0 +1,113 @@
+"""How each result looks in the terminal."""
+
+import json
+from typing import Any
+
+import rich.box
+import rich.table
+from rich.console import Console
+from rich.text import Text
+
+from oddsmith.workbench.reports.document import Table
+from oddsmith.workbench.reports.tables import mistakes_table, percent, short_count, standings_table
+
+console = Console(markup=False, highlight=False, emoji=False)
+
+
+def show(job: str, result: Any, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result.to_dict(), allow_nan=False))
+        return
+    say(result.rules + ("" if result.deck in (None, "default") else f", deck {result.deck}"), "bold")
+    _VIEWS[job](result)
+
+
+def say(text: str, style: str = "") -> None:
+    console.print(_harmless(text), style=style, soft_wrap=True)
+
+
+def print_table(table: Table) -> None:
+    drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for at, column in enumerate(table.columns):
+        drawn.add_column(Text(_harmless(column)), justify="left" if at < table.words else "right", overflow="fold")
+    for row in table.rows:
+        drawn.add_row(*(Text(_harmless(cell)) for cell in row))
+    console.print(drawn)
+
+
+def _harmless(text: str) -> str:
+    """A name from a user's file must not steer the terminal."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in text)
+
+
+def _solve(result: Any) -> None:
+    say(f"Best play:  {percent(result.ev, signed=True)} of the bet a round, off the top")
+    say(f"Best chart: {percent(result.chart_ev, signed=True)}\n")
+    console.print(result.chart)
+    if result.out:
+        say(f"Chart saved to {result.out}")
+
+
+def _advise(result: Any) -> None:
+    ranked = sorted(result.values.items(), key=lambda item: -item[1])
+    print_table(Table(["Action", "Value in bets"], [[action, f"{value:+.6f}"] for action, value in ranked]))
+    say(f"Best: {result.best}", "bold")
+    if result.insurance is not None:
+        say(f"Insurance adds {result.insurance:+.6f}: {'take' if result.insurance > 0 else 'decline'} it.")
+
+
+def _grade(result: Any) -> None:
+    say(f"{result.player}: {percent(result.ev, result.ci95, signed=True)} of the bet a round, exactly")
+    against_chart = "" if result.chart_regret is None else f", {percent(result.chart_regret)} against the best chart"
+    say(f"Regret: {percent(result.regret, result.ci95)} against best play{against_chart}")
+    if result.mistakes:
+        say(f"\nCostliest mistakes, of {len(result.mistakes):,}:")
+        print_table(mistakes_table(result.mistakes))
+
+
+def _simulate(result: Any) -> None:
+    rows = [
+        [
+            seat.player,
+            percent(seat.ev, seat.ci95, signed=True),
+            f"{seat.sd:.4f}",
+            *(percent(share, digits=2) for share in (seat.wins, seat.pushes, seat.losses)),
+        ]
+        for seat in result.players
+    ]
+    print_table(Table(["Player", "Value a round (95%)", "SD", "Wins", "Pushes", "Losses"], rows))
+    speed = short_count(float(f"{result.n / result.seconds:.3g}"))
+    say(f"{result.n:,} rounds in {result.seconds:.2f} s ({speed} a second), seed {result.seed}")
+
+
+def _replay(result: Any) -> None:
+    say("\n".join(result.log))
+    say(f"Net: {result.net:+g}", "bold")
+
+
+def _train(result: Any) -> None:
+    resumed = f", resumed from {result.resumed_from:,}" if result.resumed_from else ""
+    say(f"{result.n:,} {result.unit}{resumed}, in {result.seconds:.1f} s with seed {result.seed}")
+    say(f"Stopped because {result.stopped}.")
+    shown = result.curve[:: -max(1, len(result.curve) // 6)][::-1]
+    print_table(Table([result.unit.title(), "Regret"], [[f"{p['n']:,}", percent(p["regret"])] for p in shown], words=0))
+    console.print(result.chart)
+    say("")
+    _grade(result)
+    say(f"Saved to {result.out}" if result.out else "Not saved: add --out FILE to keep a player.")
+
+
+def _compare(result: Any) -> None:
+    print_table(standings_table(result.rows))
+    say(f"Seed {result.seed}. Report: {result.report}")
+
+
+_VIEWS = {
+    "solve": _solve,
+    "advise": _advise,
+    "grade": _grade,
+    "simulate": _simulate,
+    "replay": _replay,
+    "train": _train,
+    "compare": _compare,
+}

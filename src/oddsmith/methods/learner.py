@@ -1,0 +1,42 @@
+"""What the workbench asks of a method that learns."""
+
+from typing import ClassVar
+
+from oddsmith.core.protocol import Array, Game, Policy
+from oddsmith.core.settings import Settings
+
+
+class Learner:
+    """Learns in steps. Where the steps fall must not change the result, so that a run can resume."""
+
+    settings_class: ClassVar[type[Settings]]
+    unit: ClassVar[str] = "rounds"  # what `n` counts
+    kind: ClassVar[str] = "table"  # of the saved player
+
+    n = 0
+    first_review = 1000  # the `n` of the learning curve's first point
+    step = 1000  # about a twentieth of a second's work
+    quick_budget = 1000  # what `compare` allows
+
+    @classmethod
+    def objection(cls, game: Game) -> str | None:
+        """Why the method cannot learn this game, if it cannot."""
+        return None
+
+    def learn(self, amount: int) -> None:
+        """Add `amount` to `n`. With 0, only get ready: compile, but learn nothing."""
+        raise NotImplementedError
+
+    def policy(self) -> Policy:
+        raise NotImplementedError
+
+    def reason_to_stop(self) -> str | None:
+        """Asked at each point of the learning curve, when no budget was given."""
+        raise NotImplementedError
+
+    def arrays(self) -> dict[str, Array]:
+        """The player, and all that is needed to go on learning."""
+        raise NotImplementedError
+
+    def restore(self, arrays: dict[str, Array], n: int) -> None:
+        raise NotImplementedError

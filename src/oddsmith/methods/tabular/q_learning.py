@@ -1,0 +1,28 @@
+"""Q-learning (Watkins, 1989; Sutton and Barto, section 6.5).
+
+    Q(S, A) ← Q(S, A) + step · [max over a of Q(S', a) - Q(S, A)]
+
+It is off-policy: a decision is credited with the best action at the next one, whatever was tried there.
+"""
+
+import math
+from typing import NamedTuple
+
+from oddsmith.core.kernels import compiled
+from oddsmith.methods.tabular.episodes import TabularLearner
+from oddsmith.methods.tabular.table import ActionValues
+
+
+@compiled
+class BestNextAction(NamedTuple):
+    unused: int = 0
+
+    def worth(self, table: ActionValues, index: int, legal: int, action: int, target: float) -> float:
+        best = -math.inf
+        for other in range(table.cells.shape[1]):
+            best = max(best, table.cells[index, other]["value"] if legal >> other & 1 else -math.inf)
+        return best
+
+
+class QLearning(TabularLearner):
+    rule = BestNextAction()

@@ -1,0 +1,124 @@
+"""The table of action values, with its step sizes and exploration."""
+
+import math
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from oddsmith.core.kernels import compiled
+from oddsmith.core.policies import any_of
+from oddsmith.core.protocol import Array
+from oddsmith.core.rng import Stream, uniform
+from oddsmith.core.settings import Count, Settings
+
+CELL = np.dtype(
+    [
+        ("value", "f8"),  # Q(s, a)
+        ("visits", "f8"),
+        ("errors", "f8"),  # the sum of squared surprises, for the stopping rule
+        ("appeal", "f8"),  # the value plus the exploration bonus
+    ]
+)
+
+
+class TabularSettings(Settings):
+    step_schedule: Literal["harmonic", "power", "constant"] = Field(
+        "harmonic", description="the step at the nth visit: k/(n+k-1) with k=harmonic, 1/n^power, or step"
+    )
+    harmonic: float = Field(2, ge=1, description="1 gives the plain average; more forgets early targets faster")
+    power: float = Field(0.8, gt=0, le=1, description="the exponent of the power schedule")
+    step: float = Field(0.001, gt=0, le=1, description="the step of the constant schedule")
+    exploration: Literal["bonus", "epsilon"] = Field(
+        "bonus", description="take the largest Q + bonus/√visits, or a random action with chance epsilon"
+    )
+    bonus: float = Field(12, ge=0, description="the size of the exploration bonus, in payoffs")
+    epsilon: float = Field(0.1, ge=0, le=1, description="the chance of a random action at first")
+    epsilon_halving: Count = Field(0, description="visits of a state at which epsilon has halved; 0 keeps it")
+    exploring_starts: bool = Field(False, description="choose each round's first action at random")
+    tolerance: float = Field(5e-6, gt=0, description="with no budget, stop when the estimated regret is below this")
+
+    @classmethod
+    def parse(cls, owner: str, given: dict[str, object]) -> "TabularSettings":  # type: ignore[override]
+        """A number given for a schedule selects that schedule, or it would silently do nothing."""
+        implied: dict[str, object] = {}
+        if {"epsilon", "epsilon_halving"} & set(given):
+            implied["exploration"] = "epsilon"
+        for key, schedule in (("step", "constant"), ("power", "power")):
+            if key in given:
+                implied["step_schedule"] = schedule
+        return super().parse(owner, implied | dict(given))
+
+
+@compiled
+class ActionValues(NamedTuple):
+    cells: Array  # [table index, action] CELL
+    harmonic: float  # 0 unless that schedule is chosen
+    power: float
+    step: float
+    bonus: float
+    epsilon: float
+    epsilon_halving: float
+
+    def explore(self, index: int, legal: int, rng: Stream) -> int:
+        if self.epsilon > 0:
+            epsilon = self.epsilon
+            if self.epsilon_halving > 0:
+                epsilon /= 1 + self.state_visits(index) / self.epsilon_halving
+            if uniform(rng) < epsilon:
+                return any_of(legal, rng)
+        best, highest = 0, -math.inf
+        for action in range(self.cells.shape[1]):
+            appeal = self.cells[index, action]["appeal"] if legal >> action & 1 else -math.inf
+            best, highest = (action if appeal > highest else best), max(appeal, highest)
+        return best
+
+    def state_visits(self, index: int) -> float:
+        visits = 0.0
+        for action in range(self.cells.shape[1]):
+            visits += self.cells[index, action]["visits"]
+        return visits
+
+    def move_toward(self, index: int, action: int, target: float) -> None:
+        """Q(s, a) ← Q(s, a) + step · (target - Q(s, a))."""
+        cell = self.cells[index, action]
+        visits = cell["visits"] + 1
+        step = self.harmonic / (visits + self.harmonic - 1) if self.harmonic else self.step / visits**self.power
+        error = target - cell["value"]
+        cell["visits"] = visits
+        cell["value"] += step * error
+        cell["errors"] += error * error
+        cell["appeal"] = cell["value"] + self.bonus / math.sqrt(visits)
+
+
+def new_table(indices: int, actions: int, settings: TabularSettings) -> ActionValues:
+    cells = np.zeros((indices, actions), CELL)
+    by_bonus, schedule = settings.exploration == "bonus", settings.step_schedule
+    cells["appeal"] = math.inf if by_bonus else 0.0
+    return ActionValues(
+        cells,
+        harmonic=float(settings.harmonic if schedule == "harmonic" else 0),
+        power=float(settings.power if schedule == "power" else 0),
+        step=float(settings.step if schedule == "constant" else 1),
+        bonus=float(settings.bonus if by_bonus else 0),
+        epsilon=float(0 if by_bonus else settings.epsilon),
+        epsilon_halving=float(settings.epsilon_halving),
+    )
+
+
+def greedy_actions(cells: Array) -> Array:
+    return np.where(cells["visits"] > 0, cells["value"], -np.inf).argmax(axis=1)
+
+
+def estimated_regret(cells: Array, rounds: int) -> float:
+    """What the greedy policy is expected to lose in a round, were each value off by its standard error."""
+    visits = np.maximum(cells["visits"], 1)
+    best = greedy_actions(cells)[:, None]
+    variance = cells["errors"] / visits**2
+    gap = np.take_along_axis(cells["value"], best, 1) - cells["value"]
+    spread = np.sqrt(variance + np.take_along_axis(variance, best, 1)) + 1e-12
+    z = np.clip(gap / spread, 0, 30)
+    tail = np.frompyfunc(math.erfc, 1, 1)(z / math.sqrt(2)).astype(float) / 2
+    loss = spread * (np.exp(-z * z / 2) / math.sqrt(2 * math.pi) - z * tail)
+    rivals = (cells["visits"] > 0) & (np.arange(cells.shape[1]) != best)
+    return float((loss * rivals).sum(axis=1) @ cells["visits"].sum(axis=1)) / max(rounds, 1)

@@ -1,0 +1,60 @@
+"""Finding a game from what the user typed."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from oddsmith.core.errors import InputError, quoted, unknown
+from oddsmith.core.files import PathLike, read_text
+from oddsmith.core.protocol import Game
+from oddsmith.games.blackjack.decks import DECK_NAMES, Cards, load_deck
+from oddsmith.games.blackjack.game import Blackjack, blackjack
+from oddsmith.games.blackjack.shoes import Counts, fill_shoe
+from oddsmith.games.blackjack.shorthand import parse_rules
+
+GameLike = PathLike | Game
+_FILE_KEYS = {"rules": (str,), "deck": (str,), "shoe": (str, list), "seen": (str, list)}
+
+
+def load_game(
+    game: GameLike,
+    deck: PathLike | None = None,
+    shoe: Counts | None = None,
+    seen: Cards | None = None,
+    seed: int = 0,
+) -> Game:
+    """The seed picks the ranks of the `random` deck."""
+    if isinstance(game, Game):
+        if (deck, shoe, seen) != (None, None, None):
+            raise InputError(f"{game.name} takes no --deck, --shoe or --seen. Leave them out.")
+        return game
+    options: dict[str, Any] = {"rules": str(game).strip()}
+    if options["rules"].lower().endswith(".toml"):
+        options = _read_game_file(Path(options["rules"]))
+    options |= {key: value for key, value in (("deck", deck), ("shoe", shoe), ("seen", seen)) if value is not None}
+    rules = parse_rules(options["rules"])
+    cards = load_deck(options.get("deck", "default"), seed)
+    return blackjack(rules, fill_shoe(rules, cards, options.get("shoe"), options.get("seen")))
+
+
+def require_blackjack(game: Game, job: str) -> Blackjack:
+    if not isinstance(game, Blackjack):
+        raise InputError(f"{job} needs blackjack, and {game.name} is another game. Try `oddsmith simulate`.")
+    return game
+
+
+def _read_game_file(path: Path) -> dict[str, Any]:
+    try:
+        options = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f'{path} is not valid TOML: {error}. A line looks like rules = "6D H17".') from None
+    for key, value in options.items():
+        if key not in _FILE_KEYS:
+            raise unknown(f"key in {path},", key, _FILE_KEYS)
+        if not isinstance(value, _FILE_KEYS[key]):
+            raise InputError(f"{path}: {key} cannot be {quoted(value)}. Give text in quotes.")
+    if "rules" not in options:
+        raise InputError(f'{path} names no rules. Add a line such as rules = "6D H17".')
+    if options.get("deck", "default").lower() not in DECK_NAMES:
+        options["deck"] = path.parent / options["deck"]
+    return options

@@ -1,0 +1,67 @@
+"""Finding a player from what the user typed."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from oddsmith.core import saved
+from oddsmith.core.errors import InputError, either, quoted, unknown
+from oddsmith.core.files import PathLike, is_file
+from oddsmith.core.parsing import parse_spec
+from oddsmith.core.policies import Lookup, Uniform
+from oddsmith.core.protocol import Game, Policy
+from oddsmith.games.blackjack import simple
+from oddsmith.games.blackjack.chart_files import read_chart
+from oddsmith.games.blackjack.charts import Chart, chart_actions
+from oddsmith.games.blackjack.exact.solver import solver_for
+from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.players.entrant import Entrant
+from oddsmith.players.games import require_blackjack
+from oddsmith.players.methods import METHODS
+from oddsmith.players.trained import load_trained
+
+PlayerLike = PathLike | Chart | Entrant
+
+# name: (the games it plays, how to make it)
+_FIXED: dict[str, tuple[type[Game], Callable[[Any], Policy | Chart]]] = {
+    "optimal": (Blackjack, lambda game: solver_for(game).optimal.policy()),
+    "basic": (Blackjack, lambda game: solver_for(game).chart),
+    "threshold": (Blackjack, lambda game: Lookup(simple.threshold(game))),
+    "timid": (Blackjack, lambda game: Lookup(simple.timid(game))),
+    "random": (Game, lambda game: Uniform()),
+}
+
+
+def baselines(game: Game) -> list[str]:
+    """The players that `compare` ranks the methods against."""
+    return [name for name, (kind, _) in _FIXED.items() if isinstance(game, kind)]
+
+
+def load_player(player: PlayerLike, game: Game) -> Entrant:
+    if isinstance(player, Entrant):
+        return player
+    if isinstance(player, Mapping):
+        return _chart_player("chart", Chart(player), game)
+    text = str(player).strip()
+    name = text.partition(":")[0].lower()
+    if name in _FIXED:
+        kind, make = _FIXED[name]
+        if not isinstance(game, kind):
+            raise InputError(f"The player {name} does not play {game.name}. Use {either(baselines(game))}.")
+        if settings := parse_spec(text).settings:
+            raise InputError(f"The player {name} has no settings. Leave out {quoted(next(iter(settings)))}.")
+        made = make(game)
+        return _chart_player(name, made, game) if isinstance(made, Chart) else Entrant(name, made)
+    if saved.looks_saved(text):
+        return load_trained(text, game)
+    if is_file(text) or re.search(r"[./\\]", name):
+        return _chart_player(text, read_chart(text), game)
+    if name in METHODS:
+        raise InputError(
+            f"{name} is a method, not a player. Run `oddsmith train GAME {name} --out FILE`, then give FILE."
+        )
+    raise unknown("player", name, baselines(game), f"Use {either([*baselines(game), 'a file'])}.")
+
+
+def _chart_player(name: str, chart: Chart, game: Game) -> Entrant:
+    return Entrant(name, Lookup(chart_actions(chart, require_blackjack(game, "A chart"), name)), chart)

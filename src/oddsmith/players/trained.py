@@ -1,0 +1,49 @@
+"""Players loaded from the files that `train` saves."""
+
+from typing import Any
+
+import numpy as np
+
+from oddsmith.core import progress, saved
+from oddsmith.core.errors import InputError
+from oddsmith.core.policies import Lookup
+from oddsmith.core.protocol import Array, Game
+from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.games.blackjack.tables import DECLINE
+from oddsmith.players.entrant import Entrant
+
+
+def learning_game(game: Game) -> Game:
+    """Blackjack is learned as it is graded: off the top, with no insurance."""
+    return game.off_the_top if isinstance(game, Blackjack) else game
+
+
+def identity(game: Game) -> dict[str, Any]:
+    """What a saved file records of the game it was made for."""
+    record: dict[str, Any] = {"game": game.name, "actions": list(game.actions)}
+    if isinstance(game, Blackjack):
+        record["cards"] = [list(rank) for rank in game.shoe.ranks]
+    return record
+
+
+def load_trained(path: str, game: Game) -> Entrant:
+    file = saved.load(path)
+    if file.kind != "table":
+        raise InputError(f"{path} holds a {file.kind}, not a player. Give a file saved by `oddsmith train`.")
+    entrant = Entrant(path, Lookup(_matched(path, file, game)))
+    if any(file.header.get(key) != value for key, value in identity(learning_game(game)).items()):
+        progress.note(f"{path} was trained on other rules or cards ({file.header['game']}).")
+    return entrant
+
+
+def _matched(path: str, file: saved.Saved, game: Game) -> Array:
+    """Situations are matched by name, so a table also plays other rules that ask the same questions."""
+    known = dict(zip(file.header["situations"], file.arrays["actions"].tolist(), strict=True))
+    situations = game.situations()
+    known |= {situation: DECLINE for situation in situations if situation.startswith("insurance")}
+    same_kind = file.header["actions"] == list(game.actions) and game.table_size > 0
+    missing = next((situation for situation in situations if situation not in known), None)
+    if not same_kind or missing:
+        gap = f" and never met {missing!r}" if same_kind else ""
+        raise InputError(f"{path} was made for another game ({file.header['game']}){gap}. Train it on {game.name}.")
+    return np.array([known[situation] for situation in situations], np.int64)

@@ -1,0 +1,59 @@
+"""What a report is made of. All text is plain, and renderers escape it."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from oddsmith.games.blackjack.charts import Chart
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    words: int = 1  # how many columns, from the left, hold words and not figures
+
+
+@dataclass(frozen=True)
+class Figure:
+    svg: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Charts:
+    """Side by side, under their titles. Cells that differ from `against` are boxed."""
+
+    charts: dict[str, Chart]
+    against: Chart | None = None
+
+
+Block = Heading | Paragraph | Table | Figure | Charts
+
+
+@dataclass
+class Document:
+    title: str
+    subtitle: str
+    command: str  # that makes it again
+    blocks: list[Block] = field(default_factory=list)
+
+
+def command_line(*words: Any, **options: Any) -> str:
+    parts = ["oddsmith", *map(str, words)]
+    for name, value in options.items():
+        if value is not None:
+            text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+            parts += ["-n" if name == "n" else "--" + name.replace("_", "-"), text]
+    return shlex.join(parts)

@@ -1,0 +1,68 @@
+"""A document as one HTML file that needs no network and no script."""
+
+from html import escape
+from importlib.metadata import version
+
+from oddsmith import __version__
+from oddsmith.games.blackjack.chart_views import html_chart
+from oddsmith.workbench.reports.document import Block, Document, Figure, Heading, Paragraph, Table
+
+_STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c2321; background: #fff; margin: 0; }
+main { max-width: 56rem; margin: 0 auto; padding: 2rem 1.25rem; }
+h1 { font-size: 2rem; line-height: 1.2; margin: 0; }
+h2 { font-size: 1.25rem; margin: 2.5rem 0 .5rem; border-bottom: 2px solid #14634b; break-after: avoid; }
+h3 { font-size: 1rem; margin: .5rem 0; }
+.subtitle, footer { color: #55605c; }
+.scroll { overflow-x: auto; }
+.data { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
+.data th, .data td { padding: .3rem .7rem; text-align: right; white-space: nowrap; border-bottom: 1px solid #e2e6e4; }
+.data .words { text-align: left; }
+.data th { font-size: .85rem; color: #55605c; }
+figure { margin: 1rem 0; }
+figure svg { max-width: 100%; height: auto; }
+.charts { display: flex; flex-wrap: wrap; gap: .5rem 2.5rem; }
+.charts > div { break-inside: avoid; print-color-adjust: exact; }
+footer { margin-top: 3rem; font-size: .85rem; }
+code { background: #f1f3f2; padding: .1rem .3rem; }
+"""
+
+
+def to_html(document: Document) -> str:
+    versions = f"Oddsmith {__version__}, NumPy {version('numpy')}, Numba {version('numba')}"
+    return "\n".join(
+        [
+            '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>{escape(document.title)}</title>\n<style>{_STYLE}</style>\n<main>",
+            f'<h1>{escape(document.title)}</h1>\n<p class="subtitle">{escape(document.subtitle)}</p>',
+            *map(_block, document.blocks),
+            f"<footer>Made by <code>{escape(document.command)}</code> with {versions}.</footer>",
+            "</main>\n</html>\n",
+        ]
+    )
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Heading):
+        return f"<h2>{escape(block.text)}</h2>"
+    if isinstance(block, Paragraph):
+        return f"<p>{escape(block.text)}</p>"
+    if isinstance(block, Figure):
+        return f'<figure role="img" aria-label="{escape(block.description)}">{block.svg}</figure>'
+    if isinstance(block, Table):
+        return _table(block)
+    charts = (
+        f'<div class="scroll"><h3>{escape(title)}</h3>{html_chart(chart, block.against)}</div>'
+        for title, chart in block.charts.items()
+    )
+    return f'<div class="charts">{"".join(charts)}</div>'
+
+
+def _table(table: Table) -> str:
+    lines = []
+    for tag, cells in [("th", table.columns), *(("td", row) for row in table.rows)]:
+        kinds = ["words" if at < table.words else "figure" for at in range(len(cells))]
+        row = (f'<{tag} class="{kind}">{escape(cell)}</{tag}>' for kind, cell in zip(kinds, cells, strict=True))
+        lines.append(f"<tr>{''.join(row)}</tr>")
+    return f'<div class="scroll"><table class="data">{"".join(lines)}</table></div>'

@@ -1,0 +1,49 @@
+"""Tables that the terminal and the reports both show."""
+
+import math
+from collections.abc import Sequence
+
+from oddsmith.games.blackjack.exact.mistakes import Mistake
+from oddsmith.workbench.reports.document import Table
+from oddsmith.workbench.standings import Standing
+
+
+def percent(value: float | None, ci95: float = 0.0, signed: bool = False, digits: int = 4) -> str:
+    if value is None or math.isnan(value):
+        return "–"
+    text = f"{round(100 * value, digits) + 0.0:{'+' if signed else ''}.{digits}f}%"
+    return text if not ci95 else f"{text} ± {'?' if math.isnan(ci95) else f'{100 * ci95:.{digits}f}'}"
+
+
+def short_count(n: float) -> str:
+    scale, letter = next((pair for pair in ((1e9, "B"), (1e6, "M"), (1e3, "k")) if n >= pair[0]), (1, ""))
+    return f"{n / scale:.4g}{letter}"
+
+
+def standings_table(rows: Sequence[Standing]) -> Table:
+    return Table(
+        ["#", "Player", "Value a round", "Regret", "Training", "Seconds"],
+        [
+            [
+                str(place),
+                row.player,
+                percent(row.ev, signed=True),
+                percent(row.regret, row.ci95),
+                "–" if row.n is None else f"{short_count(row.n)} {row.unit}",
+                f"{row.seconds:.2f}",
+            ]
+            for place, row in enumerate(rows, 1)
+        ],
+        words=2,
+    )
+
+
+def mistakes_table(mistakes: Sequence[Mistake], most: int = 10) -> Table:
+    return Table(
+        ["Hand", "Up card", "Plays", "Better", "Once in", "Cost a round"],
+        [
+            [m.hand, m.up, m.action, m.best, f"{1 / m.frequency:,.0f} rounds", percent(m.cost, digits=5)]
+            for m in mistakes[:most]
+        ],
+        words=4,
+    )

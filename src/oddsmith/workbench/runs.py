@@ -1,0 +1,103 @@
+"""A training run: its budget, its learning curve, and the checkpoints from which it resumes."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from oddsmith import __version__
+from oddsmith.core import progress, saved
+from oddsmith.core.errors import InputError
+from oddsmith.core.protocol import Game, Policy
+from oddsmith.players.methods import Method
+from oddsmith.players.trained import identity
+
+CHECKPOINT_SECONDS = 2.0
+POINTS_PER_DECADE = 6
+
+Point = dict[str, float]
+
+
+class Run:
+    def __init__(self, game: Game, method: Method, seed: int, score: Callable[[Policy], Point]) -> None:
+        self.game, self.method, self.seed, self.score = game, method, seed, score
+        self.learner = method.learner_class(game, method.settings, seed)
+        self.curve: list[Point] = []
+        self.seconds = 0.0  # spent learning since this process took the run up
+        self._earlier_seconds = 0.0
+
+    def go(self, n: int | None, seconds: float | None, checkpoint: Path | None = None) -> str:
+        """Learn until the budget is spent or, with none, until the method says so. Returns why it stopped."""
+        learner = self.learner
+        learner.learn(0)
+        saved_at, reason = time.monotonic(), None
+        with progress.task(f"Training {self.method.name}", seconds or n) as reached:
+            while not (reason := reason or self._spent(n, seconds)):
+                review = self._next_review()
+                started = time.perf_counter()
+                learner.learn(min(learner.n + learner.step, review, n or review) - learner.n)
+                self.seconds += time.perf_counter() - started
+                if learner.n == review:
+                    self.curve.append(self._point())
+                    reason = learner.reason_to_stop() if n is None and seconds is None else None
+                if checkpoint and time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+                    self.save(checkpoint)
+                    saved_at = time.monotonic()
+                try:
+                    reached(self.seconds if seconds else learner.n)
+                except KeyboardInterrupt:
+                    if checkpoint:
+                        self.save(checkpoint)
+                        progress.note(f"Saved at {learner.n:,} {learner.unit}. Add --resume to go on.")
+                    raise
+        return str(reason)
+
+    def full_curve(self) -> list[Point]:
+        """The curve, ending where the run now stands."""
+        return self.curve + ([] if self.curve and self.curve[-1]["n"] == self.learner.n else [self._point()])
+
+    def save(self, path: Path) -> None:
+        header = {
+            **self._fixed(),
+            "situations": self.game.situations(),
+            "n": self.learner.n,
+            "seconds": self._earlier_seconds + self.seconds,
+            "curve": self.curve,
+            "oddsmith": __version__,
+        }
+        saved.save(path, saved.Saved(self.learner.kind, header, self.learner.arrays()))
+
+    def resume(self, path: Path, file: saved.Saved) -> None:
+        defaults = self.method.learner_class.settings_class().model_dump(mode="json")  # of settings added since
+        now, before = self._fixed(), {**file.header, "settings": defaults | file.header.get("settings", {})}
+        for record in (now, before):
+            record |= {f"setting {key}": value for key, value in record.pop("settings").items()}
+        for key, value in now.items():
+            if before.get(key) != value:
+                change = f"other {key}" if isinstance(value, list) else f"{key} {before.get(key)}, not {value}"
+                raise InputError(f"{path} was trained with {change}. Resume it as it was, or choose another --out.")
+        self.learner.restore(file.arrays, file.header["n"])
+        self.curve, self._earlier_seconds = file.header["curve"], file.header["seconds"]
+
+    def _fixed(self) -> dict[str, Any]:
+        """What must not change when a run resumes."""
+        settings = self.method.settings.model_dump(mode="json")
+        return {**identity(self.game), "method": self.method.name, "seed": self.seed, "settings": settings}
+
+    def _spent(self, n: int | None, seconds: float | None) -> str | None:
+        if n is not None and self.learner.n >= n:
+            return f"it reached the budget of {n:,} {self.learner.unit}"
+        if seconds is not None and self.seconds >= seconds:
+            return f"it used the budget of {seconds:g} seconds"
+        return None
+
+    def _next_review(self) -> int:
+        """Points of the curve are evenly spaced on a logarithmic axis."""
+        point = 0
+        while (n := round(self.learner.first_review * 10 ** (point / POINTS_PER_DECADE))) <= self.learner.n:
+            point += 1
+        return int(n)
+
+    def _point(self) -> Point:
+        seconds = self._earlier_seconds + self.seconds
+        return {"n": self.learner.n, "seconds": seconds, **self.score(self.learner.policy())}

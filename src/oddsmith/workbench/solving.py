@@ -1,0 +1,53 @@
+"""`solve`: a game's exact value and its best chart."""
+
+from dataclasses import dataclass, field
+
+from oddsmith.core.executor import Executor
+from oddsmith.core.files import PathLike, check_writable, write_atomically
+from oddsmith.core.rng import choose_seed
+from oddsmith.games.blackjack.chart_files import chart_csv
+from oddsmith.games.blackjack.charts import Chart
+from oddsmith.games.blackjack.decks import Cards
+from oddsmith.games.blackjack.exact.solver import Solver, solver_for
+from oddsmith.games.blackjack.shoes import Counts
+from oddsmith.players.games import GameLike, load_game, require_blackjack
+from oddsmith.workbench.results import GameResult, about
+
+
+@dataclass(kw_only=True)
+class Solution(GameResult):
+    ev: float  # one round off the top, with the best play for each hand's exact cards
+    out: str | None
+    _solver: Solver = field(repr=False)
+
+    computed = ("chart_ev", "chart")
+
+    @property
+    def chart(self) -> Chart:
+        return self._solver.chart.copy()
+
+    @property
+    def chart_ev(self) -> float:
+        return self._solver.chart_ev
+
+
+def solve(
+    game: GameLike,
+    *,
+    deck: PathLike | None = None,
+    shoe: Counts | None = None,
+    seen: Cards | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    out: PathLike | None = None,
+    force: bool = False,
+) -> Solution:
+    """The exact value of blackjack under these rules, and the best chart, which `out` saves as CSV."""
+    Executor(threads)  # one thread is enough, but the count must make sense
+    table = require_blackjack(load_game(game, deck, shoe, seen, choose_seed(seed)), "solve")
+    if out is not None:
+        check_writable(out, force)
+    solver = solver_for(table)
+    if out is not None:
+        write_atomically(out, chart_csv(solver.chart))
+    return Solution(**about(table), ev=solver.ev, out=None if out is None else str(out), _solver=solver)

@@ -1,0 +1,127 @@
+"""`train`: learn a player and save it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from oddsmith.core import saved
+from oddsmith.core.errors import InputError
+from oddsmith.core.files import PathLike, check_writable, is_file
+from oddsmith.core.parsing import check_seconds, parse_count
+from oddsmith.core.protocol import Game, Policy
+from oddsmith.core.rng import choose_seed
+from oddsmith.games.blackjack.decks import Cards
+from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.games.blackjack.shoes import Counts
+from oddsmith.players.entrant import Entrant
+from oddsmith.players.games import GameLike, load_game
+from oddsmith.players.methods import load_method
+from oddsmith.players.trained import learning_game
+from oddsmith.workbench.grading import Grade, grade_entrant
+from oddsmith.workbench.results import GameResult, about
+from oddsmith.workbench.runs import Point, Run
+
+
+@dataclass(kw_only=True)
+class Training(GameResult):
+    """For blackjack it also has the attributes of a `Grade`."""
+
+    method: str
+    settings: dict[str, Any]
+    seed: int
+    out: str | None
+    n: int
+    unit: str  # what `n` counts
+    resumed_from: int
+    seconds: float
+    stopped: str  # why
+    curve: list[Point] = field(repr=False)
+    _grade: Grade | None
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or not hasattr(self._grade, name):
+            raise AttributeError(f"A training result has no attribute {name!r}")
+        return getattr(self._grade, name)
+
+    def to_dict(self) -> dict[str, Any]:
+        return (self._grade.to_dict() if self._grade else {}) | super().to_dict()
+
+
+def train(
+    game: GameLike,
+    method: str,
+    *,
+    out: PathLike | None = None,
+    n: int | float | str | None = None,
+    seconds: float | None = None,
+    resume: bool = False,
+    force: bool = False,
+    deck: PathLike | None = None,
+    shoe: Counts | None = None,
+    seen: Cards | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> Training:
+    """Learn until `n` rounds in all are played or for `seconds`, or else until the method's own rule stops it."""
+    budget = parse_budget(n, seconds)
+    checkpoint, source = _prepare(out, resume, force)
+    earlier = saved.load(source) if source else None
+    seed = choose_seed(earlier.header.get("seed") if earlier and seed is None else seed)
+    table = load_game(game, deck, shoe, seen, seed)
+    run = new_run(table, method, seed)
+    if source and earlier:
+        run.resume(source, earlier)
+    resumed_from = run.learner.n
+    stopped = run.go(budget, seconds, checkpoint)
+    if out is not None and checkpoint:
+        run.save(Path(out))
+        checkpoint.unlink(missing_ok=True)
+    return training_result(table, run, stopped, out, resumed_from)
+
+
+def parse_budget(n: int | float | str | None, seconds: float | None) -> int | None:
+    check_seconds(seconds)
+    if n is not None and seconds is not None:
+        raise InputError("Both -n and --seconds were given. Keep one.")
+    return None if n is None else parse_count(n, "budget")
+
+
+def new_run(game: Game, method: str, seed: int) -> Run:
+    def score(policy: Policy) -> Point:
+        assert isinstance(game, Blackjack)
+        graded = grade_entrant(game, Entrant(method, policy))
+        return {"ev": graded.ev, "regret": graded.regret}
+
+    learned = learning_game(game)
+    return Run(learned, load_method(method, learned), seed, score)
+
+
+def training_result(game: Game, run: Run, stopped: str, out: PathLike | None = None, resumed_from: int = 0) -> Training:
+    entrant = Entrant(run.method.name, run.learner.policy())
+    return Training(
+        **about(game),
+        method=run.method.name,
+        settings=run.method.settings.model_dump(mode="json"),
+        seed=run.seed,
+        out=None if out is None else str(out),
+        n=run.learner.n,
+        unit=run.learner.unit,
+        resumed_from=resumed_from,
+        seconds=run.seconds,
+        stopped=stopped,
+        curve=run.full_curve(),
+        _grade=grade_entrant(game, entrant) if isinstance(game, Blackjack) else None,
+    )
+
+
+def _prepare(out: PathLike | None, resume: bool, force: bool) -> tuple[Path | None, Path | None]:
+    """Where checkpoints go, and the file to resume from, if there is one."""
+    if out is None:
+        if resume:
+            raise InputError("--resume needs the run's file. Give it with --out.")
+        return None, None
+    checkpoint = Path(f"{check_writable(out, force or resume)}.checkpoint")
+    if is_file(checkpoint) and not (resume or force):
+        raise InputError(f"{checkpoint} holds a stopped run. Add --resume to go on with it, or --force to start again.")
+    check_writable(checkpoint, force=True)
+    return checkpoint, next((path for path in (checkpoint, Path(out)) if resume and is_file(path)), None)

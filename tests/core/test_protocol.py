@@ -1,0 +1,91 @@
+"""One contract, run over every kind of game."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from oddsmith import InputError
+from oddsmith.core.kernels import compiled, is_compiled
+from oddsmith.core.policies import Lookup, Uniform, play_rounds, seat
+from oddsmith.core.protocol import CHANCE, NOBODY, Game
+from oddsmith.core.rng import stream
+from oddsmith.players.games import load_game
+from tests.support import duel
+
+GAMES = {
+    "duel": duel,
+    "casino": lambda: load_game("1D H17 RSA ES 90%").with_seats(3),
+    "european": lambda: load_game("2D OBO LS RANK").with_seats(7),
+    "low": lambda: load_game("lab", deck="low"),
+    "infinite": lambda: load_game("hitstick"),
+}
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_contract(name):
+    game = GAMES[name]()
+    engine, states, rng = game.engine, game.new_states(2), stream(1)
+    state = states[0]
+    for _ in range(150):
+        engine.start(state)
+        decisions = 0
+        while (mover := engine.mover(state)) != NOBODY:
+            states[1] = state
+            before = states[1].tobytes()
+            if mover == CHANCE:
+                outcomes = dict(game.outcomes(state))
+                assert math.isclose(sum(outcomes.values()), 1) and min(outcomes.values()) > 0
+                outcome = engine.sample(state, rng)
+                assert outcome in outcomes
+                engine.resolve(state, outcome)
+            else:
+                assert 0 <= mover < game.seats
+                assert 0 < engine.legal(state) < 1 << len(game.actions)
+                assert not game.table_size or 0 <= engine.table_index(state) < game.table_size
+                assert 0 <= engine.branch(state) < game.seats + engine.branches(state)
+                engine.apply(state, Uniform().choose(engine, state, rng))
+                decisions += 1
+            assert states[1].tobytes() == before != state.tobytes()  # copies are independent
+        assert decisions <= game.max_decisions and engine.branches(state) <= game.max_branches
+        by_seat = sum(engine.payoff(state, place) for place in range(game.seats))
+        by_branch = sum(engine.branch_payoff(state, b) for b in range(game.seats + engine.branches(state)))
+        assert by_seat == pytest.approx(by_branch)
+        assert not game.contest or by_seat == pytest.approx(1)
+
+
+def test_a_loop_gives_the_same_rounds_compiled_and_interpreted():
+    class PlainUniform:
+        def choose(self, engine, state, rng):
+            return Uniform().choose(engine, state, rng)
+
+    game, results = GAMES["casino"](), []
+    for policy in (Uniform(), PlainUniform()):
+        results.append(np.empty((300, 3)))
+        play_rounds(game.engine, game.new_states()[0], policy, stream(1), stream(2), results[-1])
+    assert is_compiled(game.engine, Uniform()) and not is_compiled(game.engine, PlainUniform())
+    assert (results[0] == results[1]).all() and results[0].std() > 1
+
+
+def test_each_seat_gets_its_own_policy():
+    game, payoffs = duel(), np.empty((3000, 2))
+    always_roll = Lookup(np.ones(49, np.int64))
+    roll_if_behind = Lookup(np.array([index % 7 < index // 7 for index in range(49)], np.int64))
+    play_rounds(game.engine, game.new_states()[0], seat([always_roll, roll_if_behind]), stream(1), stream(2), payoffs)
+    by_hand = np.mean([p + (first - 1) / 6 * p for first in range(1, 7) for p in [(6.5 - first) / 6]])
+    assert payoffs[:, 1].mean() == pytest.approx(by_hand, abs=0.03)
+
+
+def test_a_missing_verb_is_named():
+    class Lame(NamedTuple):
+        size: int = 1
+
+    with pytest.raises(InputError, match="no method 'start'"):
+        Game(name="lame", engine=Lame(), state=[("x", "i8")], actions=("a",))
+
+
+def test_twin_class_names_are_refused():
+    compiled(NamedTuple("Twin", [("x", int)]))
+    with pytest.raises(InputError, match="Twin"):
+        compiled(NamedTuple("Twin", [("x", int)]))

@@ -1,0 +1,109 @@
+"""What several test files share."""
+
+import csv
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from oddsmith.core.protocol import CHANCE, NOBODY, Game
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+
+
+def reference(name):
+    with (DATA / "reference" / f"{name}.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
+def command(*words):
+    return [sys.executable, "-m", "oddsmith", *map(str, words)]
+
+
+def cli(*words, cwd=None, stdin="", **env):
+    return subprocess.run(
+        command(*words),
+        cwd=cwd,
+        input=stdin,
+        capture_output=True,
+        text=True,
+        env=os.environ | env,
+        timeout=300,
+    )
+
+
+def random_rules(seed, decks="1D"):
+    choose = random.Random(seed).choice
+    groups = [
+        "S17 H17",
+        "DOA D9 D10 DAN ND",
+        "DAS NDAS",
+        "SP1 SP2 SP3 SP4",
+        "NRSA RSA",
+        "NHSA HSA",
+        "NS LS ES ES10",
+        "PEEK NOPEEK ENHC OBO",
+        "3:2 6:5 1:1",
+        "NPUSH21 PUSH21",
+    ]
+    return " ".join([decks, "CSM", *(choose(group.split()) for group in groups), choose(["", "", "RANK"])])
+
+
+def deck_file(folder, **ranks):
+    """Each rank is (value, count)."""
+    path = folder / "deck.csv"
+    lines = [f"{name.lstrip('_')},{value},{count}" for name, (value, count) in ranks.items()]
+    path.write_text("\n".join(["rank,value,count", *lines]))
+    return path
+
+
+class Duel(NamedTuple):
+    """Plain Python, two seats: each sees a die and keeps it or rolls once more. The higher wins."""
+
+    sides: int = 6
+
+    def start(self, state):
+        state["dice"], state["seat"], state["rerolled"] = 0, 0, 0
+
+    def mover(self, state):
+        seat = int(state["seat"])
+        return NOBODY if seat == 2 else seat if state["dice"][seat] else CHANCE
+
+    def legal(self, state):
+        return 0b11
+
+    def apply(self, state, action):
+        if action:
+            state["dice"][state["seat"]], state["rerolled"] = 0, 1
+        else:
+            state["seat"] += 1
+
+    def outcomes(self, state):
+        return [(face, 1 / self.sides) for face in range(1, self.sides + 1)]
+
+    def resolve(self, state, face):
+        state["dice"][state["seat"]] = face
+        state["seat"] += state["rerolled"]
+        state["rerolled"] = 0
+
+    def payoff(self, state, seat):
+        mine, theirs = state["dice"][seat], state["dice"][1 - seat]
+        return 1.0 if mine > theirs else 0.5 if mine == theirs else 0.0
+
+    def table_index(self, state):
+        return int(state["dice"][0] * 7 + state["dice"][1])
+
+
+def duel(engine=None):
+    return Game(
+        name="duel",
+        engine=engine or Duel(),
+        state=[("dice", "i8", 2), ("seat", "i8"), ("rerolled", "i8")],
+        actions=("keep", "roll"),
+        seats=2,
+        table_size=49,
+        contest=True,
+    )
