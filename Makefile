@@ -3,10 +3,14 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run test check verify bench
+.PHONY: run demo test check verify bench
 
 run: $(VENV)/.core  ## the main job
 	$(BIN)/oddsmith compare "6D H17 DAS LS"
+
+demo: $(VENV)/.core  ## watch a trained player
+	$(BIN)/oddsmith train "6D H17 DAS LS" q-learning -n 20M --seed 1 --out $(VENV)/demo.player --force
+	$(BIN)/oddsmith play "6D H17 DAS LS" $(VENV)/demo.player --hints -n 20
 
 test: check  ## the quick tests, after the checks
 	$(BIN)/pytest

@@ -8,6 +8,7 @@ RACES = {
     "threads": "blackjack",
     "solve": "blackjack",
     "q_learning": "blackjack",
+    "mcts": "search",
 }
 
 

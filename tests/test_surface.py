@@ -1,17 +1,21 @@
 """Programs are written against these names. They may be added to, and never changed."""
 
-import oddsmith
+from importlib import import_module
+
+import pytest
+
+from tests.support import ROOT
+
+SURFACE = {
+    "oddsmith": "advise compare grade mdp replay simulate solve train CHANCE NOBODY Game InputError Player compiled",
+    "oddsmith.gym": "BlackjackEnv grade_policy",
+    "oddsmith.classroom": """Action BasicStrategyPlayer Card ConsolePlayer Game MCTSPlayer MCTS_N Player RolloutPlayer
+        TimidPlayer deck_types generate_deck get_value same_rank same_value""",
+}
 
 
-def test_public_names():
-    assert oddsmith.__all__ == [
-        "InputError",
-        "advise",
-        "compare",
-        "grade",
-        "replay",
-        "simulate",
-        "solve",
-        "train",
-    ]
-    assert all(getattr(oddsmith, name).__doc__ for name in oddsmith.__all__)
+@pytest.mark.parametrize("name", SURFACE)
+def test_public_names_are_listed_and_documented(name):
+    module, manual = import_module(name), "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+    assert set(module.__all__) == set(SURFACE[name].split())
+    assert [item for item in module.__all__ if not hasattr(module, item) or item not in manual] == []

@@ -7,7 +7,13 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that `oddsmith --help` does not wait for Numba.
 _HOMES = {
+    "CHANCE": "core.protocol",
+    "Game": "core.protocol",
     "InputError": "core.errors",
+    "NOBODY": "core.protocol",
+    "Player": "players.api",
+    "compiled": "core.kernels",
+    "mdp": "workbench.listing",
     "advise": "workbench.advising",
     "compare": "workbench.comparing",
     "grade": "workbench.grading",
@@ -16,13 +22,32 @@ _HOMES = {
     "solve": "workbench.solving",
     "train": "workbench.training",
 }
-__all__ = ["InputError", "advise", "compare", "grade", "replay", "simulate", "solve", "train"]
+__all__ = [
+    "CHANCE",
+    "NOBODY",
+    "Game",
+    "InputError",
+    "Player",
+    "advise",
+    "compare",
+    "compiled",
+    "grade",
+    "mdp",
+    "replay",
+    "simulate",
+    "solve",
+    "train",
+]
 
 if TYPE_CHECKING:
     from oddsmith.core.errors import InputError
+    from oddsmith.core.kernels import compiled
+    from oddsmith.core.protocol import CHANCE, NOBODY, Game
+    from oddsmith.players.api import Player
     from oddsmith.workbench.advising import advise
     from oddsmith.workbench.comparing import compare
     from oddsmith.workbench.grading import grade
+    from oddsmith.workbench.listing import mdp
     from oddsmith.workbench.replaying import replay
     from oddsmith.workbench.simulating import simulate
     from oddsmith.workbench.solving import solve

@@ -38,6 +38,7 @@ def _main(
 @app.command()
 def compare(
     game: Game = "6D H17 DAS LS",
+    players: Annotated[list[str] | None, Argument(metavar="[PLAYER]...", help="More players to rank.")] = None,
     n: Budget = None,
     seconds: Seconds = None,
     out: Annotated[str | None, Option(help="The report; by default a new oddsmith-report.html.")] = None,
@@ -74,6 +75,8 @@ def advise(
     game: Game,
     cards: Annotated[str | None, Option(help='Your hand, such as "A 7".')] = None,
     up: Annotated[str | None, Option(help="The dealer's up card.")] = None,
+    player: Annotated[str | None, Option(help="Ask this player, such as mcts:simulations=10000.")] = None,
+    tree: Annotated[int, Option(min=0, help="Print so many levels of the search tree.")] = 0,
     deck: Deck = None,
     shoe: Shoe = None,
     seen: Seen = None,
@@ -90,6 +93,7 @@ def grade(
     game: Game,
     player: Player,
     n: Annotated[str | None, Option("-n", help="Rounds to sample, for a player with no exact value.")] = None,
+    by_decision: Annotated[bool, Option("--by-decision", help="Sample even if there is an exact value.")] = False,
     deck: Deck = None,
     shoe: Shoe = None,
     seen: Seen = None,
@@ -106,6 +110,7 @@ def simulate(
     game: Game,
     players: Annotated[list[str], Argument(metavar="PLAYER...", help="One for each seat.")],
     n: Annotated[str | None, Option("-n", help="Rounds to play, such as 1e9, 10M or 10,000.")] = None,
+    bets: Annotated[str, Option(help="The limits for your own players' bets.")] = "1-12",
     deck: Deck = None,
     shoe: Shoe = None,
     seen: Seen = None,
@@ -141,6 +146,7 @@ def train(
     n: Budget = None,
     seconds: Seconds = None,
     resume: Annotated[bool, Option("--resume", help="Go on from --out or its checkpoint.")] = False,
+    report: Annotated[str | None, Option(help="Write an HTML report: the curve, the policy and its values.")] = None,
     force: Force = False,
     deck: Deck = None,
     shoe: Shoe = None,
@@ -151,6 +157,24 @@ def train(
 ) -> None:
     """Learn a player. With no budget, the method's own rule stops it."""
     _do("train", locals())
+
+
+@app.command()
+def play(
+    game: Game,
+    players: Annotated[list[str] | None, Argument(metavar="[PLAYER]...", help="One a seat; human is you.")] = None,
+    n: Annotated[int | None, Option("-n", min=1, help="Stop after so many rounds.")] = None,
+    hints: Annotated[bool, Option("--hints", help="Show each action's value before every move.")] = False,
+    delay: Annotated[float | None, Option(min=0, max=60, help="Seconds between players' moves.")] = None,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+) -> None:
+    """Play in the terminal, or watch any players."""
+    from oddsmith.cli.terminal import open_table
+
+    open_table(game, players or [], n, hints, delay, deck, shoe, seen, seed)
 
 
 @app.command()

@@ -7,6 +7,7 @@ from oddsmith.games.blackjack.decks import DECK_NAMES
 from oddsmith.games.blackjack.rules import PRESETS
 from oddsmith.games.blackjack.shorthand import format_rules
 from oddsmith.players.methods import settings_classes
+from oddsmith.players.searchers import SEARCHES
 from oddsmith.workbench.reports.document import Table
 
 _RULES = {
@@ -32,11 +33,13 @@ def list_rules() -> None:
 
 
 def list_methods() -> None:
-    for settings, names in settings_classes().items():
+    for settings, names in (settings_classes() | {record: [name] for name, (record, _) in SEARCHES.items()}).items():
         say(", ".join(names), "bold")
         rows = []
         for name, field in settings.model_fields.items():
             choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
             listed = f" ({', '.join(map(str, choices))})" if choices else ""
-            rows.append([name, str(field.default).lower(), f"{field.description}{listed}"])
+            rows.append(
+                [name, "–" if field.default is None else str(field.default).lower(), f"{field.description}{listed}"]
+            )
         print_table(Table(["Setting", "Default", "Meaning"], rows, words=3))

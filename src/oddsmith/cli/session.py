@@ -104,6 +104,10 @@ def _call(app: Any) -> int:
         if hasattr(error, "format_message"):  # Typer's complaints about usage
             message = error.format_message()
             return _refuse(f"{message.rstrip('.')}. See --help.") if message else 0
+        from oddsmith.players.user_code import blame_any
+
+        if blamed := blame_any(error):
+            return _refuse(str(blamed))
         traceback.print_exc()
         return 1
 

@@ -49,15 +49,21 @@ def _solve(result: Any) -> None:
 
 
 def _advise(result: Any) -> None:
-    ranked = sorted(result.values.items(), key=lambda item: -item[1])
-    print_table(Table(["Action", "Value in bets"], [[action, f"{value:+.6f}"] for action, value in ranked]))
-    say(f"Best: {result.best}", "bold")
+    ranked, visits = sorted(result.values.items(), key=lambda item: -item[1]), result.visits
+    rows = [[action, f"{value:+.6f}", *([f"{visits[action]:,}"] if visits else [])] for action, value in ranked]
+    print_table(Table(["Action", "Value", *["Visits"] * bool(visits)], rows))
+    if result.tree:
+        say("\n".join(result.tree) + "\n")
+    say(
+        f"{result.player} plays {result.best} (seed {result.seed})" if result.player else f"Best: {result.best}", "bold"
+    )
     if result.insurance is not None:
         say(f"Insurance adds {result.insurance:+.6f}: {'take' if result.insurance > 0 else 'decline'} it.")
 
 
 def _grade(result: Any) -> None:
-    say(f"{result.player}: {percent(result.ev, result.ci95, signed=True)} of the bet a round, exactly")
+    how = "exactly" if result.exact else f"graded by decision over {result.n:,} rounds with seed {result.seed}"
+    say(f"{result.player}: {percent(result.ev, result.ci95, signed=True)} of the bet a round, {how}")
     against_chart = "" if result.chart_regret is None else f", {percent(result.chart_regret)} against the best chart"
     say(f"Regret: {percent(result.regret, result.ci95)} against best play{against_chart}")
     if result.mistakes:
@@ -75,7 +81,12 @@ def _simulate(result: Any) -> None:
         ]
         for seat in result.players
     ]
-    print_table(Table(["Player", "Value a round (95%)", "SD", "Wins", "Pushes", "Losses"], rows))
+    table = Table(["Player", "Value a round (95%)", "SD", "Wins", "Pushes", "Losses"], rows)
+    if result.players[0].win_rate is not None:
+        table = Table(
+            ["Player", "Win rate (95%)"], [[s.player, percent(s.ev, s.ci95, digits=2)] for s in result.players]
+        )
+    print_table(table)
     speed = short_count(float(f"{result.n / result.seconds:.3g}"))
     say(f"{result.n:,} rounds in {result.seconds:.2f} s ({speed} a second), seed {result.seed}")
 
@@ -90,10 +101,15 @@ def _train(result: Any) -> None:
     say(f"{result.n:,} {result.unit}{resumed}, in {result.seconds:.1f} s with seed {result.seed}")
     say(f"Stopped because {result.stopped}.")
     shown = result.curve[:: -max(1, len(result.curve) // 6)][::-1]
-    print_table(Table([result.unit.title(), "Regret"], [[f"{p['n']:,}", percent(p["regret"])] for p in shown], words=0))
-    console.print(result.chart)
-    say("")
-    _grade(result)
+    if hasattr(result, "regret"):
+        print_table(Table([result.unit.title(), "Regret"], [[f"{p['n']:,}", percent(p["regret"])] for p in shown], 0))
+        console.print(result.chart)
+        say("")
+        _grade(result)
+    else:
+        scores = [*shown[:-1], {"n": result.n, "ev": result.ev, "ci95": result.ci95}]
+        rows = [[f"{point['n']:,}", percent(point["ev"], point["ci95"], digits=1)] for point in scores]
+        print_table(Table([result.unit.title(), "Score against random players"], rows, words=0))
     say(f"Saved to {result.out}" if result.out else "Not saved: add --out FILE to keep a player.")
 
 

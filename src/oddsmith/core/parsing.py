@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -27,6 +28,20 @@ def parse_count(value: int | float | str, what: str = "count", least: int = 1) -
 def check_seconds(seconds: float | None) -> None:
     if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise InputError(f"Cannot run for {quoted(seconds)} seconds. Give a number above 0.")
+
+
+def parse_range(value: str | Sequence[float], what: str) -> tuple[float, float]:
+    """`1-12`, `$10–$1,000` or a pair of numbers."""
+    text = value if isinstance(value, str) else "-".join(map(str, value))
+    number = r"[$€£]?(\d{1,3}(?:,\d{3}){1,3}|\d{1,12}(?:\.\d{1,6})?)"
+    match = re.fullmatch(rf"{number}\s*(?:[-–—:]|to)\s*{number}(?:\s*spread)?", text.strip().lower(), re.ASCII)
+    if not match:
+        raise InputError(f"Cannot read the {what} {quoted(text)}. Write the least and the most, like 1-12.")
+    low, high = (float(part.replace(",", "")) for part in match.groups())
+    if not 0 < low <= high:
+        fault = "are upside down" if low else "start at 0"
+        raise InputError(f"The {what} {quoted(text)} {fault}. Write the least, above 0, and then the most.")
+    return low, high
 
 
 class Spec(NamedTuple):

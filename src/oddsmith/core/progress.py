@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 
@@ -36,6 +36,11 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+def quietly() -> AbstractContextManager[None]:
+    """For work too short to deserve a bar."""
+    return watched_by(_SILENT)
 
 
 @contextmanager

@@ -20,7 +20,8 @@ Array = NDArray[Any]
 
 CHANCE = -1
 NOBODY = -2
-MAX_ACTIONS = 62
+MAX_ACTIONS = 31
+TOO_LONG = "A round had more decisions than the game declares. Raise its max_decisions."
 
 
 class Engine(Protocol):
@@ -54,6 +55,9 @@ class Engine(Protocol):
     def advance(self, state: State, rng: Stream) -> None:
         """Sample and resolve until a seat moves or the round is over."""
 
+    def view_key(self, state: State) -> int:
+        """A number that tells apart what a mover can see, for a search tree. By default the table index."""
+
     def redraw(self, state: State, rng: Stream) -> None:
         """Replace what the mover cannot see by a fresh draw that owes nothing to the truth."""
 
@@ -86,6 +90,8 @@ class Game:
     max_branches: int = 0  # the most that actions can open in a round
     max_decisions: int = 1000  # in a round, all seats together
     contest: bool = False  # payoffs are shares of one win, and seats should rotate
+    markov: bool = True  # whether the table index settles the odds of what follows
+    effort: float = 1  # the work of a round, in rounds of blackjack, to size chunks and budgets
 
     def __post_init__(self) -> None:
         cls = type(self.engine)
@@ -95,13 +101,19 @@ class Game:
                 raise InputError(f"The engine of {self.name} has no method {verb!r}. Add it.")
         if not 1 <= len(self.actions) <= MAX_ACTIONS or self.seats < 1:
             raise InputError(f"{self.name} needs at least one seat and 1 to {MAX_ACTIONS} actions.")
-        for verb, default in _DEFAULTS.items():
+        for verb, default in (
+            _DEFAULTS | {"view_key": _index_view if hasattr(cls, "table_index") else _no_view}
+        ).items():
             if not hasattr(cls, verb):
                 add_method(cls, verb, default)
 
     @property
     def compiled(self) -> bool:
         return is_compiled(self.engine)
+
+    @property
+    def has_views(self) -> bool:
+        return type(self.engine).view_key is not _no_view
 
     def new_states(self, count: int = 1) -> Array:
         # Attribute access on records is slow in plain Python, so only compiled games get it.
@@ -115,7 +127,13 @@ class Game:
 
     def outcomes(self, state: State) -> list[tuple[int, float]]:
         """Each chance outcome with its probability."""
+        if not hasattr(self.engine, "outcomes"):
+            raise InputError(f"{self.name} does not list its chance outcomes. Add outcomes(state) to its engine.")
         return list(self.engine.outcomes(state))
+
+    def signatures(self, states: Array) -> list[bytes]:
+        """Equal for states from which the round goes on alike."""
+        return [state.tobytes() for state in states]
 
     def legal_actions(self, state: State) -> list[int]:
         return actions_in(self.engine.legal(state))
@@ -131,18 +149,28 @@ def actions_in(mask: int) -> list[int]:
 
 @kernel
 def _sample(engine: Any, state: State, rng: Stream) -> int:
-    left = uniform(rng)
-    for outcome, probability in engine.outcomes(state):  # noqa: B007
-        left -= probability
+    left, drawn = uniform(rng), 0
+    for outcome, probability in engine.outcomes(state):
+        left, drawn = left - probability, outcome
         if left < 0:
             break
-    return outcome  # type: ignore[no-any-return,unused-ignore]
+    return drawn
 
 
 @kernel
 def _advance(engine: Engine, state: State, rng: Stream) -> None:
     while engine.mover(state) == CHANCE:
         engine.resolve(state, engine.sample(state, rng))
+
+
+@kernel
+def _index_view(engine: Engine, state: State) -> int:
+    return engine.table_index(state)
+
+
+@kernel
+def _no_view(engine: Engine, state: State) -> int:
+    return 0
 
 
 @kernel

@@ -42,6 +42,12 @@ def mix(z: np.uint64) -> np.uint64:
 
 
 @kernel
+def hashed(number: int) -> int:
+    """63 well-mixed bits."""
+    return np.int64(mix(np.uint64(number)) >> np.uint64(1))  # type: ignore[return-value]
+
+
+@kernel
 def bits(rng: Stream) -> np.uint64:
     rng[0] += STRIDE
     return mix(rng[0])

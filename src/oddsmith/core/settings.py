@@ -1,7 +1,7 @@
 """The base of every method's typed record of settings."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
@@ -16,13 +16,16 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
+    # (key, other key, value): giving the first selects the second, or it would silently do nothing.
+    implies: ClassVar[tuple[tuple[str, str, str], ...]] = ()
+
     @classmethod
     def parse(cls, owner: str, given: Mapping[str, Any]) -> Self:
         for key in given:
             if key not in cls.model_fields:
                 raise unknown(f"setting of {owner},", key, cls.model_fields)
         try:
-            return cls(**given)
+            return cls(**{other: value for key, other, value in cls.implies if key in given} | dict(given))
         except ValidationError as error:
             first = error.errors()[0]
             reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")

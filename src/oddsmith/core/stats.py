@@ -44,6 +44,28 @@ class Moments:
 
 
 @dataclass
+class ShoeSums:
+    """For rounds that go together: each shoe is one sample of a ratio, money over rounds."""
+
+    sums: tuple[float, ...] = (0.0,) * 6  # shoes, and of money w and rounds r: Σw, Σr, Σw², Σwr, Σr²
+
+    @classmethod
+    def of(cls, money: ArrayLike, rounds: ArrayLike) -> "ShoeSums":
+        w, r = np.asarray(money, float), np.asarray(rounds, float)
+        return cls(tuple(float(np.sum(part)) for part in (len(w), w, r, w * w, w * r, r * r)))
+
+    def __add__(self, other: "ShoeSums") -> "ShoeSums":
+        return ShoeSums(tuple(a + b for a, b in zip(self.sums, other.sums, strict=True)))
+
+    @property
+    def ci95(self) -> float:
+        shoes, w, r, ww, wr, rr = self.sums
+        if shoes < 2:
+            return math.nan
+        return Z95 * math.sqrt(max(ww - 2 * w / r * wr + (w / r) ** 2 * rr, 0) * shoes / (shoes - 1)) / r
+
+
+@dataclass
 class Tally:
     """What one player won, round by round."""
 
@@ -52,6 +74,11 @@ class Tally:
     moments: Moments = field(default_factory=Moments)
     signs: Counter[int] = field(default_factory=Counter)  # rounds lost (-1), pushed (0) and won (1)
     outcomes: Mapping[float, int] | None = field(default_factory=dict)  # None once there are too many
+    shoes: ShoeSums = field(default_factory=ShoeSums)  # empty where rounds are independent
+
+    @property
+    def ci95(self) -> float:
+        return self.shoes.ci95 if self.shoes.sums[0] else self.moments.ci95
 
     @classmethod
     def of(cls, payoffs: ArrayLike, counts: ArrayLike | None = None) -> "Tally":
@@ -71,4 +98,4 @@ class Tally:
         if self.outcomes is not None and other.outcomes is not None:
             merged = Counter(self.outcomes) + Counter(other.outcomes)
             outcomes = merged if len(merged) <= self.MAX_OUTCOMES else None
-        return Tally(self.moments + other.moments, self.signs + other.signs, outcomes)
+        return Tally(self.moments + other.moments, self.signs + other.signs, outcomes, self.shoes + other.shoes)

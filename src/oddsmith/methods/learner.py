@@ -14,6 +14,7 @@ class Learner:
     kind: ClassVar[str] = "table"  # of the saved player
 
     n = 0
+    finished: str | None = None  # why there is nothing more to learn, whatever the budget
     first_review = 1000  # the `n` of the learning curve's first point
     step = 1000  # about a twentieth of a second's work
     quick_budget = 1000  # what `compare` allows
@@ -32,7 +33,11 @@ class Learner:
 
     def reason_to_stop(self) -> str | None:
         """Asked at each point of the learning curve, when no budget was given."""
-        raise NotImplementedError
+        return None
+
+    def state_values(self) -> Array | None:
+        """[table index] what the learner thinks each state is worth."""
+        return None
 
     def arrays(self) -> dict[str, Array]:
         """The player, and all that is needed to go on learning."""

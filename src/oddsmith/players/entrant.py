@@ -1,13 +1,22 @@
 """A player made ready for one game."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from oddsmith.core.protocol import Policy
+from oddsmith.core.protocol import Array, Policy, State
 from oddsmith.games.blackjack.charts import Chart
 
 
 @dataclass(frozen=True)
 class Entrant:
     name: str
-    policy: Policy
+    make: Callable[[], Any]  # a `Policy`, or a `Guest` for a user's player; each thread makes its own
     chart: Chart | None = None  # as written, for a player that is one
+    effort: float = 1  # its work for a decision, in rounds of plain play, to size chunks and budgets
+    values: Callable[[State], Array] | None = None  # its own estimate of each action
+
+    @classmethod
+    def of(cls, name: str, policy: Policy, chart: Chart | None = None, effort: float = 1) -> "Entrant":
+        """For a policy with no scratch space, which threads can share."""
+        return cls(name, lambda: policy, chart, effort)

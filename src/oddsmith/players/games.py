@@ -11,6 +11,7 @@ from oddsmith.games.blackjack.decks import DECK_NAMES, Cards, load_deck
 from oddsmith.games.blackjack.game import Blackjack, blackjack
 from oddsmith.games.blackjack.shoes import Counts, fill_shoe
 from oddsmith.games.blackjack.shorthand import parse_rules
+from oddsmith.players.user_code import load_object, parse_reference
 
 GameLike = PathLike | Game
 _FILE_KEYS = {"rules": (str,), "deck": (str,), "shoe": (str, list), "seen": (str, list)}
@@ -24,6 +25,10 @@ def load_game(
     seed: int = 0,
 ) -> Game:
     """The seed picks the ranks of the `random` deck."""
+    if not isinstance(game, Game) and (reference := parse_reference(str(game).strip())):
+        game = load_object(reference)
+        if not isinstance(game, Game):
+            raise InputError(f"{reference.name} in {reference.path} is not a game. Make it an oddsmith.Game.")
     if isinstance(game, Game):
         if (deck, shoe, seen) != (None, None, None):
             raise InputError(f"{game.name} takes no --deck, --shoe or --seen. Leave them out.")

@@ -1,5 +1,6 @@
 """Finding a player from what the user typed."""
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -15,12 +16,16 @@ from oddsmith.games.blackjack.chart_files import read_chart
 from oddsmith.games.blackjack.charts import Chart, chart_actions
 from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.players.api import Human, Player
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import require_blackjack
+from oddsmith.players.guests import guest, guest_from_file
 from oddsmith.players.methods import METHODS
 from oddsmith.players.trained import load_trained
+from oddsmith.players.user_code import parse_reference
 
-PlayerLike = PathLike | Chart | Entrant
+PlayerLike = PathLike | Chart | Entrant | Player | type[Player]
+_SEARCHES = ("mcts", "flat-mc")
 
 # name: (the games it plays, how to make it)
 _FIXED: dict[str, tuple[type[Game], Callable[[Any], Policy | Chart]]] = {
@@ -34,7 +39,7 @@ _FIXED: dict[str, tuple[type[Game], Callable[[Any], Policy | Chart]]] = {
 
 def baselines(game: Game) -> list[str]:
     """The players that `compare` ranks the methods against."""
-    return [name for name, (kind, _) in _FIXED.items() if isinstance(game, kind)]
+    return [name for name, (kind, _) in _FIXED.items() if isinstance(game, kind)] + list(_SEARCHES)
 
 
 def load_player(player: PlayerLike, game: Game) -> Entrant:
@@ -42,7 +47,11 @@ def load_player(player: PlayerLike, game: Game) -> Entrant:
         return player
     if isinstance(player, Mapping):
         return _chart_player("chart", Chart(player), game)
+    if not isinstance(player, str | os.PathLike):
+        return guest(player, game)
     text = str(player).strip()
+    if reference := parse_reference(text):
+        return guest_from_file(text, reference, game)
     name = text.partition(":")[0].lower()
     if name in _FIXED:
         kind, make = _FIXED[name]
@@ -51,7 +60,13 @@ def load_player(player: PlayerLike, game: Game) -> Entrant:
         if settings := parse_spec(text).settings:
             raise InputError(f"The player {name} has no settings. Leave out {quoted(next(iter(settings)))}.")
         made = make(game)
-        return _chart_player(name, made, game) if isinstance(made, Chart) else Entrant(name, made)
+        return _chart_player(name, made, game) if isinstance(made, Chart) else Entrant.of(name, made)
+    if name in _SEARCHES:
+        from oddsmith.players.searchers import searcher  # its settings need Pydantic, which is slow to import
+
+        return searcher(text, name, parse_spec(text).settings, game, load_player)
+    if name == "human":
+        return guest(Human, game, "human")
     if saved.looks_saved(text):
         return load_trained(text, game)
     if is_file(text) or re.search(r"[./\\]", name):
@@ -64,4 +79,4 @@ def load_player(player: PlayerLike, game: Game) -> Entrant:
 
 
 def _chart_player(name: str, chart: Chart, game: Game) -> Entrant:
-    return Entrant(name, Lookup(chart_actions(chart, require_blackjack(game, "A chart"), name)), chart)
+    return Entrant.of(name, Lookup(chart_actions(chart, require_blackjack(game, "A chart"), name)), chart)

@@ -10,6 +10,10 @@ from oddsmith.core.protocol import Game
 # Imported on demand: some bring slow imports that other commands should not pay for.
 METHODS = {
     "q-learning": "oddsmith.methods.tabular.q_learning:QLearning",
+    "sarsa": "oddsmith.methods.tabular.sarsa:Sarsa",
+    "monte-carlo": "oddsmith.methods.tabular.monte_carlo:MonteCarlo",
+    "value-iteration": "oddsmith.methods.dynamic_programming:ValueIteration",
+    "policy-iteration": "oddsmith.methods.dynamic_programming:PolicyIteration",
 }
 
 

@@ -1,5 +1,7 @@
 """Players loaded from the files that `train` saves."""
 
+import itertools
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -30,17 +32,20 @@ def load_trained(path: str, game: Game) -> Entrant:
     file = saved.load(path)
     if file.kind != "table":
         raise InputError(f"{path} holds a {file.kind}, not a player. Give a file saved by `oddsmith train`.")
-    entrant = Entrant(path, Lookup(_matched(path, file, game)))
+    rows = _matched(path, file, game)
+    actions, values = np.append(file.arrays["actions"], DECLINE)[rows], file.arrays["value"]
+    own = (lambda state: values[rows[game.engine.table_index(state)]]) if values.ndim == 2 else None
+    entrant = replace(Entrant.of(path, Lookup(actions)), values=own)
     if any(file.header.get(key) != value for key, value in identity(learning_game(game)).items()):
         progress.note(f"{path} was trained on other rules or cards ({file.header['game']}).")
     return entrant
 
 
 def _matched(path: str, file: saved.Saved, game: Game) -> Array:
-    """Situations are matched by name, so a table also plays other rules that ask the same questions."""
-    known = dict(zip(file.header["situations"], file.arrays["actions"].tolist(), strict=True))
+    """The saved row of each situation. They are matched by name, so a table also plays other rules that ask the same questions."""
+    known = dict(zip(file.header["situations"], itertools.count(), strict=False))
     situations = game.situations()
-    known |= {situation: DECLINE for situation in situations if situation.startswith("insurance")}
+    known |= {situation: -1 for situation in situations if situation.startswith("insurance")}
     same_kind = file.header["actions"] == list(game.actions) and game.table_size > 0
     missing = next((situation for situation in situations if situation not in known), None)
     if not same_kind or missing:

@@ -1,16 +1,25 @@
 """`advise`: the value of each legal action in one position."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.files import PathLike
-from oddsmith.core.rng import choose_seed
+from oddsmith.core.protocol import NOBODY, Game
+from oddsmith.core.rng import choose_seed, stream
+from oddsmith.core.rounds import Round
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.exact.solver import offers_insurance, solver_for
 from oddsmith.games.blackjack.exact.strategies import TIE
+from oddsmith.games.blackjack.positions import deal_position, parse_position
 from oddsmith.games.blackjack.shoes import Counts
+from oddsmith.methods.mcts import TreeSearch, describe_tree
+from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game, require_blackjack
+from oddsmith.players.lookup import PlayerLike, load_player
+from oddsmith.players.searchers import evidence
+from oddsmith.players.table import Table
 from oddsmith.workbench.results import GameResult, about
 
 
@@ -19,6 +28,10 @@ class Advice(GameResult):
     values: dict[str, float]
     best: str
     insurance: float | None = None  # what taking it adds, where it is on offer
+    player: str | None = None
+    visits: dict[str, int] | None = None  # of a search
+    seed: int | None = None
+    tree: list[str] | None = None
 
 
 def advise(
@@ -26,25 +39,48 @@ def advise(
     *,
     cards: Cards | None = None,
     up: str | int | float | None = None,
+    player: PlayerLike | None = None,
+    tree: int = 0,
     deck: PathLike | None = None,
     shoe: Counts | None = None,
     seen: Cards | None = None,
     seed: int | None = None,
     threads: int | None = None,
 ) -> Advice:
-    """The exact value of each legal action for a hand of `cards` against the dealer's `up` card."""
+    """The exact value of each legal action for a hand of `cards` against the dealer's `up` card.
+
+    With `player`, that player's choice and, if it has any, its own values. `tree` is how many
+    levels of a search to describe.
+    """
     Executor(threads)  # one thread is enough, but the count must make sense
-    table = require_blackjack(load_game(game, deck, shoe, seen, choose_seed(seed)), "advise")
-    if cards is None or up is None:
-        raise InputError("advise needs a hand and an up card. Give them like --cards 'A 7' --up 9.")
-    hand, ups = table.shoe.parse(cards), table.shoe.parse(up)
-    if len(ups) != 1:
-        raise InputError(f"The dealer shows one card, not {quoted(up)}. Give it like --up 9.")
-    solver = solver_for(table)
-    values = solver.action_values(hand, ups[0])
-    return Advice(
-        **about(table),
-        values=values,
-        best=next(action for action, value in values.items() if value >= max(values.values()) - TIE),
-        insurance=solver.insurance_value(hand, ups[0]) if offers_insurance(table, hand, ups[0]) else None,
-    )
+    seed = choose_seed(seed)
+    table = require_blackjack(load_game(game, deck, shoe, seen, seed), "advise")
+    hand, up_card = parse_position(table, cards, up)
+    found: dict[str, Any] = {}
+    if player is not None:
+        top = table.off_the_top
+        played = deal_position(top, top.new_states(), hand, up_card, stream(seed))
+        found = _ask(top, load_player(player, top), played, seed, tree) if played.mover != NOBODY else {}
+    if tree and not found.get("tree"):
+        raise InputError("Only a tree search has a tree to show. Add --player mcts, with a hand that has a choice.")
+    if "values" not in found:
+        solver = solver_for(table)
+        values = found["values"] = solver.action_values(hand, up_card)
+        found.setdefault("best", next(name for name, value in values.items() if value >= max(values.values()) - TIE))
+        if offers_insurance(table, hand, up_card):
+            found["insurance"] = solver.insurance_value(hand, up_card)
+    return Advice(**about(table), **found)
+
+
+def _ask(game: Game, entrant: Entrant, played: Round, seed: int, depth: int) -> dict[str, Any]:
+    table = Table(game, [entrant] * game.seats, seed)
+    table.round = played
+    action, policy, legal = table.choice(), table.seats[played.mover], game.legal_actions(played.state)
+    found: dict[str, Any] = {"player": entrant.name, "best": game.actions[action], "seed": seed}
+    if searched := evidence(policy):
+        found["values"], found["visits"] = ({game.actions[a]: by[a].item() for a in legal} for by in searched)
+    elif entrant.values is not None:
+        found["values"] = {game.actions[a]: float(entrant.values(played.state)[a]) for a in legal}
+    if depth and isinstance(policy, TreeSearch):
+        found["tree"] = describe_tree(game, policy.tree, depth)
+    return found

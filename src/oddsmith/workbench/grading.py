@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from oddsmith.core.executor import Executor
 from oddsmith.core.files import PathLike
+from oddsmith.core.parsing import parse_count
 from oddsmith.core.policies import Lookup, Uniform
-from oddsmith.core.protocol import Policy
 from oddsmith.core.rng import choose_seed
 from oddsmith.games.blackjack.charts import Chart, chart_of
 from oddsmith.games.blackjack.decks import Cards
@@ -18,9 +20,12 @@ from oddsmith.games.blackjack.exact.solver import Solver, solver_for
 from oddsmith.games.blackjack.exact.strategies import Strategy, TableStrategy, exact_value
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.shoes import Counts
+from oddsmith.players.asked import AskedStrategy
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game, require_blackjack
+from oddsmith.players.guests import Guest
 from oddsmith.players.lookup import PlayerLike, load_player
+from oddsmith.workbench.examining import examine
 from oddsmith.workbench.results import GameResult, about
 
 
@@ -31,6 +36,8 @@ class Grade(GameResult):
     regret: float  # the best play's value less the player's
     exact: bool
     ci95: float
+    n: int | None = None  # rounds sampled, unless exact
+    seed: int | None = None
     chart_regret: float | None = None  # the same against the best chart, for a chart or a table
     chart: Chart | None = field(default=None, repr=False)
     _find_mistakes: Callable[[], list[Mistake]] = field(repr=False)
@@ -48,43 +55,62 @@ def grade(
     player: PlayerLike,
     *,
     n: int | float | str | None = None,
+    by_decision: bool = False,
     deck: PathLike | None = None,
     shoe: Counts | None = None,
     seen: Cards | None = None,
     seed: int | None = None,
     threads: int | None = None,
 ) -> Grade:
-    """A player's value off the top of a fresh shoe, with a flat bet and no insurance."""
-    table = require_blackjack(load_game(game, deck, shoe, seen, choose_seed(seed)), "grade")
-    return grade_entrant(table, load_player(player, table.off_the_top))
+    """A player's value off the top of a fresh shoe, with a flat bet and no insurance.
+
+    It is exact for a fixed player. Any other is graded by decision, over `n` rounds.
+    """
+    rounds, seed = None if n is None else parse_count(n, "number of rounds"), choose_seed(seed)
+    executor, table = Executor(threads), require_blackjack(load_game(game, deck, shoe, seen, seed), "grade")
+    return grade_entrant(table, load_player(player, table.off_the_top), rounds, seed, executor, by_decision)
 
 
-def grade_entrant(game: Blackjack, entrant: Entrant) -> Grade:
+def grade_entrant(
+    game: Blackjack,
+    entrant: Entrant,
+    n: int | None = None,
+    seed: int = 0,
+    executor: Executor | None = None,
+    by_decision: bool = False,
+) -> Grade:
     """The entrant must have been made for `game.off_the_top`."""
-    solver, policy = solver_for(game), entrant.policy
-    strategy = fixed_strategy(solver, policy)
-    assert strategy is not None
+    solver, policy = solver_for(game), entrant.make()
+    known = {**about(game), "player": entrant.name}
+    strategy = None if by_decision else _fixed_strategy(solver, policy)
+    if strategy is None:
+        losses, mistakes = examine(solver, entrant, n, seed, executor or Executor())
+        sampled: dict[str, Any] = {"exact": False, "ci95": losses.ci95, "n": losses.n, "seed": seed}
+        return Grade(
+            **known, **sampled, ev=solver.ev - losses.mean, regret=losses.mean, _find_mistakes=lambda: mistakes
+        )
     ev = solver.ev if strategy is solver.optimal else exact_value(solver.ledger, strategy)
-    is_table = isinstance(policy, Lookup)
-    reference = solver.basic if is_table else solver.optimal
+    reference: Strategy = solver.optimal
+    if isinstance(policy, Lookup):
+        chart, reference = entrant.chart or chart_of(policy.actions, solver.game), solver.basic
+        known |= {"chart_regret": solver.chart_ev - ev, "chart": chart.copy()}
     return Grade(
-        **about(game),
-        player=entrant.name,
+        **known,
         ev=ev,
         regret=solver.ev - ev,
         exact=True,
         ci95=0.0,
-        chart_regret=solver.chart_ev - ev if is_table else None,
-        chart=(entrant.chart or chart_of(policy.actions, solver.game)).copy() if isinstance(policy, Lookup) else None,
         _find_mistakes=lambda: compare_strategies(solver.ledger, strategy, reference).mistakes(),
     )
 
 
-def fixed_strategy(solver: Solver, policy: Policy) -> Strategy | None:
-    """The policy in the form that the solver values exactly, if it has one."""
+def _fixed_strategy(solver: Solver, policy: Any) -> Strategy | None:
+    """The player in the form that the solver values exactly, if it has one."""
     game = solver.game
     if isinstance(policy, ExactCards):
         return solver.optimal
+    if isinstance(policy, Guest):
+        return AskedStrategy(game, policy) if policy.fixed else None
     masks = np.repeat([situation.legal for situation in game.tables.situations], len(game.labels))
     legal = masks.astype(np.int64)[:, None] >> np.arange(len(game.actions)) & 1
     if isinstance(policy, Uniform):

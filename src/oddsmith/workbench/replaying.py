@@ -10,7 +10,7 @@ from oddsmith.core.files import PathLike
 from oddsmith.core.protocol import CHANCE, NOBODY
 from oddsmith.core.rng import choose_seed
 from oddsmith.games.blackjack.decks import Cards
-from oddsmith.games.blackjack.narration import Round
+from oddsmith.games.blackjack.narration import BlackjackRound
 from oddsmith.games.blackjack.shoes import Counts, without
 from oddsmith.games.blackjack.tables import ACTIONS, DECLINE
 from oddsmith.players.games import GameLike, load_game, require_blackjack
@@ -40,13 +40,13 @@ def replay(
     pile, script = deque(table.shoe.parse(cards)), deque(_parse_actions(actions))
     if table.engine.removal:
         without(table.shoe, pile, table.rules.split_by_rank)
-    played = Round(table, table.new_states())
+    played = BlackjackRound(table, table.new_states())
     while played.mover != NOBODY:
         if played.mover == CHANCE:
             if not pile:
                 where = f" after '{played.log[-1]}'" if played.log else " during the deal."
                 raise InputError(f"The cards ran out{where} Add more to --cards.")
-            played.deal(pile.popleft())
+            played.resolve(pile.popleft())
             continue
         legal = table.legal_actions(played.state)
         if DECLINE in legal and not (script and script[0] in legal):

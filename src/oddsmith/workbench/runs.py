@@ -85,6 +85,8 @@ class Run:
         return {**identity(self.game), "method": self.method.name, "seed": self.seed, "settings": settings}
 
     def _spent(self, n: int | None, seconds: float | None) -> str | None:
+        if self.learner.finished:
+            return str(self.learner.finished)
         if n is not None and self.learner.n >= n:
             return f"it reached the budget of {n:,} {self.learner.unit}"
         if seconds is not None and self.seconds >= seconds:

@@ -11,14 +11,18 @@ class Standing(Result):
     player: str
     seconds: float  # to train it, or else to grade it
     ev: float
-    regret: float
-    chart_regret: float | None
-    exact: bool
     ci95: float
-    n: int | None  # its training budget
-    unit: str | None
+    exact: bool = False
+    regret: float | None = None  # in blackjack
+    chart_regret: float | None = None
+    win_rate: float | None = None  # in a contest
+    n: int | None = None  # its training budget
+    unit: str | None = None
 
     @classmethod
-    def of(cls, graded: Any, seconds: float, n: int | None = None, unit: str | None = None) -> "Standing":
-        grades = {name: getattr(graded, name) for name in ("player", "ev", "regret", "chart_regret", "exact", "ci95")}
-        return cls(**grades, seconds=seconds, n=n, unit=unit)
+    def of(cls, score: Any, seconds: float, n: int | None = None, unit: str | None = None) -> "Standing":
+        """From a `Grade` or a `SeatResult`."""
+        names = ("player", "ev", "ci95", "exact", "regret", "chart_regret", "win_rate")
+        return cls(
+            **{name: getattr(score, name) for name in names if hasattr(score, name)}, seconds=seconds, n=n, unit=unit
+        )

@@ -4,27 +4,31 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from oddsmith.core import saved
+from oddsmith.core import progress, saved
 from oddsmith.core.errors import InputError
-from oddsmith.core.files import PathLike, check_writable, is_file
+from oddsmith.core.executor import Executor
+from oddsmith.core.files import PathLike, check_writable, is_file, write_atomically
 from oddsmith.core.parsing import check_seconds, parse_count
 from oddsmith.core.protocol import Game, Policy
 from oddsmith.core.rng import choose_seed
 from oddsmith.games.blackjack.decks import Cards
-from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game
 from oddsmith.players.methods import load_method
 from oddsmith.players.trained import learning_game
-from oddsmith.workbench.grading import Grade, grade_entrant
+from oddsmith.workbench.grading import Grade
+from oddsmith.workbench.reports.document import command_line
+from oddsmith.workbench.reports.html import to_html
 from oddsmith.workbench.results import GameResult, about
 from oddsmith.workbench.runs import Point, Run
+from oddsmith.workbench.scoring import score
+from oddsmith.workbench.simulating import SeatResult
 
 
 @dataclass(kw_only=True)
 class Training(GameResult):
-    """For blackjack it also has the attributes of a `Grade`."""
+    """It also has the attributes of its score: a `Grade` in blackjack, and a `SeatResult` elsewhere."""
 
     method: str
     settings: dict[str, Any]
@@ -36,7 +40,7 @@ class Training(GameResult):
     seconds: float
     stopped: str  # why
     curve: list[Point] = field(repr=False)
-    _grade: Grade | None
+    _grade: Grade | SeatResult
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(self._grade, name):
@@ -44,7 +48,7 @@ class Training(GameResult):
         return getattr(self._grade, name)
 
     def to_dict(self) -> dict[str, Any]:
-        return (self._grade.to_dict() if self._grade else {}) | super().to_dict()
+        return self._grade.to_dict() | super().to_dict()
 
 
 def train(
@@ -55,6 +59,7 @@ def train(
     n: int | float | str | None = None,
     seconds: float | None = None,
     resume: bool = False,
+    report: PathLike | None = None,
     force: bool = False,
     deck: PathLike | None = None,
     shoe: Counts | None = None,
@@ -63,12 +68,14 @@ def train(
     threads: int | None = None,
 ) -> Training:
     """Learn until `n` rounds in all are played or for `seconds`, or else until the method's own rule stops it."""
-    budget = parse_budget(n, seconds)
+    budget, executor = parse_budget(n, seconds), Executor(threads)
+    if report is not None:
+        check_writable(report, force)
     checkpoint, source = _prepare(out, resume, force)
     earlier = saved.load(source) if source else None
     seed = choose_seed(earlier.header.get("seed") if earlier and seed is None else seed)
     table = load_game(game, deck, shoe, seen, seed)
-    run = new_run(table, method, seed)
+    run = new_run(table, method, seed, executor)
     if source and earlier:
         run.resume(source, earlier)
     resumed_from = run.learner.n
@@ -76,7 +83,14 @@ def train(
     if out is not None and checkpoint:
         run.save(Path(out))
         checkpoint.unlink(missing_ok=True)
-    return training_result(table, run, stopped, out, resumed_from)
+    result = training_result(table, run, stopped, executor, out, resumed_from)
+    if report is not None:
+        from oddsmith.workbench.reports.comparison import training_report  # plots are slow to import
+
+        command = command_line("train", game, method, deck=deck, shoe=shoe, seen=seen, n=result.n, seed=seed)
+        actions, values = run.learner.arrays().get("actions"), run.learner.state_values()
+        write_atomically(report, to_html(training_report(table, result, actions, values, command)))
+    return result
 
 
 def parse_budget(n: int | float | str | None, seconds: float | None) -> int | None:
@@ -86,18 +100,21 @@ def parse_budget(n: int | float | str | None, seconds: float | None) -> int | No
     return None if n is None else parse_count(n, "budget")
 
 
-def new_run(game: Game, method: str, seed: int) -> Run:
-    def score(policy: Policy) -> Point:
-        assert isinstance(game, Blackjack)
-        graded = grade_entrant(game, Entrant(method, policy))
-        return {"ev": graded.ev, "regret": graded.regret}
+def new_run(game: Game, method: str, seed: int, executor: Executor) -> Run:
+    def review(policy: Policy) -> Point:
+        with progress.quietly():
+            scored = score(game, Entrant.of(method, policy), seed, executor, share=0.05)
+        fields = ("ev", "regret") if isinstance(scored, Grade) else ("ev", "win_rate", "ci95")
+        return {name: getattr(scored, name) for name in fields if getattr(scored, name) is not None}
 
     learned = learning_game(game)
-    return Run(learned, load_method(method, learned), seed, score)
+    return Run(learned, load_method(method, learned), seed, review)
 
 
-def training_result(game: Game, run: Run, stopped: str, out: PathLike | None = None, resumed_from: int = 0) -> Training:
-    entrant = Entrant(run.method.name, run.learner.policy())
+def training_result(
+    game: Game, run: Run, stopped: str, executor: Executor, out: PathLike | None = None, resumed_from: int = 0
+) -> Training:
+    entrant = Entrant.of(run.method.name, run.learner.policy())
     return Training(
         **about(game),
         method=run.method.name,
@@ -110,7 +127,7 @@ def training_result(game: Game, run: Run, stopped: str, out: PathLike | None = N
         seconds=run.seconds,
         stopped=stopped,
         curve=run.full_curve(),
-        _grade=grade_entrant(game, entrant) if isinstance(game, Blackjack) else None,
+        _grade=score(game, entrant, run.seed + 1, executor),
     )
 
 

@@ -156,10 +156,10 @@ def test_a_round_starts_only_before_the_cut_and_goes_on_with_the_discards():
         assert max(starts) == cut - 1 and (emptied > 50) == (cut == 52)
 
 
-@pytest.mark.parametrize("player", ["optimal", "basic", "random"])
+@pytest.mark.parametrize("player", ["optimal", "basic", "random", "mcts:simulations=30", "flat-mc"])
 def test_the_hole_card_changes_no_observation_and_no_decision(player):
     game = load_game("1D ES")
-    engine, policy = game.engine, load_player(player, game).policy
+    engine, policy = game.engine, load_player(player, game).make()
     for cards in np.random.default_rng(1).integers(0, 13, (40, 3)).tolist():
         views = set()
         for hole in range(8):  # none of them makes a natural

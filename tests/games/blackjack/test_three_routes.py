@@ -12,7 +12,7 @@ from oddsmith.core.rng import stream
 from oddsmith.games.blackjack.charts import CODES
 from oddsmith.players.games import load_game
 from oddsmith.players.lookup import load_player
-from oddsmith.workbench.simulating import ProtocolSimulation
+from oddsmith.workbench.chunks import ProtocolSimulation
 from tests.support import deck_file, random_rules
 
 # High cards keep hands short, so that every way a round can go can be listed.
@@ -62,7 +62,7 @@ def random_chart(game, seed):
 def test_brute_force_agrees_with_the_solver(seed, tmp_path):
     game = load_game(random_rules(seed), deck_file(tmp_path, **TINY[seed % 3])).off_the_top
     for player in ("optimal", random_chart(game, seed), *["random"] * (game.rules.hands < 3)):
-        expected = brute_force(game, load_player(player, game).policy)
+        expected = brute_force(game, load_player(player, game).make())
         assert oddsmith.grade(game, player).ev == pytest.approx(expected, abs=1e-12)
 
 
@@ -85,7 +85,7 @@ def test_the_simulator_agrees_with_the_solver(seed):
 def test_the_fast_path_deals_to_the_cut_as_the_engine_does(rules, deck):
     game = load_game(rules, deck)
     fast = oddsmith.simulate(game, "basic", n=6_000_000, seed=1).players[0]
-    plain = ProtocolSimulation(game, [load_player("basic", game).policy], 2)(Chunk(0, 6_000_000))[0]
+    plain = ProtocolSimulation(game, [load_player("basic", game)], 2)(Chunk(0, 6_000_000))[0]
     assert fast.ev == pytest.approx(plain.moments.mean, abs=2 * (fast.ci95**2 + plain.moments.ci95**2) ** 0.5)
     assert fast.outcomes[2] == pytest.approx(plain.outcomes[2] / 6e6, abs=7e-4)
 

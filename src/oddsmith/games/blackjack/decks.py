@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -36,6 +36,24 @@ class Rank(NamedTuple):
     def label(self) -> str:
         """The name of its value in a chart."""
         return "A" if self.is_ace else "T" if self.value == 10 * POINT else points(self.value)
+
+
+class Card(str):
+    """A card is its rank's name, such as "K", with a `value` (an ace's is 11) and a chart `label` ("T")."""
+
+    rank: str
+    value: float
+    label: str
+
+    @classmethod
+    def of(cls, rank: Rank) -> Self:
+        card = cls(rank.name)
+        card.rank, card.value, card.label = rank.name, as_number(rank.value), rank.label
+        return card
+
+
+def as_number(value: int) -> float:
+    return value / POINT if value % POINT else value // POINT
 
 
 def points(value: int) -> str:

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from oddsmith.core.errors import InputError
-from oddsmith.core.protocol import Game, State
-from oddsmith.games.blackjack.decks import MAX_RANKS, Deck
-from oddsmith.games.blackjack.engine import OUT_OF_CARDS, STATE, BlackjackEngine
+from oddsmith.core.protocol import Array, Game, State
+from oddsmith.games.blackjack.decks import MAX_RANKS, Card, Deck
+from oddsmith.games.blackjack.engine import DEAL, DEALER_DRAW, NO_CARD, OUT_OF_CARDS, OVER, STATE, BlackjackEngine
 from oddsmith.games.blackjack.rules import MAX_SEATS, Rules
 from oddsmith.games.blackjack.shoes import cards_to_finish
 from oddsmith.games.blackjack.shorthand import format_rules
@@ -37,6 +37,11 @@ class Blackjack(Game):
         return self.shoe.labels
 
     @cached_property
+    def cards(self) -> list[Card]:
+        """By rank, as users' players are shown them."""
+        return [Card.of(rank) for rank in self.shoe.ranks]
+
+    @cached_property
     def off_the_top(self) -> "Blackjack":
         """The game that is graded and learned: one seat, a fresh shoe every round, no insurance."""
         return blackjack(replace(self.rules, penetration=Fraction(0), insurance=False), self.shoe)
@@ -49,6 +54,17 @@ class Blackjack(Game):
         if not remaining:
             raise InputError(OUT_OF_CARDS)
         return [(rank, left / remaining) for rank, left in enumerate(state["left"].tolist()) if left]
+
+    def signatures(self, states: Array, by_cards: bool = False) -> list[bytes]:
+        """For one seat and an infinite deck, up to a split. `by_cards` tells apart hands of one total."""
+        playing, dealing = (states["phase"] < OVER) & (states["phase"] != DEALER_DRAW), states["phase"] == DEAL
+        columns = np.append(self.engine.column, np.zeros(NO_CARD + 1 - len(self.engine.column), np.uint8))
+        parts = [states[name] for name in ("phase", "dealt", "opened", "live", "dealer")]
+        parts += [states[name][:, 0] for name in ("hand", "doubled", "insured")]
+        parts += [columns[states["hole"]], states["up_column"] * playing, states["context"] * playing]
+        if by_cards:
+            parts += [*(states["held"].T * playing), states["first"][:, 0] * dealing, states["second"][:, 0] * dealing]
+        return [row.tobytes() for row in np.stack(parts, axis=1).astype(np.uint16)]
 
     def situations(self) -> list[str]:
         return [f"{row} v {up}: {describe_legal(legal)}" for row, legal in self.tables.situations for up in self.labels]
@@ -97,6 +113,7 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
         table_size=len(tables.situations) * len(shoe.labels),
         max_branches=seats * (rules.hands - 1),
         max_decisions=seats * (rules.hands * (BLACKJACK // smallest + 2) + 2),
+        markov=rules.decks is None,
         rules=rules,
         shoe=shoe,
         tables=tables,

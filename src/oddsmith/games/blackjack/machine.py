@@ -12,7 +12,7 @@ from oddsmith.core.kernels import compiled, kernel
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import NOBODY, Array, Policy
 from oddsmith.core.rng import Stream, stream
-from oddsmith.games.blackjack.engine import DEALER_DRAW, BlackjackEngine
+from oddsmith.games.blackjack.engine import BlackjackEngine
 from oddsmith.games.blackjack.game import Blackjack
 
 # An entry holds an event in its top byte and the next state's offset in the rest.
@@ -46,7 +46,7 @@ def build_machine(game: Blackjack, policy: Policy) -> Machine:
         _deal_each(engine, policy, children, ranks, not entries, stream(0), payoffs)
         over, split = (children["mover"] == NOBODY).tolist(), (children["opened"] > 0).tolist()
         fresh, taken = [], []
-        for at, key in enumerate(_signatures(children, by_total=isinstance(policy, Lookup))):
+        for at, key in enumerate(game.signatures(children, by_cards=not isinstance(policy, Lookup))):
             if over[at]:
                 entries.append(events.setdefault(payoffs[at], len(events)) << EVENT_SHIFT)
             elif split[at]:
@@ -61,20 +61,6 @@ def build_machine(game: Blackjack, policy: Policy) -> Machine:
     kept = game.new_states(len(snapshot_numbers))
     kept[:] = np.concatenate(snapshots)
     return Machine(np.array(entries, np.uint32), np.array([0.0, *list(events)[1:]]), kept, ranks, shoe)
-
-
-def _signatures(states: Array, by_total: bool) -> list[bytes]:
-    """Equal for states from which the round goes on alike."""
-    playing = (states["phase"] != DEALER_DRAW)[:, None]
-    parts = [states[name][:, None] for name in ("phase", "dealt", "opened", "live", "hole", "dealer")]
-    parts += [states[name][:, :1] for name in ("hand", "doubled", "insured")]
-    parts += [states["up_column"][:, None] * playing]
-    if not by_total:
-        parts += [
-            states["held"] * playing,
-            (states["first"][:, :1] + 32 * states["second"][:, :1].astype(int)) * (parts[0] == 0),
-        ]
-    return [row.tobytes() for row in np.concatenate(parts, axis=1).astype(np.uint16)]
 
 
 @kernel

@@ -16,8 +16,12 @@ def timid(game: Blackjack) -> Array:
 
 
 def threshold(game: Blackjack) -> Array:
-    """Hits below 12 against an up card worth less than 7, and below 17 otherwise."""
-    return _table(game, lambda total, up: total < (12 if up < 7 * POINT else 17) * POINT)
+    return _table(game, below_threshold)
+
+
+def below_threshold(total: int, up: int) -> bool:
+    """Hit below 12 against an up card worth less than 7, and below 17 otherwise."""
+    return total < (12 if up < 7 * POINT else 17) * POINT
 
 
 def _table(game: Blackjack, hits: Callable[[int, int], bool]) -> Array:

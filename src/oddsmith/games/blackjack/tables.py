@@ -11,7 +11,7 @@ Where sources differ, we read them so:
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -230,6 +230,11 @@ def _pay(rules: Rules, added: bool, stake: int, hand: Hand, dealer: Hand) -> flo
     if dealer == _FIXED[BUST]:
         return stake
     return stake * ((hand.total > dealer.total) - (hand.total < dealer.total))
+
+
+def insurance_value(natural: Any) -> Any:
+    """What taking insurance adds, in initial bets, given the chance of a natural."""
+    return INSURANCE_STAKE * (INSURANCE_PAYS * natural - (1 - natural))
 
 
 def describe_legal(mask: int) -> str:

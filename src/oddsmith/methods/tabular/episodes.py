@@ -12,7 +12,7 @@ import numpy as np
 from oddsmith.core.errors import InputError
 from oddsmith.core.kernels import kernel
 from oddsmith.core.policies import Lookup, any_of
-from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
+from oddsmith.core.protocol import NOBODY, TOO_LONG, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, stream
 from oddsmith.methods.learner import Learner
 from oddsmith.methods.tabular.table import (
@@ -25,7 +25,6 @@ from oddsmith.methods.tabular.table import (
 )
 
 MAX_CELLS = 20_000_000
-TOO_LONG = "A round had more decisions than the game declares. Raise its max_decisions."
 OUTSIDE = "The game gave a table_index outside its table_size. Correct one of them."
 
 
@@ -81,7 +80,8 @@ class TabularLearner(Learner):
         self.game, self.settings = game, settings
         self.table = new_table(game.table_size, len(game.actions), settings)
         self.states, self.rng = game.new_states(), stream(seed)
-        self.step, self.quick_budget, self.most = (500_000, 10**8, 3 * 10**8) if game.compiled else (100, 10**4, 10**5)
+        budgets = (5e5, 4e7, 2e8) if game.compiled else (1e3, 2e5, 1e6)
+        self.step, self.quick_budget, self.most = (max(1, int(budget / game.effort)) for budget in budgets)
 
     @classmethod
     def objection(cls, game: Game) -> str | None:
@@ -111,6 +111,11 @@ class TabularLearner(Learner):
 
     def policy(self) -> Policy:
         return Lookup(greedy_actions(self.table.cells))
+
+    def state_values(self) -> Array:
+        cells = self.table.cells
+        best = cells["value"][np.arange(len(cells)), greedy_actions(cells)]
+        return np.where(cells["visits"].any(axis=1), best, np.nan)
 
     def reason_to_stop(self) -> str | None:
         regret, tolerance = estimated_regret(self.table.cells, self.n), self.settings.tolerance

@@ -38,16 +38,12 @@ class TabularSettings(Settings):
     exploring_starts: bool = Field(False, description="choose each round's first action at random")
     tolerance: float = Field(5e-6, gt=0, description="with no budget, stop when the estimated regret is below this")
 
-    @classmethod
-    def parse(cls, owner: str, given: dict[str, object]) -> "TabularSettings":  # type: ignore[override]
-        """A number given for a schedule selects that schedule, or it would silently do nothing."""
-        implied: dict[str, object] = {}
-        if {"epsilon", "epsilon_halving"} & set(given):
-            implied["exploration"] = "epsilon"
-        for key, schedule in (("step", "constant"), ("power", "power")):
-            if key in given:
-                implied["step_schedule"] = schedule
-        return super().parse(owner, implied | dict(given))
+    implies = (
+        ("epsilon", "exploration", "epsilon"),
+        ("epsilon_halving", "exploration", "epsilon"),
+        ("step", "step_schedule", "constant"),
+        ("power", "step_schedule", "power"),
+    )
 
 
 @compiled

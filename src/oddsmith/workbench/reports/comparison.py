@@ -1,40 +1,71 @@
-"""The report of `compare`."""
+"""The reports of `compare` and `train`."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from oddsmith.games.blackjack.exact.solver import Solver
+from oddsmith.core.protocol import Array, Game
+from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.workbench.reports.document import Charts, Document, Heading, Paragraph
+from oddsmith.workbench.reports.document import Block, Charts, Document, Heading, Paragraph
 from oddsmith.workbench.reports.plots import figure, learning_curves
+from oddsmith.workbench.reports.surfaces import value_and_policy
 from oddsmith.workbench.reports.tables import mistakes_table, percent, standings_table
 from oddsmith.workbench.standings import Standing
-from oddsmith.workbench.training import Training
 
 
-def comparison_report(
-    game: Blackjack, solver: Solver, rows: Sequence[Standing], trainings: Sequence[Training], command: str
-) -> Document:
-    report = Document("How good is each player?", f"Blackjack, {game.name}, with the {game.shoe.name} deck", command)
-    curves = {training.method: training.curve for training in trainings}
-    report.blocks += [
-        Paragraph(
-            f"Best play is worth {percent(solver.ev, signed=True)} of the bet a round, off the top of the shoe. "
-            "A player's regret is how far it falls short of that. A figure with no interval is exact."
-        ),
-        standings_table(rows),
-        Heading("Learning curve"),
-        figure(learning_curves(curves, solver.ev - solver.chart_ev), "Exact regret against rounds of training"),
-    ]
+def subtitle(game: Game) -> str:
+    return f"Blackjack, {game.name}, with the {game.shoe.name} deck" if isinstance(game, Blackjack) else game.name
+
+
+def comparison_report(game: Game, rows: Sequence[Standing], trainings: Sequence[Any], command: str) -> Document:
+    if isinstance(game, Blackjack):
+        scoring = (
+            f"Best play is worth {percent(solver_for(game).ev, signed=True)} of the bet a round, off the top of the "
+            "shoe. A player's regret is how far it falls short of that. A figure with no 95% interval is exact."
+        )
+    else:
+        scoring = "Each player's score is sampled, with random players in any other seats. Intervals are 95%."
+    blocks = [Paragraph(scoring), standings_table(rows), *_curves(game, trainings)]
     for training in sorted(trainings, key=lambda training: -training.ev):
-        report.blocks += [
-            Heading(f"What {training.method} learned"),
-            Paragraph("Boxed cells differ from the best chart."),
-            Charts({training.method: training.chart, "The best chart": solver.chart}, solver.chart),
-        ]
-        if training.mistakes:
-            cost = percent(training.chart_regret)
-            report.blocks += [
-                Paragraph(f"Its costliest mistakes. Together, all of them cost {cost} a round against the best chart."),
-                mistakes_table(training.mistakes, 8),
-            ]
-    return report
+        blocks += _learned(game, training)
+    return Document("How good is each player?", subtitle(game), command, blocks)
+
+
+def training_report(game: Game, training: Any, actions: Array | None, values: Array | None, command: str) -> Document:
+    blocks = [Paragraph(f"Training stopped because {training.stopped}."), *_curves(game, [training])]
+    if isinstance(game, Blackjack) and actions is not None and values is not None:
+        plot = value_and_policy(game.off_the_top, actions, values)
+        blocks += [Heading("Policy and values"), figure(plot, "The hit or stand policy, and the value of each state")]
+    return Document(f"Training {training.method}", subtitle(game), command, blocks + _learned(game, training))
+
+
+def _curves(game: Game, trainings: Sequence[Any]) -> list[Block]:
+    if not trainings:
+        return []
+    floor = solver_for(game).ev - solver_for(game).chart_ev if isinstance(game, Blackjack) else None
+    blocks: list[Block] = [Heading("Learning curve")]
+    names = [training.method for training in trainings]
+    unit = trainings[0].unit
+    curves = {training.method: training.curve for training in trainings if training.unit == unit}
+    blocks.append(figure(learning_curves(curves, unit, names, floor), f"The score against {unit} of training"))
+    if len(curves) < len(trainings):
+        curves = {training.method: training.curve for training in trainings}
+        blocks.append(figure(learning_curves(curves, "seconds", names, floor), "The score against seconds of training"))
+    return blocks
+
+
+def _learned(game: Game, training: Any) -> list[Block]:
+    if not isinstance(game, Blackjack):
+        return []
+    best = solver_for(game).chart
+    blocks: list[Block] = [Heading(f"What {training.method} learned")]
+    if not training.mistakes:
+        return [*blocks, Paragraph("It plays as well as the best chart."), Charts({training.method: training.chart})]
+    cost = percent(training.chart_regret)
+    return [
+        *blocks,
+        Paragraph("Boxed cells differ from the best chart."),
+        Charts({training.method: training.chart, "The best chart": best}, best),
+        Paragraph(f"Its costliest mistakes. In all, it gives up {cost} a round against the best chart."),
+        mistakes_table(training.mistakes, 8),
+    ]

@@ -39,25 +39,32 @@ def series_encodings(names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def learning_curves(curves: Mapping[str, Sequence[Mapping[str, float]]], floor: float | None = None) -> Any:
-    """Exact regret against rounds. `floor` marks the best chart's regret."""
-    points = [
-        {"series": name, "n": point["n"], "regret": max(point["regret"], SMALLEST_REGRET)}
+def learning_curves(
+    curves: Mapping[str, Sequence[Mapping[str, float]]], unit: str, names: Sequence[str], floor: float | None = None
+) -> Any:
+    """The score against `unit`s of training. `names` fixes the colours, and `floor` marks the best chart's regret."""
+    points: list[dict[str, Any]] = [
+        {**point, "series": name, "x": max(point["seconds" if unit == "seconds" else "n"], 1e-3)}
         for name, curve in curves.items()
         for point in curve
     ]
-    regret = alt.Y("regret:Q", title="Exact regret a round", scale=alt.Scale(type="log"))
-    base = alt.Chart(alt.Data(values=points)).encode(
-        x=alt.X("n:Q", title="Rounds of training", scale=alt.Scale(type="log", nice=False)).axis(
-            format="~s", values=[10**power for power in range(13)]
-        ),
-        y=regret.axis(format=".4~%", values=[10.0**power for power in range(-6, 2)]),
-    )
-    series = series_encodings(list(curves))
-    layers = [
-        base.mark_line().encode(color=series["color"]),
-        base.mark_point(filled=True, opacity=1).encode(**series),
-    ]
+    decades = [10.0**power for power in range(-6, 13)]
+    x = alt.X("x:Q", title=f"{unit.title()} of training", scale=alt.Scale(type="log", nice=False))
+    base = alt.Chart(alt.Data(values=points)).encode(x.axis(format="~g" if unit == "seconds" else "~s", values=decades))
+    series, layers = series_encodings(names), []
+    if "regret" in points[0]:
+        for point in points:
+            point["regret"] = max(point["regret"], SMALLEST_REGRET)
+        regret = alt.Y("regret:Q", title="Exact regret a round", scale=alt.Scale(type="log"))
+        base = base.properties(data=alt.Data(values=points)).encode(regret.axis(format=".4~%", values=decades))
+    else:
+        title = "Win rate against random players" if "win_rate" in points[0] else "Mean payoff"
+        base = base.encode(alt.Y("ev:Q", title=title, scale=alt.Scale(zero=False)))
+        band = base.transform_calculate(low="datum.ev - datum.ci95", high="datum.ev + datum.ci95").mark_area(
+            opacity=0.12
+        )
+        layers.append(band.encode(alt.Y("low:Q", title=title), y2="high:Q", color=series["color"]))
+    layers += [base.mark_line().encode(color=series["color"]), base.mark_point(filled=True, opacity=1).encode(**series)]
     if floor is not None and floor > SMALLEST_REGRET:
         mark = alt.Chart(alt.Data(values=[{"regret": floor}])).encode(y="regret:Q")
         label = mark.mark_text(text="the best chart", align="left", x=6, dy=-8, fontSize=12, color="#55605c")

@@ -21,14 +21,20 @@ def short_count(n: float) -> str:
 
 
 def standings_table(rows: Sequence[Standing]) -> Table:
+    def scores(row: Standing) -> dict[str, str]:
+        if row.regret is not None:
+            return {"Value a round": percent(row.ev, signed=True), "Regret": percent(row.regret, row.ci95)}
+        if row.win_rate is not None:
+            return {"Win rate": percent(row.win_rate, row.ci95, digits=1)}
+        return {"Mean payoff": f"{row.ev:+.4f} ± {row.ci95:.4f}"}
+
     return Table(
-        ["#", "Player", "Value a round", "Regret", "Training", "Seconds"],
+        ["#", "Player", *scores(rows[0]), "Training", "Seconds"],
         [
             [
                 str(place),
                 row.player,
-                percent(row.ev, signed=True),
-                percent(row.regret, row.ci95),
+                *scores(row).values(),
                 "–" if row.n is None else f"{short_count(row.n)} {row.unit}",
                 f"{row.seconds:.2f}",
             ]

@@ -29,6 +29,7 @@ Opening = tuple[int, int]  # two ranks
 class Layout:
     """Nodes in order of size. The first are the openings, in the order given."""
 
+    context: int
     hand: Array  # [node] in the hand list; -1 if dealt bust
     counts: Array  # [node, value]
     keys: Array  # [node]
@@ -79,6 +80,7 @@ def layout(hands: HandList, columns: tuple[int, ...], openings: tuple[Opening, .
     rows = np.array([names.index(situation.row) for situation in tables.situations] + [0])
     one_of = np.eye(ups, dtype=np.int64)
     return Layout(
+        context=context,
         hand=hand,
         counts=np.concatenate([one_of[first] + one_of[second], hands.counts[later]]),
         keys=np.concatenate([hands.card_keys[first] + hands.card_keys[second], hands.keys[later]]),

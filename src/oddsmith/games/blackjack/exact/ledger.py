@@ -61,7 +61,7 @@ class Ledger:
         self.counts = np.bincount(self.columns, [rank.copies for rank in game.shoe.ranks])
         self.ranks = [self.columns.index(value) for value in range(len(self.counts))]
         self.pairs: list[Pair] = []
-        self._splits: dict[tuple[int, int, bytes], list[Piece]] = {}
+        self._splits: dict[tuple[int, bytes], list[Piece]] = {}
 
         starts: dict[Opening, float] = dict.fromkeys(combinations(self.ranks, 2), 2.0)
         for value, count in enumerate(self.counts):
@@ -74,6 +74,7 @@ class Ledger:
                 unpaired -= starts[rank, rank]
             if game.rules.split_by_rank and len(mates) > 1:
                 starts[min(mates), max(mates)] = max(unpaired, 0.0)
+        self._openings = list(starts)
         opening = layout(self.hands, self.columns, tuple(starts), UNSPLIT)
         odds = dealer_odds(self.hands, self.counts, self.removal, opening.counts)
         once = np.array([1.0, 0.0])[:, None, None] * np.ones(len(self.counts))
@@ -86,6 +87,20 @@ class Ledger:
         pay = self.tables.pay[0, 0, self.main.layout.state, DEALER_NATURAL]
         return self.main.naturals * pay[:, None] * self.tables.peeks
 
+    def opening(self, first: int, second: int) -> int:
+        """The node of two ranks dealt to an unsplit hand."""
+        values = self.columns[first], self.columns[second]
+        if self.game.rules.split_by_rank and first == second:
+            return self._openings.index((first, first))
+        matches = [
+            at for at, ranks in enumerate(self._openings) if sorted(self.columns[r] for r in ranks) == sorted(values)
+        ]
+        return matches[-1]
+
+    def ranks_of(self, pair: Pair) -> list[int]:
+        alike = [rank for rank, column in enumerate(self.columns) if column == self.columns[pair.rank]]
+        return [pair.rank] if self.game.rules.split_by_rank else alike
+
     def most_hands(self, pair: Pair) -> int:
         return 2 + int(np.isin(self.tables.after_split[pair.rank, 2:], (AFTER_SPLIT, AFTER_ACES)).sum())
 
@@ -94,35 +109,40 @@ class Ledger:
         context = int(self.tables.after_split[pair.rank, hands])
         return layout(self.hands, self.columns, ((pair.rank, pair.rank),), context)
 
-    def split(self, pair: Pair, resplit: Array, hands: int | None = None) -> list[Piece]:
+    def split(self, pair: Pair, resplit: Array) -> list[Piece]:
         """The hands of a split: those that drew another value, those that drew this value and cannot
         be split, and, unless `resplit[up]` is always 1, those that could be."""
-        hands = hands or self.most_hands(pair)
-        key = (pair.node, hands, (resplit * (hands > 2)).tobytes())
+        hands = self.most_hands(pair)
+        key = (pair.node, (resplit * (hands > 2)).tobytes())
         if key not in self._splits:
-            self._splits[key] = self._split(pair, resplit, hands)
+            terms = split_terms(hands, resplit)
+            shares = self._shares(pair.copies, self.counts[self.columns[pair.rank]], terms.open.shape[1] + 2)[:, None]
+            drawn = np.cumprod(shares, axis=0)[1:-1]  # that the cards gone are of the pair's own rank
+            again = shares[2:]  # that one more of this value is too
+            weights = [terms.open + terms.last, terms.last + terms.open * (1 - again)]
+            weights += [terms.open * again] * bool(hands > 2 and (resplit < 1).any())
+            self._splits[key] = self._split_pieces(pair, [weight * drawn for weight in weights])
         return self._splits[key]
 
-    def _split(self, pair: Pair, resplit: Array, hands: int) -> list[Piece]:
+    def one_split_hand(self, pair: Pair, gone: int) -> tuple[list[Piece], float]:
+        """One hand with `gone` more pair cards out, and the chance that a card of its value pairs it again."""
+        weight = np.zeros((2, gone + 1, len(self.counts)))
+        weight[0, gone] = 1
+        again = self._shares(pair.copies, self.counts[self.columns[pair.rank]], gone + 3)[-1]
+        return self._split_pieces(pair, [weight, weight]), again
+
+    def _split_pieces(self, pair: Pair, weights: list[Array]) -> list[Piece]:
         value, last = self.columns[pair.rank], self.most_hands(pair)
-        terms = split_terms(hands, resplit)
-        depth = terms.open.shape[1]
-        shares = self._shares(pair.copies, self.counts[value], depth + 2)[:, None]
-        drawn = np.cumprod(shares, axis=0)[1:-1]  # that the cards gone are of the pair's own rank
-        again = shares[2:]  # that one more of this value is too
         others = tuple((pair.rank, rank) for rank in self.ranks if self.columns[rank] != value)
-        layouts = [
+        layouts = (
             layout(self.hands, self.columns, others, int(self.tables.after_split[pair.rank, last])),
             self.pair_layout(pair, last),
-        ]
-        weights = [terms.open + terms.last, terms.last + terms.open * (1 - again)]
-        if hands > 2 and (resplit < 1).any():
-            layouts.append(self.pair_layout(pair, 2))
-            weights.append(terms.open * again)
-        removed, places = _removed_sets(tuple(layouts), value, int(self.hands.card_keys[value]), depth)
+            self.pair_layout(pair, 2),
+        )[: len(weights)]
+        removed, places = _removed_sets(layouts, value, int(self.hands.card_keys[value]), weights[0].shape[1])
         odds = dealer_odds(self.hands, self.counts, self.removal, removed)
         return [
-            self._weigh(nodes, np.ones(len(nodes.early_index)), odds, where, weight * drawn)
+            self._weigh(nodes, np.ones(len(nodes.early_index)), odds, where, weight)
             for nodes, where, weight in zip(layouts, places, weights, strict=True)
         ]
 

@@ -4,7 +4,9 @@ Each decision is charged how often the player meets it, times what the choice gi
 reference plays on from there. These charges add up exactly to the difference in value.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -47,19 +49,22 @@ class Cells:
         sums += np.bincount(places.ravel(), amounts.ravel(), sums.size).reshape(self.shape)
 
     def mistakes(self) -> list[Mistake]:
-        """Costliest first. The same wrong action in the same cell is one mistake."""
-        found: dict[tuple[str, str, str, str], Array] = {}
+        charges = []
         for row, legal, up, action in np.argwhere(self.costs > NEGLIGIBLE).tolist():
-            others = [other for other in actions_in(legal) if other != action]
-            if others:
-                best = max(others, key=self.values[row, legal, up].__getitem__)
-                at, key = (
-                    (row, legal, up, action),
-                    (self.rows[row], self.ups[up], ACTIONS[action], ACTIONS[best]),
-                )
-                found[key] = found.get(key, 0) + np.array([self.costs[at], self.taken[at]])
-        ranked = [Mistake(*key, *sums.tolist()) for key, sums in found.items()]
-        return sorted(ranked, key=lambda mistake: -mistake.cost)
+            if others := [other for other in actions_in(legal) if other != action]:
+                best, at = max(others, key=self.values[row, legal, up].__getitem__), (row, legal, up, action)
+                charges.append((self.rows[row], self.ups[up], action, best, self.costs[at], self.taken[at]))
+        return ranked_mistakes(charges)
+
+
+def ranked_mistakes(charges: Iterable[tuple[Any, ...]]) -> list[Mistake]:
+    """Costliest first, from (row, up, action, best, cost, frequency). The same slip in one cell is one mistake."""
+    found: dict[tuple[str, str, str, str], Array] = {}
+    for row, up, action, best, *sums in charges:
+        key = (row, up, ACTIONS[action], ACTIONS[best])
+        found[key] = found.get(key, 0) + np.array(sums)
+    mistakes = [Mistake(*key, *sums.tolist()) for key, sums in found.items() if sums[0] > NEGLIGIBLE]
+    return sorted(mistakes, key=lambda mistake: -mistake.cost)
 
 
 def compare_strategies(ledger: Ledger, player: Strategy, reference: Strategy) -> Cells:

@@ -110,8 +110,7 @@ class Optimal:
         ledger, choices = self.ledger, self._best_choices()
         splits = np.zeros((len(ledger.columns), len(ledger.counts)), bool)
         for pair in ledger.pairs:
-            same_value = np.array(ledger.columns) == ledger.columns[pair.rank]
-            splits[pair.rank if ledger.game.rules.split_by_rank else same_value] = choices[pair.node, SPLIT] > 0
+            splits[ledger.ranks_of(pair)] = choices[pair.node, SPLIT] > 0
         return ExactCards(node_finder(ledger, ledger.main.layout.keys), self.valued.actions, ledger.main.mass, splits)
 
     def _best_choices(self) -> Array:

@@ -10,19 +10,19 @@ from oddsmith.core.protocol import actions_in
 from oddsmith.games.blackjack.charts import Chart
 from oddsmith.games.blackjack.decks import Deck
 from oddsmith.games.blackjack.exact.best_chart import best_chart, chart_strategy
+from oddsmith.games.blackjack.exact.examiner import Examiner, build_examiner
 from oddsmith.games.blackjack.exact.ledger import Ledger
 from oddsmith.games.blackjack.exact.optimal import Optimal
 from oddsmith.games.blackjack.exact.strategies import TIE, TableStrategy, exact_value, split_values
 from oddsmith.games.blackjack.game import Blackjack, blackjack
 from oddsmith.games.blackjack.rules import Rules
-from oddsmith.games.blackjack.shoes import cards_to_finish, without
+from oddsmith.games.blackjack.shoes import cards_to_finish
 from oddsmith.games.blackjack.tables import (
     ACTIONS,
     EMPTY,
-    INSURANCE_PAYS,
-    INSURANCE_STAKE,
     INSURING,
     SPLIT,
+    insurance_value,
 )
 
 
@@ -52,10 +52,14 @@ class Solver:
     def chart_ev(self) -> float:
         return exact_value(self.ledger, self.basic)
 
+    @cached_property
+    def examiner(self) -> Examiner:
+        return build_examiner(self.ledger, self.optimal)
+
     def action_values(self, cards: list[int], up: int) -> dict[str, float]:
         """Each legal action's value for an unsplit hand, given no natural if the dealer has peeked."""
         ledger, main, column = self.ledger, self.ledger.main, self.ledger.columns[up]
-        node = self._node(cards, up)
+        node = self._node(cards)
         values = self.optimal.unsplit.actions[node, :, column].copy()
         legal = actions_in(main.layout.legal[node, column])
         if SPLIT in legal:
@@ -74,24 +78,15 @@ class Solver:
 
     def insurance_value(self, cards: list[int], up: int) -> float:
         """What taking insurance adds, in initial bets."""
-        at = self._node(cards, up), self.ledger.columns[up]
-        natural = self.ledger.main.naturals[at] / self.ledger.main.mass[at]
-        return float(INSURANCE_STAKE * (INSURANCE_PAYS * natural - (1 - natural)))
+        at = self._node(cards), self.ledger.columns[up]
+        return float(insurance_value(self.ledger.main.naturals[at] / self.ledger.main.mass[at]))
 
-    def _node(self, cards: list[int], up: int) -> int:
-        game, nodes = self.game, self.ledger.main.layout
-        if len(cards) < 2:
-            raise InputError("A hand needs at least two cards. Give them like --cards 'A 7'.")
-        if game.engine.removal:
-            without(game.shoe, [*cards, up], game.rules.split_by_rank)
+    def _node(self, cards: list[int]) -> int:
         hand = self.ledger.hands.find([self.ledger.columns[card] for card in cards])
-        found = np.flatnonzero(nodes.hand == hand)
+        found = np.flatnonzero(self.ledger.main.layout.hand == hand)
         if hand < 0 or not len(found):
             raise InputError("That hand is bust, or would have stood on 21 already. Check the cards.")
-        if len(cards) == 2 and len(found) > 1:  # ranks matter: find this very pair, or the odd couple
-            pairs = [p.node for p in self.ledger.pairs if cards[0] == cards[1] == p.rank]
-            return pairs[0] if pairs else int(found[-1])
-        return int(found[0])
+        return self.ledger.opening(*cards) if len(cards) == 2 else int(found[0])
 
 
 def solver_for(game: Blackjack) -> Solver:

@@ -1,0 +1,123 @@
+"""The course's `Game`: the `lab` rules, dealt from a list of cards."""
+
+import random
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from oddsmith.core.errors import InputError, either, quoted
+from oddsmith.core.policies import Uniform
+from oddsmith.core.protocol import CHANCE, NOBODY
+from oddsmith.core.rng import stream
+from oddsmith.games.blackjack.decks import Deck, Rank
+from oddsmith.games.blackjack.engine import DEAL, DEALER_DRAW
+from oddsmith.games.blackjack.game import Blackjack, blackjack
+from oddsmith.games.blackjack.narration import BlackjackRound
+from oddsmith.games.blackjack.positions import deal_position
+from oddsmith.games.blackjack.rules import PRESETS
+from oddsmith.games.blackjack.tables import ACTIONS, HIT, SPLIT
+from oddsmith.methods.mcts import SearchSettings, new_search
+from oddsmith.players.classroom import ACTION_NAMES, Action, Card, Player, rank_of, same_value
+
+BET = 2
+_ENGINE_ACTIONS = {action: ACTIONS.index(name) for action, name in ACTION_NAMES.items()}
+
+
+@lru_cache(maxsize=64)
+def _table(ranks: tuple[Rank, ...], finite: bool, hands: int = 2) -> Blackjack:
+    ranks = tuple(rank._replace(value=11_000) if rank.is_ace else rank for rank in ranks)
+    return blackjack(replace(PRESETS["lab"], decks=1 if finite else None, hands=hands), Deck("classroom", ranks))
+
+
+class Game:
+    """`split_rule` may forbid splitting cards of equal value, as `same_rank` does."""
+
+    def __init__(
+        self,
+        cards: Sequence[Card],
+        player: Player,
+        split_rule: Callable[[Card, Card], bool] = same_value,
+        verbose: bool = True,
+    ) -> None:
+        self.cards, self.player, self.split_rule, self.verbose = cards, player, split_rule, verbose
+
+    def round(self) -> float:
+        """Bet 2, play a round from a fresh shuffle, and return the money won."""
+        self.player.reset()
+        return self._play([], BET)
+
+    def continue_round(self, player_cards: Sequence[Card], dealer_cards: Sequence[Card], bet: float) -> float:
+        """Finish a round from a shuffle of `cards`, from which the caller has removed those seen."""
+        if len(player_cards) < 2 or not dealer_cards:
+            raise InputError("continue_round needs two or more player's cards and the dealer's up card.")
+        hole = dealer_cards[1] if len(dealer_cards) > 1 else None
+        return self._play([player_cards[0], dealer_cards[0], player_cards[1], hole, *player_cards[2:]], bet)
+
+    def _play(self, given: list[Card | None], bet: float) -> float:
+        pile = list(self.cards)
+        kinds = {(card.rank, card.value): card for card in (*pile, *given) if card}
+        numbers = {kind: number for number, kind in enumerate(sorted(kinds, key=str))}
+        table = _table(tuple(rank_of(kinds[kind]) for kind in numbers), finite=False)  # the pile is kept here
+        played, up = BlackjackRound(table, table.new_states(), self.verbose), []
+        hands: list[list[Card]] = [[]]
+        told, state = 0, played.state
+        while played.mover != NOBODY:
+            phase, at, turn = int(state["phase"]), int(state["dealt"]), int(state["turn"])
+            if played.mover == CHANCE:
+                card = (given.pop(0) if given and phase != DEALER_DRAW else None) or _draw(pile)
+                played.resolve(numbers[card.rank, card.value])
+                if (phase, at) == (DEAL, 1):
+                    up.append(card)
+                elif phase != DEALER_DRAW and (phase, at) != (DEAL, 3):
+                    hands[turn].append(card)
+            else:
+                action = HIT if given else self._ask(hands[turn], table.legal_actions(state), up)
+                played.act(action)
+                if action == SPLIT:
+                    hands.append([hands[turn].pop()])
+            for line in played.log[told:]:
+                print(line)
+            told = len(played.log)
+        won = bet * table.engine.payoff(state, 0)
+        return int(won) if won == int(won) else won
+
+    def _ask(self, hand: list[Card], legal: list[int], up: list[Card]) -> int:
+        actions = [action for action in Action if _ENGINE_ACTIONS[action] in legal]
+        if Action.SPLIT in actions and not self.split_rule(hand[0], hand[1]):
+            actions.remove(Action.SPLIT)
+        choice = self.player.get_action(list(hand), list(actions), list(up))
+        if choice not in actions:
+            legal_names = either(action.name for action in actions)
+            raise InputError(f"{self.player.name} chose {quoted(choice)} on {hand}. Return {legal_names}.")
+        return _ENGINE_ACTIONS[choice]
+
+
+def _draw(pile: list[Card]) -> Card:
+    if not pile:
+        raise InputError("The deck ran out during a round. Use more cards.")
+    at = random.randrange(len(pile))
+    pile[at], pile[-1] = pile[-1], pile[at]
+    return pile.pop()
+
+
+class MCTSPlayer(Player):
+    """Oddsmith's tree search, with `MCTS_N` simulations for each decision."""
+
+    def get_action(self, cards: list[Card], actions: list[Action], dealer_cards: list[Card]) -> Action:
+        copies = Counter(map(rank_of, self.deck)) | Counter(map(rank_of, [*cards, dealer_cards[0]]))
+        ranks = sorted(copies)
+        hands = 2 if Action.SPLIT in actions else 1
+        table = _table(tuple(rank._replace(copies=copies[rank]) for rank in ranks), True, hands)
+        rng, hand = stream(random.getrandbits(63)), [ranks.index(rank_of(card)) for card in cards]
+        played = deal_position(table, table.new_states(), hand, ranks.index(rank_of(dealer_cards[0])), rng)
+        if played.mover == NOBODY:
+            return Action.STAND
+        settings = SearchSettings.parse("MCTSPlayer", {"simulations": sys.modules["oddsmith.classroom"].MCTS_N})
+        search = new_search(table, settings, Uniform())
+        search.choose(table.engine, played.state, rng)
+        values = np.where(search.tree.visits[0] > 0, search.tree.values[0], -np.inf)
+        return max(actions, key=lambda action: values[_ENGINE_ACTIONS[action]])

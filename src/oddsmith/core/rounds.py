@@ -1,0 +1,60 @@
+"""A round played one event at a time from Python, with a log that people can read."""
+
+import copy
+from typing import TYPE_CHECKING, Any, Self
+
+from oddsmith.core.protocol import NOBODY, Array, State
+from oddsmith.core.rng import Stream
+
+if TYPE_CHECKING:
+    from oddsmith.core.protocol import Game
+
+
+class Round:
+    """Starts a round on `states[0]`. A game may subclass it to tell its story better."""
+
+    fresh = False  # whether the cards were shuffled for this round
+
+    def __init__(self, game: "Game", states: Array, narrate: bool = True) -> None:
+        self.game: Any = game
+        self.states, self.narrate = states, narrate
+        self.log: list[str] = []
+        self.shown: list[Any] = []  # every card face up so far; None marks a shuffle
+        game.engine.start(self.state)
+
+    @property
+    def state(self) -> State:
+        return self.states[0]
+
+    @property
+    def mover(self) -> int:
+        return int(self.game.engine.mover(self.state))
+
+    def copy(self) -> Self:
+        return copy.deepcopy(self, {id(self.game): self.game})
+
+    def resolve(self, outcome: int) -> None:
+        self.game.engine.resolve(self.state, outcome)
+        self._tell(f"Chance gives {outcome}.")
+
+    def act(self, action: int) -> None:
+        seat = self.mover
+        self.game.engine.apply(self.state, action)
+        self._tell(f"Seat {seat + 1}: {self.game.actions[action]}.")
+
+    def observe(self, rng: Stream) -> Any:
+        """What the mover may know: the engine's `observe`, or else the state with its secrets drawn afresh."""
+        seen = self.states.copy()[0]
+        self.game.engine.redraw(seen, rng)
+        return self.game.engine.observe(seen) if hasattr(self.game.engine, "observe") else seen
+
+    def position(self, rng: Stream) -> str:
+        """The mover's position in words."""
+        return str(self.observe(rng))
+
+    def _tell(self, text: str) -> None:
+        if self.narrate:
+            self.log.append(text)
+            if self.mover == NOBODY:
+                payoffs = (f"{self.game.engine.payoff(self.state, seat):g}" for seat in range(self.game.seats))
+                self.log.append(f"Payoffs by seat: {', '.join(payoffs)}.")

@@ -1,0 +1,37 @@
+"""A user's fixed player as a strategy that the solver can value: it is asked about every hand."""
+
+import numpy as np
+
+from oddsmith.core.protocol import Array, actions_in
+from oddsmith.games.blackjack.exact.layouts import PLAYS, Layout
+from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.games.blackjack.narration import Observation
+from oddsmith.games.blackjack.tables import DECLINE, STAND, SURRENDER, UNSPLIT
+from oddsmith.players.guests import Guest
+
+
+class AskedStrategy:
+    def __init__(self, game: Blackjack, guest: Guest) -> None:
+        self.game, self.guest = game, guest
+        self.cards = [game.cards[game.shoe.columns.index(column)] for column in range(len(game.labels))]
+        self.answers: dict[tuple[int, int, int, bool], int] = {}
+
+    def choices(self, nodes: Layout) -> Array:
+        actions = np.full(nodes.legal.shape, STAND)
+        for node, up in np.argwhere(nodes.index >= 0).tolist():
+            legal = int(nodes.legal[node, up])
+            if node < len(nodes.early_index) and nodes.early_index[node, up] >= 0:
+                if self._ask(nodes, node, up, 1 << SURRENDER | 1 << DECLINE) == SURRENDER:
+                    actions[node, up] = SURRENDER
+                    continue
+                legal &= ~(1 << SURRENDER)
+            actions[node, up] = self._ask(nodes, node, up, legal)
+        return np.eye(PLAYS)[actions].transpose(0, 2, 1).copy()
+
+    def _ask(self, nodes: Layout, node: int, up: int, legal: int) -> int:
+        key = (int(nodes.hand[node]), up, legal, nodes.context != UNSPLIT)
+        if key not in self.answers:
+            cards = [card for card, count in zip(self.cards, nodes.counts[node], strict=True) for _ in range(count)]
+            seen = Observation.of(cards[::-1], self.cards[up], self.game.tables.hands[nodes.state[node]], key[3])
+            self.answers[key] = self.guest.act(seen, actions_in(legal))
+        return self.answers[key]

@@ -1,0 +1,39 @@
+"""The search methods as players."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from oddsmith.core.errors import InputError
+from oddsmith.core.kernels import is_compiled
+from oddsmith.core.protocol import Array, Game
+from oddsmith.methods.flat_mc import FlatSearch, FlatSettings, new_flat_search
+from oddsmith.methods.mcts import SearchSettings, TreeSearch, new_search
+from oddsmith.players.entrant import Entrant
+
+SEARCHES: dict[str, tuple[Any, Callable[..., Any]]] = {
+    "mcts": (SearchSettings, new_search),
+    "flat-mc": (FlatSettings, new_flat_search),
+}
+INTERPRETED_SIMULATIONS = 50  # the default in a game that is plain Python
+
+
+def searcher(text: str, name: str, given: dict[str, Any], game: Game, load: Callable[[str, Game], Entrant]) -> Entrant:
+    settings_class, build = SEARCHES[name]
+    settings = settings_class.parse(name, ({} if game.compiled else {"simulations": INTERPRETED_SIMULATIONS}) | given)
+    rollout = load(settings.rollout, game)
+    if not is_compiled(rollout.make()) or settings.rollout in SEARCHES:
+        raise InputError(f"{name} cannot roll out with {settings.rollout}. Use a fixed or a trained player.")
+    build(game, settings, rollout.make())  # refuses what is too large
+    effort = (getattr(settings, "playouts", 0) or 0) * len(game.actions) or settings.simulations
+    return Entrant(text, lambda: build(game, settings, rollout.make()), effort=effort * rollout.effort)
+
+
+def evidence(policy: Any) -> tuple[Array, Array] | None:
+    """The values and visits, by action, behind a search's last choice."""
+    if isinstance(policy, TreeSearch):
+        return policy.tree.values[0], policy.tree.visits[0].astype(np.int64)
+    if isinstance(policy, FlatSearch):
+        return policy.values, policy.visits.astype(np.int64)
+    return None

@@ -1,0 +1,88 @@
+"""A table run from Python, one event at a time, at which any mix of players can sit."""
+
+import copy
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from oddsmith.core.protocol import CHANCE, NOBODY, Game
+from oddsmith.core.rng import stream
+from oddsmith.core.rounds import Round
+from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.games.blackjack.narration import BlackjackRound
+from oddsmith.players.api import Limits
+from oddsmith.players.entrant import Entrant
+from oddsmith.players.guests import Guest
+
+FLAT = Limits(1, 1)
+
+
+class Table:
+    """A seat with no entrant is played by the caller. The streams are those of the compiled loops."""
+
+    round: Round
+
+    def __init__(
+        self,
+        game: Game,
+        entrants: Sequence[Entrant | None],
+        seed: int,
+        chunk: int = 0,
+        limits: Limits | None = None,
+        narrate: bool = False,
+    ) -> None:
+        self.game, self.limits, self.narrate = game, limits, narrate
+        self.states = game.new_states()
+        self.luck, self.choices = stream(seed, chunk, 0), stream(seed, chunk, 1)
+        random.seed(int(self.choices[0]))  # users' players mostly draw from these two
+        np.random.seed(int(self.choices[0]) >> 32)
+        self.seats: list[Any] = [entrant and entrant.make() for entrant in entrants]
+        self.guests = [seat for seat in self.seats if isinstance(seat, Guest)]
+        self.bets = [1.0] * game.seats
+        self._told = 0
+
+    def copy(self) -> "Table":
+        """Users' players are copied with what they remember; policies remember nothing."""
+        shared = [self.game, *(seat for seat in self.seats if not isinstance(seat, Guest))]
+        return copy.deepcopy(self, {id(thing): thing for thing in shared})
+
+    def begin(self) -> None:
+        """Take bets, then deal until someone must decide."""
+        kind: Any = BlackjackRound if isinstance(self.game, Blackjack) else Round
+        self.round = kind(self.game, self.states, self.narrate)
+        self._told = 0
+        for place, seat in enumerate(self.seats):
+            if isinstance(seat, Guest):
+                if self.round.fresh:
+                    seat.tell("shuffled")
+                seat.tell("new_round")
+                self.bets[place] = seat.bet(self.limits) if self.limits else 1.0
+        self._advance()
+
+    def choice(self) -> int:
+        """What the mover's player would do."""
+        seat, state = self.seats[self.round.mover], self.round.state
+        if isinstance(seat, Guest):
+            return seat.act(self.round.observe(self.choices), self.game.legal_actions(state))
+        return int(seat.choose(self.game.engine, state, self.choices))
+
+    def act(self, action: int) -> None:
+        self.round.act(action)
+        self._advance()
+
+    @property
+    def over(self) -> bool:
+        return self.round.mover == NOBODY
+
+    def winnings(self) -> list[float]:
+        return [bet * self.game.engine.payoff(self.round.state, seat) for seat, bet in enumerate(self.bets)]
+
+    def _advance(self) -> None:
+        while self.round.mover == CHANCE:
+            self.round.resolve(self.game.engine.sample(self.round.state, self.luck))
+        for guest in self.guests:
+            for card in self.round.shown[self._told :] if guest.counts else ():
+                guest.tell(*(("shuffled",) if card is None else ("see", card)))
+        self._told = len(self.round.shown)

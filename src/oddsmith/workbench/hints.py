@@ -1,0 +1,23 @@
+"""What each action is worth to whoever is to move at a table."""
+
+import numpy as np
+
+from oddsmith.core.protocol import Game, State
+from oddsmith.core.rng import stream
+from oddsmith.games.blackjack.exact.solver import solver_for
+from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.players.lookup import load_player
+from oddsmith.players.searchers import evidence
+
+
+def hint(game: Game, state: State) -> dict[str, float]:
+    """Best first. In blackjack they are exact values off the top; elsewhere, a search's estimates."""
+    values = np.zeros(len(game.actions))
+    if isinstance(game, Blackjack):
+        solver_for(game).examiner.appraise(game.engine, state, values)
+    else:
+        search = load_player("mcts", game).make()
+        search.choose(game.engine, state, stream(0))
+        values = (evidence(search) or [values])[0]
+    ranked = sorted(game.legal_actions(state), key=lambda action: -values[action])
+    return {game.actions[action]: float(values[action]) for action in ranked}
