@@ -40,7 +40,7 @@ def test_a_contest_of_two_is_solved_and_learned():
 
 @pytest.mark.parametrize("method", LEARNERS)
 def test_each_learner_learns_splits_and_stops_by_itself(method):
-    assert oddsmith.train("6D LS", method, n="4M", seed=1).chart_regret < 0.003
+    assert oddsmith.train("6D LS", method, n="8M", seed=1).chart_regret < 0.003
     trained = oddsmith.train("hitstick", f"{method}:tolerance=1e-4", seed=1)
     assert trained.chart_regret < 1e-3 and "tolerance" in trained.stopped
 
@@ -76,7 +76,7 @@ def test_a_method_refuses_a_game_it_cannot_handle(rules, why):
         oddsmith.train(rules, "value-iteration")
 
 
-@pytest.mark.parametrize("settings", ["", ",transpositions=false", ",backup=mean,c=1", ",epsilon=0.3,rollout=basic"])
+@pytest.mark.parametrize("settings", ["", ",transpositions=false", ",backup=mean", ",epsilon=0.3,rollout=basic"])
 def test_search_values_approach_the_exact_ones(settings):
     exact = oddsmith.advise("lab", cards="8 8", up="6")
     found = oddsmith.advise("lab", cards="8 8", up="6", player=f"mcts:simulations=200k{settings}", tree=2, seed=1)

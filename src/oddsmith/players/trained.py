@@ -42,7 +42,7 @@ def load_trained(path: str, game: Game) -> Entrant:
 
 
 def _matched(path: str, file: saved.Saved, game: Game) -> Array:
-    """The saved row of each situation. They are matched by name, so a table also plays other rules that ask the same questions."""
+    """Each situation's saved row, matched by name: a table also plays other rules that ask the same questions."""
     known = dict(zip(file.header["situations"], itertools.count(), strict=False))
     situations = game.situations()
     known |= {situation: -1 for situation in situations if situation.startswith("insurance")}

@@ -10,9 +10,9 @@ from oddsmith.players.guests import Guest
 INTERPRETED = 100  # how much slower plain Python is
 
 
-def _effort(game: Game, entrants: Sequence[Entrant]) -> float:
+def _effort(game: Game, entrants: Sequence[Entrant], fast: bool) -> float:
     slowest = max(entrant.effort for entrant in entrants)
-    return slowest * game.effort * (1 if game.compiled or has_guests(entrants) else INTERPRETED)
+    return slowest * game.effort * (1 if fast or has_guests(entrants) else INTERPRETED)
 
 
 def has_guests(entrants: Sequence[Entrant]) -> bool:
@@ -21,12 +21,13 @@ def has_guests(entrants: Sequence[Entrant]) -> bool:
 
 def chunk_size(game: Game, entrants: Sequence[Entrant]) -> int:
     """A fraction of a second's work, and the same number of rounds from each seat."""
-    return game.seats * max(1, int(min(100_000, 1e6 / _effort(game, entrants))) // game.seats)
+    ours = type(game.engine).__module__.startswith("oddsmith.")  # compiling a user's game must change no result
+    return game.seats * max(1, int(min(100_000, 1e6 / _effort(game, entrants, ours))) // game.seats)
 
 
 def default_rounds(game: Game, entrants: Sequence[Entrant]) -> int:
     """A few seconds' work, as a round number."""
-    return int(float(f"{min(max(2e7 / _effort(game, entrants), 100), 1e6):.1g}"))
+    return int(float(f"{min(max(2e7 / _effort(game, entrants, game.compiled), 100), 1e6):.1g}"))
 
 
 def executor_for(game: Game, entrants: Sequence[Entrant], executor: Executor) -> Executor:

@@ -55,7 +55,8 @@ def learning_curves(
     if "regret" in points[0]:
         for point in points:
             point["regret"] = max(point["regret"], SMALLEST_REGRET)
-        regret = alt.Y("regret:Q", title="Exact regret a round", scale=alt.Scale(type="log"))
+        top = max(1e-4, *(point["regret"] for point in points))
+        regret = alt.Y("regret:Q", title="Exact regret a round", scale=alt.Scale(type="log", domainMax=2 * top))
         base = base.properties(data=alt.Data(values=points)).encode(regret.axis(format=".4~%", values=decades))
     else:
         title = "Win rate against random players" if "win_rate" in points[0] else "Mean payoff"

@@ -62,7 +62,7 @@ def _surface(totals: list[float], ups: list[str], values: Array) -> Any:
     ]
     corners = [(0, 0, 1), (0, 0, -1), (last_up, 0, -1), (last_up, last_total, -1), (0, last_total, -1), (0, 0, -1)]
     frame = [spot(*corner, line="frame", order=order) for order, corner in enumerate(corners)]
-    labels = [spot(0, 0, value, text=f"{value:+}", dx=-0.07, dy=0) for value in (-1, 0, 1)]
+    labels = [spot(0, 0, value, text=f"{value:+}" if value else "0", dx=-0.07, dy=0) for value in (-1, 0, 1)]
     labels += [spot(at, 0, -1, text=ups[at], dx=0, dy=-0.06) for at in (0, last_up)]
     labels += [spot(last_up, at, -1, text=f"{totals[at]:g}", dx=0.1, dy=0) for at in (0, last_total)]
     labels += [spot(last_up / 2, 0, -1, text="Dealer showing", dx=-0.1, dy=-0.1)]
