@@ -9,6 +9,7 @@ RACES = {
     "solve": "blackjack",
     "q_learning": "blackjack",
     "mcts": "search",
+    "genetic": "genetic",
 }
 
 

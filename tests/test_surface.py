@@ -8,6 +8,7 @@ from tests.support import ROOT
 
 SURFACE = {
     "oddsmith": "advise compare grade mdp replay simulate solve train CHANCE NOBODY Game InputError Player compiled",
+    "oddsmith.genetic": "CROSSOVERS SELECTIONS Evolved Generation evolve",
     "oddsmith.gym": "BlackjackEnv grade_policy",
     "oddsmith.classroom": """Action BasicStrategyPlayer Card ConsolePlayer Game MCTSPlayer MCTS_N Player RolloutPlayer
         TimidPlayer deck_types generate_deck get_value same_rank same_value""",

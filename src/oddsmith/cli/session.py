@@ -9,53 +9,12 @@ import traceback
 from typing import Any, NoReturn
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from oddsmith.core import files, progress
+from oddsmith.core.bars import Bars, errors
 from oddsmith.core.errors import InputError
 
 GRACE_SECONDS = 0.5  # after Ctrl-C, for the job to save a checkpoint
-
-errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-
-
-class Bars(progress.Watcher):
-    def __init__(self) -> None:
-        super().__init__()
-        columns = (
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            TaskProgressColumn(),
-            TimeElapsedColumn(),
-        )
-        self.bars = Progress(*columns, console=errors, transient=True, redirect_stdout=False, refresh_per_second=5)
-        self.open: list[TaskID] = []
-        self.said: set[str] = set()
-
-    def begin(self, label: str, total: float | None) -> None:
-        if not self.open and errors.is_terminal:
-            self.bars.start()
-        elif not errors.is_terminal:
-            self.note(f"{label}…")
-        self.open.append(self.bars.add_task(label, total=total))
-
-    def update(self, done: float) -> None:
-        self.bars.update(self.open[-1], completed=done)
-
-    def end(self) -> None:
-        self.bars.remove_task(self.open.pop())
-        if not self.open:
-            self.close()
-
-    def close(self) -> None:
-        if errors.is_terminal:
-            self.bars.stop()
-
-    def note(self, text: str) -> None:
-        if text not in self.said:
-            self.said.add(text)
-            errors.print(text, style="dim")
 
 
 def run(app: Any) -> NoReturn:

@@ -87,6 +87,17 @@ def write_atomically(path: PathLike, data: bytes | str) -> None:
             temporary.unlink(missing_ok=True)
 
 
+def make_folder(path: PathLike, results: str, force: bool) -> Path:
+    """A writable folder, refused if it holds files matching `results` already."""
+    folder = Path(path)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot make the folder {quoted(path, 200)}: {_reason(error)}. Choose another.") from None
+    check_writable(next(folder.glob(results), folder / ".probe"), force)
+    return folder
+
+
 def free_name(stem: str, suffix: str) -> Path:
     """`stem.suffix` in the current folder, numbered if that is taken."""
     path, number = Path(stem + suffix), 1

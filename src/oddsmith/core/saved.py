@@ -1,7 +1,9 @@
 """Saved files: arrays in safetensors with a JSON header. Nothing is ever unpickled."""
 
 import json
+import time
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +16,7 @@ from oddsmith.core.files import PathLike, read_bytes, write_atomically
 from oddsmith.core.protocol import Array
 
 FORMAT_VERSION = 1
+CHECKPOINT_SECONDS = 2.0
 MAX_BYTES = 1_000_000_000
 
 
@@ -60,6 +63,37 @@ def load(path: PathLike) -> Saved:
     if not whole:
         raise damaged
     return saved._replace(arrays={name: array.copy() for name, array in saved.arrays.items()})
+
+
+def check_same(path: object, before: dict[str, Any], now: dict[str, Any]) -> None:
+    """Refuse to resume a run with anything changed, and name it."""
+    for key, value in json.loads(json.dumps(now)).items():
+        if before.get(key) != value:
+            change = f"other {key}" if isinstance(value, list | dict) else f"{key} {before.get(key)}, not {value}"
+            raise InputError(f"{path} was made with {change}. Resume it as it was, or choose another file.")
+
+
+class Checkpoints:
+    """Saves a run every few seconds, and, as a context, when the run is interrupted or fails."""
+
+    def __init__(self, path: PathLike | None, snapshot: Callable[[], Saved]) -> None:
+        self.path, self.snapshot, self.saved_at = path, snapshot, time.monotonic()
+
+    def offer(self) -> None:
+        if time.monotonic() - self.saved_at > CHECKPOINT_SECONDS:
+            self.save()
+
+    def save(self) -> None:
+        if self.path is not None:
+            save(self.path, self.snapshot())
+        self.saved_at = time.monotonic()
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if failure:
+            self.save()
 
 
 def _checksum(header: dict[str, Any], arrays: dict[str, Array]) -> int:

@@ -1,7 +1,8 @@
 """What the workbench asks of a method that learns."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from oddsmith.core.executor import Executor
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Settings
 
@@ -13,6 +14,7 @@ class Learner:
     unit: ClassVar[str] = "rounds"  # what `n` counts
     kind: ClassVar[str] = "table"  # of the saved player
 
+    executor = Executor(1)
     n = 0
     finished: str | None = None  # why there is nothing more to learn, whatever the budget
     first_review = 1000  # the `n` of the learning curve's first point
@@ -34,6 +36,14 @@ class Learner:
     def reason_to_stop(self) -> str | None:
         """Asked at each point of the learning curve, when no budget was given."""
         return None
+
+    def chart(self) -> Any:
+        """The player as it was written down, for a method that works on such a form."""
+        return None
+
+    def remarks(self) -> dict[str, float]:
+        """Figures of its own for the learning curve."""
+        return {}
 
     def state_values(self) -> Array | None:
         """[table index] what the learner thinks each state is worth."""

@@ -29,7 +29,7 @@ OUTSIDE = -1  # of the tree
 class SearchSettings(Settings):
     simulations: Count = Field(1000, ge=1, le=MAX_SIMULATIONS, description="for each decision")
     selection: Literal["ucb1", "epsilon"] = Field("ucb1", description="how the tree chooses what to try")
-    c: float | None = Field(None, ge=0, description="UCB1's weight on exploring; by default 3, or 0.7 in a contest")
+    c: float | None = Field(None, ge=0, description="UCB1's weight on exploring; by default 6, or 0.7 in a contest")
     epsilon: float = Field(0.3, ge=0, le=1, description="the chance of a random action in epsilon-greedy selection")
     rollout: str = Field("random", description="the player that finishes a round below the tree")
     backup: Literal["max", "mean"] | None = Field(
@@ -178,7 +178,7 @@ def new_search(game: Game, settings: SearchSettings, rollout: Policy) -> TreeSea
     by_ucb = settings.selection == "ucb1"
     return TreeSearch(
         simulations=settings.simulations,
-        c=float(0 if not by_ucb else settings.c if settings.c is not None else 0.7 if game.contest else 3),
+        c=float(0 if not by_ucb else settings.c if settings.c is not None else 0.7 if game.contest else 6),
         epsilon=-1.0 if by_ucb else float(settings.epsilon),
         max_backup=(settings.backup or ("max" if game.table_size else "mean")) == "max",
         shared=shared and game.has_views,

@@ -14,6 +14,7 @@ METHODS = {
     "monte-carlo": "oddsmith.methods.tabular.monte_carlo:MonteCarlo",
     "value-iteration": "oddsmith.methods.dynamic_programming:ValueIteration",
     "policy-iteration": "oddsmith.methods.dynamic_programming:PolicyIteration",
+    "genetic": "oddsmith.players.evolved:EvolvedChart",
 }
 
 

@@ -10,6 +10,7 @@ from oddsmith.core import progress, saved
 from oddsmith.core.errors import InputError
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game
+from oddsmith.games.blackjack.charts import Chart
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.tables import DECLINE
 from oddsmith.players.entrant import Entrant
@@ -33,10 +34,12 @@ def load_trained(path: str, game: Game) -> Entrant:
     if file.kind != "table":
         raise InputError(f"{path} holds a {file.kind}, not a player. Give a file saved by `oddsmith train`.")
     rows = _matched(path, file, game)
-    actions, values = np.append(file.arrays["actions"], DECLINE)[rows], file.arrays["value"]
+    actions, values = np.append(file.arrays["actions"], DECLINE)[rows], file.arrays.get("value", np.zeros(0))
     own = (lambda state: values[rows[game.engine.table_index(state)]]) if values.ndim == 2 else None
-    entrant = replace(Entrant.of(path, Lookup(actions)), values=own)
-    if any(file.header.get(key) != value for key, value in identity(learning_game(game)).items()):
+    same = all(file.header.get(key) == value for key, value in identity(learning_game(game)).items())
+    chart = Chart(file.header["chart"]) if same and file.header.get("chart") else None
+    entrant = replace(Entrant.of(path, Lookup(actions), chart), values=own)
+    if not same:
         progress.note(f"{path} was trained on other rules or cards ({file.header['game']}).")
     return entrant
 

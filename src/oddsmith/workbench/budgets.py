@@ -7,7 +7,7 @@ from oddsmith.core.protocol import Game
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.guests import Guest
 
-INTERPRETED = 100  # how much slower plain Python is
+INTERPRETED = 300  # how much slower plain Python is
 
 
 def _effort(game: Game, entrants: Sequence[Entrant], fast: bool) -> float:

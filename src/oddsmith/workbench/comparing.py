@@ -58,7 +58,8 @@ def compare(
     rows, trainings = [], []
     with progress.task("Comparing", len(methods) + len(entrants)) as reached:
         for entrant in entrants:
-            score(table, entrant, seed, executor, share=0)  # compile before the clock starts
+            if table.compiled:
+                score(table, entrant, seed, executor, share=0)  # compile before the clock starts
             started = time.perf_counter()
             rows.append(Standing.of(score(table, entrant, seed, executor), time.perf_counter() - started))
             reached(len(rows))

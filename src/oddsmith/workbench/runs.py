@@ -7,21 +7,23 @@ from typing import Any
 
 from oddsmith import __version__
 from oddsmith.core import progress, saved
-from oddsmith.core.errors import InputError
+from oddsmith.core.executor import Executor
 from oddsmith.core.protocol import Game, Policy
 from oddsmith.players.methods import Method
 from oddsmith.players.trained import identity
 
-CHECKPOINT_SECONDS = 2.0
 POINTS_PER_DECADE = 6
 
 Point = dict[str, float]
 
 
 class Run:
-    def __init__(self, game: Game, method: Method, seed: int, score: Callable[[Policy], Point]) -> None:
+    def __init__(
+        self, game: Game, method: Method, seed: int, executor: Executor, score: Callable[[Policy], Point]
+    ) -> None:
         self.game, self.method, self.seed, self.score = game, method, seed, score
         self.learner = method.learner_class(game, method.settings, seed)
+        self.learner.executor = executor
         self.curve: list[Point] = []
         self.seconds = 0.0  # spent learning since this process took the run up
         self._earlier_seconds = 0.0
@@ -30,7 +32,7 @@ class Run:
         """Learn until the budget is spent or, with none, until the method says so. Returns why it stopped."""
         learner = self.learner
         learner.learn(0)
-        saved_at, reason = time.monotonic(), None
+        checkpoints, reason = saved.Checkpoints(checkpoint, self.snapshot), None
         with progress.task(f"Training {self.method.name}", seconds or n) as reached:
             while not (reason := reason or self._spent(n, seconds)):
                 review = self._next_review()
@@ -40,14 +42,12 @@ class Run:
                 if learner.n == review:
                     self.curve.append(self._point())
                     reason = learner.reason_to_stop() if n is None and seconds is None else None
-                if checkpoint and time.monotonic() - saved_at > CHECKPOINT_SECONDS:
-                    self.save(checkpoint)
-                    saved_at = time.monotonic()
+                checkpoints.offer()
                 try:
                     reached(self.seconds if seconds else learner.n)
                 except KeyboardInterrupt:
                     if checkpoint:
-                        self.save(checkpoint)
+                        checkpoints.save()
                         progress.note(f"Saved at {learner.n:,} {learner.unit}. Add --resume to go on.")
                     raise
         return str(reason)
@@ -56,26 +56,24 @@ class Run:
         """The curve, ending where the run now stands."""
         return self.curve + ([] if self.curve and self.curve[-1]["n"] == self.learner.n else [self._point()])
 
-    def save(self, path: Path) -> None:
+    def snapshot(self) -> saved.Saved:
         header = {
             **self._fixed(),
             "situations": self.game.situations(),
             "n": self.learner.n,
             "seconds": self._earlier_seconds + self.seconds,
             "curve": self.curve,
+            "chart": self.learner.chart(),
             "oddsmith": __version__,
         }
-        saved.save(path, saved.Saved(self.learner.kind, header, self.learner.arrays()))
+        return saved.Saved(self.learner.kind, header, self.learner.arrays())
 
     def resume(self, path: Path, file: saved.Saved) -> None:
         defaults = self.method.learner_class.settings_class().model_dump(mode="json")  # of settings added since
         now, before = self._fixed(), {**file.header, "settings": defaults | file.header.get("settings", {})}
         for record in (now, before):
             record |= {f"setting {key}": value for key, value in record.pop("settings").items()}
-        for key, value in now.items():
-            if before.get(key) != value:
-                change = f"other {key}" if isinstance(value, list) else f"{key} {before.get(key)}, not {value}"
-                raise InputError(f"{path} was trained with {change}. Resume it as it was, or choose another --out.")
+        saved.check_same(path, before, now)
         self.learner.restore(file.arrays, file.header["n"])
         self.curve, self._earlier_seconds = file.header["curve"], file.header["seconds"]
 
@@ -102,4 +100,4 @@ class Run:
 
     def _point(self) -> Point:
         seconds = self._earlier_seconds + self.seconds
-        return {"n": self.learner.n, "seconds": seconds, **self.score(self.learner.policy())}
+        return {"n": self.learner.n, "seconds": seconds, **self.score(self.learner.policy()), **self.learner.remarks()}

@@ -81,7 +81,7 @@ def train(
     resumed_from = run.learner.n
     stopped = run.go(budget, seconds, checkpoint)
     if out is not None and checkpoint:
-        run.save(Path(out))
+        saved.save(out, run.snapshot())
         checkpoint.unlink(missing_ok=True)
     result = training_result(table, run, stopped, executor, out, resumed_from)
     if report is not None:
@@ -108,13 +108,13 @@ def new_run(game: Game, method: str, seed: int, executor: Executor) -> Run:
         return {name: getattr(scored, name) for name in fields if getattr(scored, name) is not None}
 
     learned = learning_game(game)
-    return Run(learned, load_method(method, learned), seed, review)
+    return Run(learned, load_method(method, learned), seed, executor, review)
 
 
 def training_result(
     game: Game, run: Run, stopped: str, executor: Executor, out: PathLike | None = None, resumed_from: int = 0
 ) -> Training:
-    entrant = Entrant.of(run.method.name, run.learner.policy())
+    entrant = Entrant.of(run.method.name, run.learner.policy(), run.learner.chart())
     return Training(
         **about(game),
         method=run.method.name,

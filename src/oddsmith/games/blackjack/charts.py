@@ -83,7 +83,7 @@ def chart_from(rows: Sequence[str], ups: Sequence[str], codes: Array) -> Chart:
 
 def chart_actions(chart: Chart, game: Blackjack, name: str = "The chart") -> Array:
     """The action at each table index. A pair with no row plays as its total."""
-    totals = _pair_totals(game)
+    totals = pair_totals(game)
     actions = []
     for row, legal in game.tables.situations:
         used = row if row in chart else totals.get(row, row)
@@ -113,11 +113,11 @@ def chart_of(actions: Array, game: Blackjack) -> Chart:
             span = slice(number * ups, (number + 1) * ups)
             meant = [action_for(code, legal) for code in CODES]
             agreement[rows.index(row)] += (actions[span, None] == meant) * weights[span, None]
-    for pair, total in _pair_totals(game).items():  # a fallback that is never used follows the total's
+    for pair, total in pair_totals(game).items():  # a fallback that is never used follows the total's
         if pair in rows and total in rows:
             agreement[rows.index(pair)] += agreement[rows.index(total)] / 1000
     return chart_from(rows, game.labels, agreement.argmax(axis=2)).without_implied_rows()
 
 
-def _pair_totals(game: Blackjack) -> dict[str, str]:
+def pair_totals(game: Blackjack) -> dict[str, str]:
     return {f"pair {hand.pair}": hand.row for hand in game.tables.hands if hand.cards == 2 and hand.pair}

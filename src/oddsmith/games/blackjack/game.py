@@ -31,6 +31,7 @@ class Blackjack(Game):
     rules: Rules
     shoe: Deck  # after a shuffle
     tables: Tables
+    penetration: Fraction  # of the table as the user gave it
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -44,7 +45,13 @@ class Blackjack(Game):
     @cached_property
     def off_the_top(self) -> "Blackjack":
         """The game that is graded and learned: one seat, a fresh shoe every round, no insurance."""
-        return blackjack(replace(self.rules, penetration=Fraction(0), insurance=False), self.shoe)
+        top = blackjack(replace(self.rules, penetration=Fraction(0), insurance=False), self.shoe)
+        return replace(top, penetration=self.penetration)
+
+    @cached_property
+    def dealt_to_cut(self) -> "Blackjack":
+        """For a game off the top, the same with its cut card back."""
+        return blackjack(replace(self.rules, penetration=self.penetration), self.shoe)
 
     def with_seats(self, seats: int) -> "Blackjack":
         return self if seats == self.seats else blackjack(self.rules, self.shoe, seats)
@@ -117,4 +124,5 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
         rules=rules,
         shoe=shoe,
         tables=tables,
+        penetration=rules.penetration,
     )

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import altair as alt
-import vl_convert
 
+from oddsmith.core.plotting import PALETTE, to_svg
 from oddsmith.workbench.reports.document import Figure
 
-# Okabe and Ito's palette. Each series also has its own marker.
-PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777"]
+# Each series has a marker as well as a colour.
 SHAPES = [
     "circle",
     "square",
@@ -23,13 +22,8 @@ SHAPES = [
 SMALLEST_REGRET = 1e-6  # a logarithmic axis has no zero
 
 
-def styled(plot: Any) -> dict[str, Any]:
-    plot = plot.configure_axis(labelFontSize=12, titleFontSize=13, titleFontWeight="normal", gridColor="#e8ebea")
-    return dict(plot.configure_legend(labelFontSize=13, labelLimit=320).configure_view(stroke=None).to_dict())
-
-
 def figure(plot: Any, description: str) -> Figure:
-    return Figure(vl_convert.vegalite_to_svg(styled(plot)), description)
+    return Figure(to_svg(plot), description)
 
 
 def series_encodings(names: Sequence[str]) -> dict[str, Any]:
