@@ -125,12 +125,19 @@ class _Lister:
 
     def _mix(self, states: Array, weights: list[float]) -> dict[bytes, float]:
         """Where these states stand once chance has finished with them."""
-        mixed: dict[bytes, float] = defaultdict(float)
-        for at, key in enumerate(self.game.signatures(states)):
+        keys = self.game.signatures(states)
+        for at, key in enumerate(keys):
             if key not in self.ahead:
+                self.ahead[key] = {key: 1.0}  # stands for itself meanwhile, since chance may come back to it
                 self.ahead[key] = self._settle(key, states[at : at + 1].copy())
-            for reached, probability in self.ahead[key].items():
-                mixed[reached] += weights[at] * probability
+        mixed: dict[bytes, float] = defaultdict(float)
+        waiting = list(zip(keys, weights, strict=True))
+        while waiting:
+            key, weight = waiting.pop()
+            if key in self.ahead[key]:
+                mixed[key] += weight
+            else:
+                waiting += [(reached, weight * probability) for reached, probability in self.ahead[key].items()]
         return mixed
 
     def _settle(self, key: bytes, one: Array) -> dict[bytes, float]:
@@ -143,7 +150,9 @@ class _Lister:
         children = np.repeat(one, len(outcomes))
         for child, (outcome, _) in zip(children, outcomes, strict=True):
             self.engine.resolve(child, outcome)
-        return self._mix(children, [probability for _, probability in outcomes])
+        reached = self._mix(children, [probability for _, probability in outcomes])
+        leaves = 1 - reached.pop(key, 0.0)
+        return {other: probability / leaves for other, probability in reached.items()}
 
     def _record(self, number: int, action: int, seat: int, reached: dict[bytes, float]) -> None:
         rewards: dict[float, float] = defaultdict(float)

@@ -62,7 +62,8 @@ class ChartGenome:
 
     def _full(self) -> dict[str, list[list[str]]]:
         """Codes that would play alike under these rules are one allele."""
-        tables, ups, alleles = self.game.tables, len(self.game.labels), {}
+        tables, ups = self.game.tables, len(self.game.labels)
+        alleles: dict[str, list[list[str]]] = {}
         asked = np.zeros(self.game.table_size, bool)
         asked[tables.index[tables.legal > 0]] = True
         for row in chart_rows(self.game):

@@ -57,7 +57,7 @@ class Evolution:
         self.genes = genome.random(breeding.population, np.random.default_rng([seed, 0]))
         self.scores = np.zeros(0)
         self.history: list[Generation] = []
-        self.best = self.genes[0].copy()  # of all generations
+        self.best, self.best_fitness = self.genes[0].copy(), -np.inf  # of all generations
 
     def step(self) -> Generation:
         """Breed the next generation and score it. If that fails, nothing has changed."""
@@ -65,7 +65,7 @@ class Evolution:
         rng = np.random.default_rng([self.seed, number])
         genes = self._bred(number, rng) if self.history else self.genes
         scores = self.score(genes, int(rng.integers(2**31)))  # clones too: a kept score would keep its luck
-        if not self.history or scores.max() > self.best_fitness:
+        if scores.max() > self.best_fitness:
             self.best, self.best_fitness = genes[scores.argmax()].copy(), float(scores.max())
         shares = self.genome.tallies(genes) / len(genes)
         diversity = 1 - float((shares * shares).sum()) / len(self.genome)

@@ -167,8 +167,9 @@ def _described(setting: Any) -> Any:
 
 def _write_generation(folder: Path, run: Evolution) -> None:
     record, genome = run.history[-1], run.genome
+    summary = ", ".join(f"{name} {value:g}" for name, value in record._asdict().items())
     lines = [
-        f"# Oddsmith generation, format 1: {', '.join(f'{name} {value:g}' for name, value in record._asdict().items())}",
+        f"# Oddsmith generation, format 1: {summary}",
         "\t".join(["fitness", *genome.lengths]),
     ]
     for row in np.argsort(-run.scores, kind="stable"):
