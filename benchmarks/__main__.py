@@ -6,6 +6,8 @@ from benchmarks import startup
 RACES = {
     "simulate": "blackjack",
     "threads": "blackjack",
+    "counting": "blackjack",
+    "tracker": "blackjack",
     "solve": "blackjack",
     "q_learning": "blackjack",
     "mcts": "search",

@@ -2,6 +2,7 @@
 
 import itertools
 from collections import defaultdict
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -10,8 +11,8 @@ import oddsmith
 from benchmarks.harness import Race, rate, yardsticks
 
 
-def _simulated(threads: int) -> float:
-    result = oddsmith.simulate("6D S17 DAS 75%", "basic", n=30_000_000, threads=threads)
+def _simulated(threads: int, player: str = "basic", game: str = "6D S17 DAS 75%", n: int = 30_000_000) -> float:
+    result = oddsmith.simulate(game, player, n=n, threads=threads)
     return result.n / result.seconds
 
 
@@ -22,6 +23,16 @@ def simulate() -> Race:
 
 def threads() -> Race:
     return Race("simulate, two threads", "rounds/s", "one thread", lambda: _simulated(2), lambda: _simulated(1), 1.8)
+
+
+def counting() -> Race:
+    peer, ours = "FreeBJ (yardstick)", partial(_simulated, 1, "counter:indices=22", n=20_000_000)
+    return Race("Hi-Lo, indices and ramp", "rounds/s", peer, ours, lambda: 12.5 * yardsticks(), 5)
+
+
+def tracker() -> Race:
+    ours = partial(_simulated, 1, "tracker", "hitstick 1D 75%", 50_000)
+    return Race("tracker, hit/stand", "rounds/s", "a fixed mark", ours, lambda: 50_000, 1)
 
 
 def solve() -> Race:

@@ -107,3 +107,8 @@ def duel(engine=None):
         table_size=49,
         contest=True,
     )
+
+
+def published_indices():
+    rows = reference("hilo_indices")
+    return [{**row, "action": row["at_or_above"], "direction": ">="} for row in rows]

@@ -7,7 +7,8 @@ import pytest
 from tests.support import ROOT
 
 SURFACE = {
-    "oddsmith": "advise compare grade mdp replay simulate solve train CHANCE NOBODY Game InputError Player compiled",
+    "oddsmith": """advise compare count evolve_count grade mdp replay simulate solve train
+        CHANCE NOBODY Game InputError Player compiled""",
     "oddsmith.genetic": "CROSSOVERS SELECTIONS Evolved Generation evolve",
     "oddsmith.gym": "BlackjackEnv grade_policy",
     "oddsmith.classroom": """Action BasicStrategyPlayer Card ConsolePlayer Game MCTSPlayer MCTS_N Player RolloutPlayer

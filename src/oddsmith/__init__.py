@@ -16,6 +16,8 @@ _HOMES = {
     "mdp": "workbench.listing",
     "advise": "workbench.advising",
     "compare": "workbench.comparing",
+    "count": "workbench.counting",
+    "evolve_count": "workbench.evolving_counts",
     "grade": "workbench.grading",
     "replay": "workbench.replaying",
     "simulate": "workbench.simulating",
@@ -31,6 +33,8 @@ __all__ = [
     "advise",
     "compare",
     "compiled",
+    "count",
+    "evolve_count",
     "grade",
     "mdp",
     "replay",
@@ -46,6 +50,8 @@ if TYPE_CHECKING:
     from oddsmith.players.api import Player
     from oddsmith.workbench.advising import advise
     from oddsmith.workbench.comparing import compare
+    from oddsmith.workbench.counting import count
+    from oddsmith.workbench.evolving_counts import evolve_count
     from oddsmith.workbench.grading import grade
     from oddsmith.workbench.listing import mdp
     from oddsmith.workbench.replaying import replay

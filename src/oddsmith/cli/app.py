@@ -1,25 +1,18 @@
 """The commands. Each passes its options, by name, to the Python function of the same name."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
 import oddsmith
-from oddsmith.cli.options import Budget, Deck, Force, Game, Json, Player, Seconds, Seed, Seen, Shoe, Threads
+from oddsmith.cli import counting
+from oddsmith.cli.options import Budget, Deck, Force, Game, Json, Player, Seconds, Seed, Seen, Shoe, Threads, do
 
 app = Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-
-def _do(job: str, options: dict[str, Any]) -> None:
-    from oddsmith.cli.views import show
-
-    options = dict(options)
-    as_json, players = options.pop("json"), options.pop("players", None) or []
-    show(job, getattr(oddsmith, job)(options.pop("game"), *players, **options), as_json)
 
 
 def _version(wanted: bool) -> None:
@@ -51,7 +44,7 @@ def compare(
     json: Json = False,
 ) -> None:
     """Train every method that suits the game, rank all players, and write a report."""
-    _do("compare", locals())
+    do("compare", locals())
 
 
 @app.command()
@@ -67,7 +60,7 @@ def solve(
     json: Json = False,
 ) -> None:
     """The exact value of a blackjack game, and its best chart."""
-    _do("solve", locals())
+    do("solve", locals())
 
 
 @app.command()
@@ -85,7 +78,7 @@ def advise(
     json: Json = False,
 ) -> None:
     """The value of each legal action in a position."""
-    _do("advise", locals())
+    do("advise", locals())
 
 
 @app.command()
@@ -102,7 +95,7 @@ def grade(
     json: Json = False,
 ) -> None:
     """What a blackjack player is worth, and its costliest mistakes."""
-    _do("grade", locals())
+    do("grade", locals())
 
 
 @app.command()
@@ -119,7 +112,7 @@ def simulate(
     json: Json = False,
 ) -> None:
     """Play many rounds and count the money."""
-    _do("simulate", locals())
+    do("simulate", locals())
 
 
 @app.command()
@@ -135,7 +128,7 @@ def replay(
     json: Json = False,
 ) -> None:
     """Play one round with given cards, and tell what happened."""
-    _do("replay", locals())
+    do("replay", locals())
 
 
 @app.command()
@@ -156,7 +149,11 @@ def train(
     json: Json = False,
 ) -> None:
     """Learn a player. With no budget, the method's own rule stops it."""
-    _do("train", locals())
+    do("train", locals())
+
+
+app.command()(counting.count)
+app.command()(counting.evolve_count)
 
 
 @app.command()

@@ -1,11 +1,12 @@
 """What can be typed: the rules and the methods."""
 
-from typing import Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from oddsmith.cli.views import print_table, say
 from oddsmith.games.blackjack.decks import DECK_NAMES
 from oddsmith.games.blackjack.rules import PRESETS
 from oddsmith.games.blackjack.shorthand import format_rules
+from oddsmith.players.counters import CounterSettings, TrackerSettings
 from oddsmith.players.methods import settings_classes
 from oddsmith.players.searchers import SEARCHES
 from oddsmith.workbench.reports.document import Table
@@ -33,7 +34,10 @@ def list_rules() -> None:
 
 
 def list_methods() -> None:
-    for settings, names in (settings_classes() | {record: [name] for name, (record, _) in SEARCHES.items()}).items():
+    counters: dict[Any, list[str]] = {CounterSettings: ["counter"], TrackerSettings: ["tracker"]}
+    for settings, names in (
+        settings_classes() | counters | {record: [name] for name, (record, _) in SEARCHES.items()}
+    ).items():
         say(", ".join(names), "bold")
         rows = []
         for name, field in settings.model_fields.items():

@@ -1,8 +1,10 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
+
+import oddsmith
 
 _CARDS = "Blackjack cards"
 
@@ -26,3 +28,12 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, Option("--force", help="Replace the output file if it exists.")]
 Budget = Annotated[str | None, Option("-n", help="Rounds of training, such as 10M.")]
 Seconds = Annotated[float | None, Option(help="Train for this long instead.")]
+
+
+def do(job: str, options: dict[str, Any]) -> None:
+    """Call the function of the same name with a command's options, and show its result."""
+    from oddsmith.cli.views import show
+
+    options = dict(options)
+    as_json, players = options.pop("json"), options.pop("players", None) or []
+    show(job, getattr(oddsmith, job)(options.pop("game"), *players, **options), as_json)

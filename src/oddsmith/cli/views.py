@@ -8,6 +8,7 @@ import rich.table
 from rich.console import Console
 from rich.text import Text
 
+from oddsmith.workbench.reports import count_tables
 from oddsmith.workbench.reports.document import Table
 from oddsmith.workbench.reports.tables import mistakes_table, percent, short_count, standings_table
 
@@ -62,6 +63,10 @@ def _advise(result: Any) -> None:
 
 
 def _grade(result: Any) -> None:
+    if result.regret is None:
+        say(f"{result.player}: {percent(result.ev, result.ci95, signed=True)} of a minimum bet a round")
+        say(f"Simulated to the cut over {result.n:,} rounds with seed {result.seed}. A counter has no regret.")
+        return
     how = "exactly" if result.exact else f"graded by decision over {result.n:,} rounds with seed {result.seed}"
     say(f"{result.player}: {percent(result.ev, result.ci95, signed=True)} of the bet a round, {how}")
     against_chart = "" if result.chart_regret is None else f", {percent(result.chart_regret)} against the best chart"
@@ -113,6 +118,26 @@ def _train(result: Any) -> None:
     say(f"Saved to {result.out}" if result.out else "Not saved: add --out FILE to keep a player.")
 
 
+def _count(result: Any) -> None:
+    print_table(count_tables.summary_table(result))
+    print_table(count_tables.by_count_table(result))
+    print_table(count_tables.ramp_table(result))
+    print_table(count_tables.effects_table(result))
+    if result.indices:
+        say(f"The best indices, of {len(result.indices)} used (--json and --out list them all):")
+        print_table(count_tables.indices_table(result.indices[:22]))
+    say(count_tables.verdict(result), "bold")
+    say(f"{result.n:,} rounds, seed {result.seed}" + (f". Report: {result.report}" if result.report else ""))
+
+
+def _evolve_count(result: Any) -> None:
+    print_table(count_tables.tags_table(result.tags))
+    print_table(count_tables.indices_table(result.indices))
+    print_table(count_tables.scores_table(result.scores))
+    say(f"Each played the same {result.n:,} rounds' shoes, seed {result.seed}.")
+    say(f"Saved to {result.out}" if result.out else "Not saved: add --out FILE to keep a system.")
+
+
 def _compare(result: Any) -> None:
     print_table(standings_table(result.rows))
     say(f"Seed {result.seed}. Report: {result.report}")
@@ -125,5 +150,7 @@ _VIEWS = {
     "simulate": _simulate,
     "replay": _replay,
     "train": _train,
+    "count": _count,
+    "evolve_count": _evolve_count,
     "compare": _compare,
 }

@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.types.containers import BaseNamedTuple
+from numba.core.types.containers import BaseTuple
 from numba.extending import overload, overload_method
 
 from oddsmith.core import cache, progress
@@ -80,7 +80,8 @@ def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
         def body(self: Any, *args: Any) -> Any:
             return getattr(getattr(self.instance_class, name, None), "__wrapped__", None)
 
-        register = overload_method(BaseNamedTuple, name, strict=False, jit_options=_INLINED)
+        # On the parent of named tuples, so that a field of this name in another class is found first.
+        register = overload_method(BaseTuple, name, strict=False, jit_options=_INLINED)
         register(_signed_like(method, body))
 
 

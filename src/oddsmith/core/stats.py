@@ -4,11 +4,19 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 Z95 = 1.959963984540054
+
+
+def expected_excess(gap: NDArray[Any], sd: NDArray[Any]) -> NDArray[Any]:
+    """How far a normal error with this SD is expected to reach beyond a gap."""
+    z = np.clip(gap / (sd + 1e-12), 0, 30)
+    tail = np.asarray(np.frompyfunc(math.erfc, 1, 1)(z / math.sqrt(2)), float) / 2
+    return sd * (np.exp(-z * z / 2) / math.sqrt(2 * math.pi) - z * tail)
 
 
 @dataclass

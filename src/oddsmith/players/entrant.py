@@ -15,6 +15,8 @@ class Entrant:
     chart: Chart | None = None  # as written, for a player that is one
     effort: float = 1  # its work for a decision, in rounds of plain play, to size chunks and budgets
     values: Callable[[State], Array] | None = None  # its own estimate of each action
+    bets: bool = False  # whether its policy has `stakes`, and so lives off the shoe's history
+    spots: int = 1  # seats that it takes, on one bankroll
 
     @classmethod
     def of(cls, name: str, policy: Policy, chart: Chart | None = None, effort: float = 1) -> "Entrant":

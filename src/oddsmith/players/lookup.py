@@ -25,6 +25,7 @@ from oddsmith.players.trained import load_trained
 from oddsmith.players.user_code import parse_reference
 
 PlayerLike = PathLike | Chart | Entrant | Player | type[Player]
+COUNTERS = ("counter", "tracker")
 _SEARCHES = ("mcts", "flat-mc")
 
 # name: (the games it plays, how to make it)
@@ -40,6 +41,10 @@ _FIXED: dict[str, tuple[type[Game], Callable[[Any], Policy | Chart]]] = {
 def baselines(game: Game) -> list[str]:
     """The players that `compare` ranks the methods against."""
     return [name for name, (kind, _) in _FIXED.items() if isinstance(game, kind)] + list(_SEARCHES)
+
+
+def counts_cards(player: PlayerLike) -> bool:
+    return isinstance(player, str) and player.strip().partition(":")[0].lower() in COUNTERS
 
 
 def load_player(player: PlayerLike, game: Game) -> Entrant:
@@ -65,6 +70,10 @@ def load_player(player: PlayerLike, game: Game) -> Entrant:
         from oddsmith.players.searchers import searcher  # its settings need Pydantic, which is slow to import
 
         return searcher(text, name, parse_spec(text).settings, game, load_player)
+    if name in COUNTERS:
+        from oddsmith.players import counters  # likewise
+
+        return getattr(counters, name)(text, parse_spec(text).settings, require_blackjack(game, name))
     if name == "human":
         return guest(Human, game, "human")
     if saved.looks_saved(text):
@@ -75,7 +84,8 @@ def load_player(player: PlayerLike, game: Game) -> Entrant:
         raise InputError(
             f"{name} is a method, not a player. Run `oddsmith train GAME {name} --out FILE`, then give FILE."
         )
-    raise unknown("player", name, baselines(game), f"Use {either([*baselines(game), 'a file'])}.")
+    known = [*baselines(game), *COUNTERS * isinstance(game, Blackjack)]
+    raise unknown("player", name, known, f"Use {either([*known, 'a file'])}.")
 
 
 def _chart_player(name: str, chart: Chart, game: Game) -> Entrant:

@@ -16,6 +16,7 @@ SEARCHES: dict[str, tuple[Any, Callable[..., Any]]] = {
     "mcts": (SearchSettings, new_search),
     "flat-mc": (FlatSettings, new_flat_search),
 }
+MOST_ROLLOUT_EFFORT = 100
 INTERPRETED_SIMULATIONS = 50  # the default in a game that is plain Python
 
 
@@ -23,7 +24,7 @@ def searcher(text: str, name: str, given: dict[str, Any], game: Game, load: Call
     settings_class, build = SEARCHES[name]
     settings = settings_class.parse(name, ({} if game.compiled else {"simulations": INTERPRETED_SIMULATIONS}) | given)
     rollout = load(settings.rollout, game)
-    if not is_compiled(rollout.make()) or settings.rollout in SEARCHES:
+    if not is_compiled(rollout.make()) or rollout.effort > MOST_ROLLOUT_EFFORT:
         raise InputError(f"{name} cannot roll out with {settings.rollout}. Use a fixed or a trained player.")
     build(game, settings, rollout.make())  # refuses what is too large
     effort = (getattr(settings, "playouts", 0) or 0) * len(game.actions) or settings.simulations

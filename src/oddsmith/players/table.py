@@ -59,6 +59,12 @@ class Table:
                     seat.tell("shuffled")
                 seat.tell("new_round")
                 self.bets[place] = seat.bet(self.limits) if self.limits else 1.0
+            elif hasattr(seat, "stakes"):
+                bet = np.zeros(1)
+                seat.stakes(
+                    self.game.engine, self.round.state["left"][None, : len(self.game.engine.column)].copy(), bet
+                )
+                self.bets[place] = float(bet[0])
         self._advance()
 
     def choice(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from oddsmith.core.policies import play_rounds, seat
 from oddsmith.core.protocol import Array, Game
 from oddsmith.core.rng import stream
 from oddsmith.core.stats import ShoeSums, Tally
+from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.games.blackjack.recording import play_shoes
 from oddsmith.players.api import Limits
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.table import Table
@@ -26,26 +29,38 @@ class ProtocolSimulation:
     limits: Limits | None = None
 
     def __call__(self, chunk: Chunk) -> list[Tally]:
-        seats = self.game.seats
+        seats, in_order = self.game.seats, [entrant for entrant in self.entrants for _ in range(entrant.spots)]
         turns = seats if self.game.contest else 1
         parts, shoes = [], None
         for turn in range(turns):
             payoffs, number = np.empty((len(range(turn, chunk.size, turns)), seats)), chunk.number * turns + turn
-            seated = [self.entrants[(place - turn) % seats] for place in range(seats)]
+            seated = [in_order[(place - turn) % seats] for place in range(seats)]
             if has_guests(seated):
                 shoes = self._play_at_table(seated, number, payoffs)
             else:
                 made = {id(entrant): entrant.make() for entrant in seated}
-                policy = seat([made[id(entrant)] for entrant in seated])
-                luck, choices = stream(self.seed, number, 0), stream(self.seed, number, 1)
-                play_rounds(self.game.engine, self.game.new_states()[0], policy, luck, choices, payoffs)
+                shoes = self._play_compiled([made[id(entrant)] for entrant in seated], number, payoffs)
             parts.append(np.roll(payoffs, -turn, axis=1))
-        columns = np.concatenate(parts).T
+        firsts = np.cumsum([0, *(entrant.spots for entrant in self.entrants[:-1])])
+        columns = np.add.reduceat(np.concatenate(parts), firsts, axis=1).T
         tallies = [Tally.of(column) for column in columns]
         if shoes is not None:
             for tally, column in zip(tallies, columns, strict=True):
                 tally.shoes = ShoeSums.of(np.bincount(shoes, column), np.bincount(shoes))
         return tallies
+
+    def _play_compiled(self, policies: Sequence[Any], number: int, payoffs: Array) -> Array | None:
+        game = self.game
+        if not (isinstance(game, Blackjack) and any(entrant.bets for entrant in self.entrants)):
+            luck, choices = stream(self.seed, number, 0), stream(self.seed, number, 1)
+            play_rounds(game.engine, game.new_states()[0], seat(policies), luck, choices, payoffs)
+            return None
+        payoffs[:], starts, shoes = play_shoes(game, seat(policies), self.seed, Chunk(number, len(payoffs)))
+        for place, policy in enumerate(policies):
+            if hasattr(policy, "stakes"):
+                policy.stakes(game.engine, starts, bets := np.empty(len(payoffs)))
+                payoffs[:, place] *= bets
+        return shoes
 
     def _play_at_table(self, seated: Sequence[Entrant], number: int, payoffs: Array) -> Array | None:
         """Returns each round's shoe if someone varies the bet, since rounds of a shoe then go together."""
@@ -55,4 +70,5 @@ class ProtocolSimulation:
             while not table.over:
                 table.act(table.choice())
             payoffs[played], fresh[played] = table.winnings(), table.round.fresh
-        return np.cumsum(fresh) - 1 if fresh.any() and any(guest.bets for guest in table.guests) else None
+        bets = any(guest.bets for guest in table.guests) or any(entrant.bets for entrant in seated)
+        return np.cumsum(fresh) - 1 if fresh.any() and bets else None

@@ -4,13 +4,14 @@ import time
 from dataclasses import dataclass
 
 from oddsmith.core import progress
+from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.files import PathLike, check_writable, free_name, write_atomically
 from oddsmith.core.rng import choose_seed
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.players.games import GameLike, load_game
-from oddsmith.players.lookup import PlayerLike, baselines, load_player
+from oddsmith.players.lookup import PlayerLike, baselines, counts_cards, load_player
 from oddsmith.players.methods import suitable_methods
 from oddsmith.players.trained import learning_game
 from oddsmith.workbench.reports.comparison import comparison_report
@@ -51,6 +52,8 @@ def compare(
     budget, seed, executor = parse_budget(n, seconds), choose_seed(seed), Executor(threads)
     table = load_game(game, deck, shoe, seen, seed)
     path = check_writable(free_name("oddsmith-report", ".html") if out is None else out, force)
+    if any(map(counts_cards, players)):
+        raise InputError("compare ranks play off the top, where there is nothing to count. Use simulate or count.")
     learned = learning_game(table)
     entrants = [load_player(player, learned) for player in (*players, *baselines(learned))]
     methods = suitable_methods(learned)

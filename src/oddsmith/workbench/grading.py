@@ -24,16 +24,17 @@ from oddsmith.players.asked import AskedStrategy
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game, require_blackjack
 from oddsmith.players.guests import Guest
-from oddsmith.players.lookup import PlayerLike, load_player
+from oddsmith.players.lookup import PlayerLike, counts_cards, load_player
 from oddsmith.workbench.examining import examine
 from oddsmith.workbench.results import GameResult, about
+from oddsmith.workbench.simulating import simulate_entrants
 
 
 @dataclass(kw_only=True)
 class Grade(GameResult):
     player: str
     ev: float
-    regret: float  # the best play's value less the player's
+    regret: float | None  # the best play's value less the player's; None for a card counter
     exact: bool
     ci95: float
     n: int | None = None  # rounds sampled, unless exact
@@ -68,6 +69,11 @@ def grade(
     """
     rounds, seed = None if n is None else parse_count(n, "number of rounds"), choose_seed(seed)
     executor, table = Executor(threads), require_blackjack(load_game(game, deck, shoe, seen, seed), "grade")
+    if counts_cards(player):  # it lives off the shoe's history, so there is nothing to hold it against
+        played = simulate_entrants(table, [load_player(player, table)], rounds, seed, executor)
+        seat = played.players[0]
+        figures: dict[str, Any] = {"player": seat.player, "ev": seat.ev, "ci95": seat.ci95, "n": played.n, "seed": seed}
+        return Grade(**about(table), **figures, regret=None, exact=False, _find_mistakes=list)
     return grade_entrant(table, load_player(player, table.off_the_top), rounds, seed, executor, by_decision)
 
 

@@ -13,6 +13,8 @@ from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.stats import Tally
+from oddsmith.games.blackjack.counting.counter import Counter
+from oddsmith.games.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.exact.optimal import ExactCards
 from oddsmith.games.blackjack.game import Blackjack
@@ -83,9 +85,13 @@ def simulate_entrants(
     game: Game, entrants: Sequence[Entrant], n: int | None, seed: int, executor: Executor, limits: Limits | None = None
 ) -> Simulation:
     n, policy = n or default_rounds(game, entrants), entrants[0].make()
+    game = game.with_seats(sum(entrant.spots for entrant in entrants))
     work: Callable[[Chunk], list[Tally]]
     if isinstance(game, Blackjack) and len(entrants) == 1 and isinstance(policy, Lookup | ExactCards):
         work, size = FastSimulation.of(game, policy, seed), CHUNK_ROUNDS
+    elif isinstance(game, Blackjack) and len(entrants) == 1 and isinstance(policy, Counter):
+        counting = CountSimulation.of(game, policy, seed)
+        work, size = (lambda chunk: [counting(chunk).money]), COUNTING_ROUNDS
     else:
         work, size = ProtocolSimulation(game, entrants, seed, limits), chunk_size(game, entrants)
     work(Chunk(0, 0))  # compile before the clock starts

@@ -38,9 +38,9 @@ def terminal_chart(chart: Chart) -> Group:
     return Group(table, Text("  ".join(f"{codes} {meaning}" for codes, meaning in _legend(chart).items()), "dim"))
 
 
-def html_chart(chart: Chart, against: Chart | None = None) -> str:
+def html_chart(chart: Chart, against: Chart | None = None, marks: dict[tuple[str, str], str] | None = None) -> str:
     """Cells that differ from `against` are boxed."""
-    cell = "padding:1px 0;width:2.3em;text-align:center;color:#111;border:1px solid #fff;"
+    cell = f"padding:1px 0;width:{5.6 if marks else 2.3}em;text-align:center;color:#111;border:1px solid #fff;"
     head = "".join(f'<th style="text-align:center;padding:1px 0">{escape(up)}</th>' for up in chart.ups)
     lines, kind = [f"<tr><th></th>{head}</tr>"], None
     for row, cells in chart.items():
@@ -51,7 +51,8 @@ def html_chart(chart: Chart, against: Chart | None = None) -> str:
         for up, code in cells.items():
             best = code if against is None else against.get(row, {}).get(up, "H" if row in IMPLIED_HITS else code)
             box = f'font-weight:700;box-shadow:inset 0 0 0 2px #111" title="best: {best}' if best != code else ""
-            line += f'<td style="{cell}background:{COLOURS[code[0]]};{box}">{escape(code)}</td>'
+            mark = f' <b style="font-size:10px">{escape(marks[row, up])}</b>' if marks and (row, up) in marks else ""
+            line += f'<td style="{cell}background:{COLOURS[code[0]]};{box}">{escape(code)}{mark}</td>'
         lines.append(f"<tr>{line}</tr>")
     legend = " ".join(
         f'<span style="white-space:nowrap"><span style="background:{COLOURS[codes[0]]};color:#111;padding:0 4px">'

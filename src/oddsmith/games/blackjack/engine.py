@@ -106,6 +106,10 @@ class BlackjackEngine(NamedTuple):
     def table_index(self, state: State) -> int:
         return self.index_at[state.context, state.hand[state.turn], state.up_column]
 
+    def unseen(self, state: State, rank: int) -> int:
+        """Cards of a rank that no seat has seen: those in the shoe, and the hole card if it is one."""
+        return state.left[rank] + (state.hole == rank) * self.removal
+
     def sample(self, state: State, rng: Stream) -> int:
         if state.remaining == 0:
             raise InputError(OUT_OF_CARDS)

@@ -71,7 +71,8 @@ class Blackjack(Game):
         parts += [columns[states["hole"]], states["up_column"] * playing, states["context"] * playing]
         if by_cards:
             parts += [*(states["held"].T * playing), states["first"][:, 0] * dealing, states["second"][:, 0] * dealing]
-        return [row.tobytes() for row in np.stack(parts, axis=1).astype(np.uint16)]
+        rows = np.stack(parts, axis=1).astype(np.uint16)
+        return list(rows.view(f"V{2 * len(parts)}").ravel().tolist())
 
     def situations(self) -> list[str]:
         return [f"{row} v {up}: {describe_legal(legal)}" for row, legal in self.tables.situations for up in self.labels]

@@ -17,50 +17,84 @@ from oddsmith.games.blackjack.game import Blackjack
 
 # An entry holds an event in its top byte and the next state's offset in the rest.
 EVENT_SHIFT = 24
-GOES_ON, SPLITS = 0, 255  # the events between them end the round, and number its payoff
+ASKS, SPLITS = 254, 255  # 0 goes on, and the events between end the round and number its payoff
 
 
 @compiled
 class Machine(NamedTuple):
     entries: Array  # [state * symbols + symbol] uint32; under SPLITS the rest numbers a snapshot
+    answers: Array  # [the rest of an entry under ASKS, policy] the entry to use instead
     payoffs: Array  # [event]
     snapshots: Array  # engine states just after a split
     ranks: Array  # [symbol] a rank that it stands for
     shoe: Array  # [card] its symbol
 
 
-def build_machine(game: Blackjack, policy: Policy) -> Machine:
-    """For a policy that draws no random numbers and looks only at its hand and the up card."""
-    engine = game.engine._replace(removal=0)
+def build_machine(game: Blackjack, *policies: Policy) -> Machine:
+    """For policies that draw no random numbers and look only at the hand and the up card.
+
+    With several, such as a counter's play at each count, the table asks wherever they differ.
+    """
+    engine, by_cards = game.engine._replace(removal=0), not isinstance(policies[0], Lookup)
     symbols = np.arange(len(game.shoe.ranks)) if game.rules.split_by_rank else np.array(game.shoe.columns)
     ranks = np.unique(symbols, return_index=True)[1]
-    level = game.new_states()
-    offsets: dict[bytes, int] = {b"": 0}
-    snapshot_numbers: dict[bytes, int] = {}
-    events = {np.inf: GOES_ON}
-    entries: list[int] = []
-    snapshots = [level[:0]]
-    while len(level):
-        children = np.repeat(level, len(ranks))
-        payoffs = np.zeros(len(children))
-        _deal_each(engine, policy, children, ranks, not entries, stream(0), payoffs)
-        over, split = (children["mover"] == NOBODY).tolist(), (children["opened"] > 0).tolist()
-        fresh, taken = [], []
-        for at, key in enumerate(game.signatures(children, by_cards=not isinstance(policy, Lookup))):
-            if over[at]:
-                entries.append(events.setdefault(payoffs[at], len(events)) << EVENT_SHIFT)
-            elif split[at]:
-                taken += [at] * (key not in snapshot_numbers)
-                entries.append(SPLITS << EVENT_SHIFT | snapshot_numbers.setdefault(key, len(snapshot_numbers)))
+    found, entries = _Found(len(ranks)), [np.zeros(0, np.uint32)]
+    answers: dict[bytes, int] = {}
+    states = game.new_states()
+    while len(states):
+        by_policy = np.zeros((len(states) * len(ranks), len(policies)), np.uint32)
+        for number, policy in enumerate(policies):
+            children = game.new_states(len(by_policy))
+            children[:], payoffs = np.repeat(states, len(ranks)), np.zeros(len(children))
+            _deal_each(engine, policy, children, ranks, len(entries) == 1, stream(0), payoffs)
+            if number == 0:
+                first = children
+            new = np.flatnonzero((children != first) | (number == 0))
+            by_policy[:, number] = by_policy[:, 0]
+            by_policy[new, number] = found.entries(
+                children[new], game.signatures(children[new], by_cards), payoffs[new]
+            )
+        for at in np.flatnonzero((by_policy != by_policy[:, :1]).any(axis=1)):
+            by_policy[at, 0] = ASKS << EVENT_SHIFT | answers.setdefault(by_policy[at].tobytes(), len(answers))
+        entries.append(by_policy[:, 0])
+        states, found.fresh = _joined(game, found.fresh), []
+    return Machine(
+        entries=np.concatenate(entries),
+        answers=np.frombuffer(b"".join(answers), np.uint32).reshape(-1, len(policies)).copy(),
+        payoffs=np.array([0.0, *found.events]),
+        snapshots=_joined(game, found.snapshots),
+        ranks=ranks,
+        shoe=np.repeat(symbols, [rank.copies for rank in game.shoe.ranks]).astype(np.uint8),
+    )
+
+
+class _Found:
+    """Numbers states, snapshots and payoffs as they are met."""
+
+    def __init__(self, symbols: int) -> None:
+        self.symbols, self.offsets = symbols, 0
+        self.known: dict[bytes, int] = {}
+        self.events: dict[float, int] = {}
+        self.fresh: list[Array] = []  # not dealt from yet
+        self.snapshots: list[Array] = []
+
+    def entries(self, states: Array, keys: list[bytes], payoffs: Array) -> list[int]:
+        for at, key in enumerate(keys):
+            if key in self.known:
+                continue
+            if states["mover"][at] == NOBODY:
+                self.known[key] = self.events.setdefault(payoffs[at], len(self.events) + 1) << EVENT_SHIFT
+            elif states["opened"][at]:
+                self.known[key] = SPLITS << EVENT_SHIFT | len(self.snapshots)
+                self.snapshots.append(states[at : at + 1])
             else:
-                fresh += [at] * (key not in offsets)
-                entries.append(offsets.setdefault(key, len(offsets) * len(ranks)))
-        snapshots.append(children[taken])
-        level = children[fresh]
-    shoe = np.repeat(symbols, [rank.copies for rank in game.shoe.ranks]).astype(np.uint8)
-    kept = game.new_states(len(snapshot_numbers))
-    kept[:] = np.concatenate(snapshots)
-    return Machine(np.array(entries, np.uint32), np.array([0.0, *list(events)[1:]]), kept, ranks, shoe)
+                self.known[key] = self.offsets = self.offsets + self.symbols
+                self.fresh.append(states[at : at + 1])
+        return [self.known[key] for key in keys]
+
+
+def _joined(game: Blackjack, states: list[Array]) -> Array:
+    return np.frombuffer(b"".join(state.tobytes() for state in states), game.new_states().dtype).copy()
 
 
 @kernel

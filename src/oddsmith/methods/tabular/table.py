@@ -11,6 +11,7 @@ from oddsmith.core.policies import any_of
 from oddsmith.core.protocol import Array
 from oddsmith.core.rng import Stream, uniform
 from oddsmith.core.settings import Count, Settings
+from oddsmith.core.stats import expected_excess
 
 CELL = np.dtype(
     [
@@ -112,9 +113,6 @@ def estimated_regret(cells: Array, rounds: int) -> float:
     best = greedy_actions(cells)[:, None]
     variance = cells["errors"] / visits**2
     gap = np.take_along_axis(cells["value"], best, 1) - cells["value"]
-    spread = np.sqrt(variance + np.take_along_axis(variance, best, 1)) + 1e-12
-    z = np.clip(gap / spread, 0, 30)
-    tail = np.frompyfunc(math.erfc, 1, 1)(z / math.sqrt(2)).astype(float) / 2
-    loss = spread * (np.exp(-z * z / 2) / math.sqrt(2 * math.pi) - z * tail)
+    loss = expected_excess(gap, np.sqrt(variance + np.take_along_axis(variance, best, 1)))
     rivals = (cells["visits"] > 0) & (np.arange(cells.shape[1]) != best)
     return float((loss * rivals).sum(axis=1) @ cells["visits"].sum(axis=1)) / max(rounds, 1)

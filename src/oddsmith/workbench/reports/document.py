@@ -11,6 +11,7 @@ from oddsmith.games.blackjack.charts import Chart
 @dataclass(frozen=True)
 class Heading:
     text: str
+    new_page: bool = False  # in print
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Charts:
 
     charts: dict[str, Chart]
     against: Chart | None = None
+    marks: dict[tuple[str, str], str] | None = None  # notes in cells, by (row, up card)
 
 
 Block = Heading | Paragraph | Table | Figure | Charts
@@ -53,7 +55,9 @@ class Document:
 def command_line(*words: Any, **options: Any) -> str:
     parts = ["oddsmith", *map(str, words)]
     for name, value in options.items():
-        if value is not None:
+        if isinstance(value, bool):
+            parts += ["--" + "no-" * (name == "insurance") + name.replace("_", "-")] * (value != (name == "insurance"))
+        elif value is not None:
             text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
             parts += ["-n" if name == "n" else "--" + name.replace("_", "-"), text]
     return shlex.join(parts)

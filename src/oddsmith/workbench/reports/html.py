@@ -12,6 +12,8 @@ body { font: 16px/1.5 system-ui, sans-serif; color: #1c2321; background: #fff; m
 main { max-width: 56rem; margin: 0 auto; padding: 2rem 1.25rem; }
 h1 { font-size: 2rem; line-height: 1.2; margin: 0; }
 h2 { font-size: 1.25rem; margin: 2.5rem 0 .5rem; border-bottom: 2px solid #14634b; break-after: avoid; }
+h2.page { break-before: page; }
+@media print { body { font-size: 12px; } main { padding: 0; } }
 h3 { font-size: 1rem; margin: .5rem 0; }
 .subtitle, footer { color: #55605c; }
 .scroll { overflow-x: auto; }
@@ -45,7 +47,7 @@ def to_html(document: Document) -> str:
 
 def _block(block: Block) -> str:
     if isinstance(block, Heading):
-        return f"<h2>{escape(block.text)}</h2>"
+        return f'<h2 class="{"page" * block.new_page}">{escape(block.text)}</h2>'
     if isinstance(block, Paragraph):
         return f"<p>{escape(block.text)}</p>"
     if isinstance(block, Figure):
@@ -53,7 +55,7 @@ def _block(block: Block) -> str:
     if isinstance(block, Table):
         return _table(block)
     charts = (
-        f'<div class="scroll"><h3>{escape(title)}</h3>{html_chart(chart, block.against)}</div>'
+        f'<div class="scroll"><h3>{escape(title)}</h3>{html_chart(chart, block.against, block.marks)}</div>'
         for title, chart in block.charts.items()
     )
     return f'<div class="charts">{"".join(charts)}</div>'

@@ -35,7 +35,7 @@ def best_chart(ledger: Ledger) -> Chart:
     start = [0 if row.startswith("pair") or float(row.split()[1]) >= 17 else 1 for row in rows]
     codes = np.repeat(np.array(start, np.int64)[:, None], len(game.labels), axis=1)
     for sweep in range(FREE_SWEEPS + codes.size):
-        cells = _action_values(ledger, chart_strategy(ledger, chart_from(rows, game.labels, codes)))
+        cells = action_values(ledger, chart_strategy(ledger, chart_from(rows, game.labels, codes)))
         at = [cells.rows.index(row) for row in rows]
         values = np.einsum("rlua,cla->ruc", cells.values[at], _TAKES)
         values = np.where(allowed[:, None], values, -np.inf)
@@ -51,7 +51,7 @@ def best_chart(ledger: Ledger) -> Chart:
     return chart_from(rows, game.labels, codes).without_implied_rows()
 
 
-def _action_values(ledger: Ledger, strategy: TableStrategy) -> Cells:
+def action_values(ledger: Ledger, strategy: TableStrategy) -> Cells:
     cells, main = Cells(ledger), ledger.main
     choices = strategy.choices(main.layout)
     splits = np.zeros_like(main.mass[: len(main.starts)])

@@ -1,0 +1,47 @@
+"""A human counter at the table."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsmith.core.kernels import compiled
+from oddsmith.core.protocol import Array, State
+from oddsmith.core.rng import Stream
+from oddsmith.games.blackjack.counting.systems import Meter
+from oddsmith.games.blackjack.engine import BlackjackEngine
+
+
+@compiled
+class Counter(NamedTuple):
+    meter: Meter
+    actions: Array  # [count bin, table index]
+    bets: Array  # [count bin]
+
+    def running_count(self, engine: BlackjackEngine, state: State) -> tuple[float, int]:
+        """With the number of cards unseen."""
+        running, unseen = self.meter.start, 0
+        for rank in range(len(self.meter.tags)):
+            left = engine.unseen(state, rank)
+            running += self.meter.tags[rank] * (engine.full[rank] - left)
+            unseen += left
+        return running, unseen
+
+    def choose(self, engine: BlackjackEngine, state: State, rng: Stream) -> int:
+        running, unseen = self.running_count(engine, state)
+        return self.actions[self.meter.count_bin(running, unseen), engine.table_index(state)]
+
+    def stakes(self, engine: BlackjackEngine, shoes: Array, out: Array) -> None:
+        """The bet on each of `shoes[round, rank]`."""
+        for played in range(len(shoes)):
+            out[played] = self.bets[self.bin_of(engine, shoes[played])]
+
+    def bin_of(self, engine: BlackjackEngine, shoe: Array) -> int:
+        running, unseen = self.meter.start, np.int64(0)
+        for rank in range(len(self.meter.tags)):
+            running += self.meter.tags[rank] * (engine.full[rank] - shoe[rank])
+            unseen += shoe[rank]
+        return self.meter.count_bin(running, unseen)  # type: ignore[arg-type]
+
+    def bins_of(self, engine: BlackjackEngine, shoes: Array, out: Array) -> None:
+        for played in range(len(shoes)):
+            out[played] = self.bin_of(engine, shoes[played])

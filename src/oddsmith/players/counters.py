@@ -1,0 +1,142 @@
+"""`counter` and `tracker`: their settings, and how a counting strategy is put together."""
+
+import copy
+import json
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.files import is_file, read_text
+from oddsmith.core.parsing import parse_range
+from oddsmith.core.protocol import Array
+from oddsmith.core.settings import Settings
+from oddsmith.games.blackjack.counting.betting import Stakes, best_ramp, parse_ramp, usual_chip
+from oddsmith.games.blackjack.counting.counter import Counter
+from oddsmith.games.blackjack.counting.effects import effects_for
+from oddsmith.games.blackjack.counting.indices import Index, actions_by_count, parse_indices, read_indices
+from oddsmith.games.blackjack.counting.model import CountModel
+from oddsmith.games.blackjack.counting.systems import HIGHEST, System, named_tags, parse_tags
+from oddsmith.games.blackjack.counting.tracker import new_tracker
+from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.games.blackjack.rules import MAX_SEATS
+from oddsmith.players.entrant import Entrant
+
+SYSTEM_FORMAT = 1
+
+
+class CounterSettings(Settings):
+    system: str = Field("hi-lo", description="a published system, or a file from evolve-count")
+    tags: Any = Field(None, description="your own, for A 2…9 T")
+    rounding: Literal["floor", "truncate", "round"] = Field("floor", description="of the true count")
+    estimate: Literal["exact", "half", "whole"] = Field("exact", description="of the decks left")
+    indices: Any = Field(None, description="all, none, the best N, or a CSV file; by default all, or the system file's")
+    insurance: bool = Field(True, description="whether to use the insurance index")
+    bets: Any = Field(None, description="the least and the most; by default 1-12, or those of the ramp")
+    chip: float | None = Field(None, gt=0, description="bets are multiples of it; by default 1, 5 or 25")
+    ramp: Any = Field(None, description="your own bets by count, like 1:10,2:50,4:150")
+    wong: int | None = Field(None, ge=-HIGHEST, le=HIGHEST, description="sit out below this count")
+    spots: int = Field(1, ge=1, le=MAX_SEATS, description="played at once, each with the ramp's bet")
+
+
+class TrackerSettings(Settings):
+    bets: str = Field("1-12", description="the least and the most")
+    bankroll: float = Field(400, gt=0, description="in the money of the bets; it stays fixed")
+    kelly: float = Field(1, gt=0, le=10, description="the fraction of the Kelly bet")
+
+
+@dataclass
+class Plan:
+    """A counting strategy for one game. Bets are in money."""
+
+    game: Blackjack
+    system: System
+    model: CountModel
+    stakes: Stakes
+    indices: list[Index]
+    bets: Array  # [count bin]
+
+    def counter(self, unit: float = 1) -> Counter:
+        actions = actions_by_count(self.game, self.model.effects.chart, self.indices)
+        return Counter(self.system.meter(self.game), actions, self.bets / unit)
+
+
+def make_plan(game: Blackjack, settings: CounterSettings) -> Plan:
+    ramp = None if settings.ramp is None else parse_ramp(settings.ramp)
+    low, high = (ramp[ramp > 0].min(), ramp.max()) if ramp is not None else (1, 12)
+    if settings.bets is not None:
+        least, most, (low, high) = low, high, parse_range(settings.bets, "bets")
+        if ramp is not None and not low <= least <= most <= high:
+            raise InputError(
+                f"The ramp bets {least:g} to {most:g}, outside the limits {low:g}-{high:g}. Give it in money."
+            )
+    stakes = Stakes(float(low), float(high), settings.chip or usual_chip(low), settings.wong)
+    name, tags, listed = _system(game, settings)
+    system, wanted = System(name, tags, settings.rounding, settings.estimate), settings.indices
+    if isinstance(wanted, list | tuple):
+        listed = parse_indices(wanted, game)
+    elif wanted is not None and not re.fullmatch(r"all|none|\d{1,6}", str(wanted).lower()):
+        listed = read_indices(wanted, game)
+
+    model = CountModel(game, effects_for(game), system)
+
+    def bets_for(indices: list[Index]) -> Array:
+        own = best_ramp(stakes, model.frequency, model.advantage_with(indices), model.variance)
+        return own if ramp is None else ramp * stakes.plays
+
+    if listed is None or str(wanted).lower() == "all":
+        listed = model.indices(bets_for([]) / stakes.low)
+    listed = [index for index in listed if settings.insurance or index.hand != "insurance"]
+    if wanted is not None and re.fullmatch(r"none|\d+", str(wanted).lower()):
+        listed = listed[: int(wanted) if str(wanted).isdigit() else 0]
+    return Plan(game, system, model, stakes, listed, bets_for(listed))
+
+
+def _system(game: Blackjack, settings: CounterSettings) -> tuple[str, tuple[float, ...], list[Index] | None]:
+    path = settings.system
+    if settings.tags is not None or re.fullmatch(r"[-−+\d\s.,;]+", path):
+        return "your tags", parse_tags(path if settings.tags is None else settings.tags, game), None
+    if not (is_file(path) or re.search(r"[./\\]", path)):
+        return *named_tags(path, game), None
+    damaged = InputError(f"{path} is cut short or holds no count system. Make one with `oddsmith evolve-count`.")
+    text = read_text(path)
+    try:
+        file = json.loads(text)
+        version, tags, indices = file["format"] + 0, dict(file["tags"]), list(file["indices"])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise damaged from None
+    if version > SYSTEM_FORMAT:
+        raise InputError(f"{path} has format version {version}, and this Oddsmith reads {SYSTEM_FORMAT}. Upgrade it.")
+    if set(tags) != set(game.labels):
+        raise InputError(f"{path} was made for other cards, in {quoted(file.get('game'))}. Evolve one for this deck.")
+    ace_first = sorted(game.labels, key=lambda label: label != "A")
+    return path, parse_tags([tags[label] for label in ace_first], game), parse_indices(indices, game)
+
+
+def counter(text: str, given: dict[str, Any], game: Blackjack) -> Entrant:
+    settings = CounterSettings.parse("counter", given)
+    plan = make_plan(game, settings)
+    policy = plan.counter(plan.stakes.low)
+    return Entrant(text, lambda: policy, spots=settings.spots, bets=True)
+
+
+def tracker(text: str, given: dict[str, Any], game: Blackjack) -> Entrant:
+    settings = TrackerSettings.parse("tracker", given)
+    low, high = parse_range(settings.bets, "bets")
+    check_bankroll(settings.bankroll, low)
+    made = new_tracker(game, high / low, settings.kelly * settings.bankroll / low)
+
+    def make() -> Any:
+        return made._replace(odds=copy.deepcopy(made.odds))
+
+    return Entrant(text, make, effort=100, bets=True)
+
+
+def check_bankroll(bankroll: Any, low: float) -> None:
+    if not isinstance(bankroll, int | float) or not low <= bankroll < np.inf:
+        raise InputError(
+            f"The bankroll {quoted(bankroll)} is below the minimum bet of {low:g}, or no amount. Raise it."
+        )

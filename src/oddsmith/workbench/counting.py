@@ -1,0 +1,225 @@
+"""`count`: what a count system wins and risks in one game."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from oddsmith.core import progress
+from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.executor import Chunk, Executor, chunks
+from oddsmith.core.files import PathLike, check_writable, write_atomically
+from oddsmith.core.parsing import parse_count
+from oddsmith.core.protocol import Array
+from oddsmith.core.rng import choose_seed
+from oddsmith.core.stats import Z95
+from oddsmith.games.blackjack.counting import betting
+from oddsmith.games.blackjack.counting.indices import Index
+from oddsmith.games.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation, CountTally
+from oddsmith.games.blackjack.counting.systems import COUNTS
+from oddsmith.games.blackjack.decks import Cards
+from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.games.blackjack.shoes import Counts
+from oddsmith.players.counters import CounterSettings, Plan, check_bankroll, make_plan
+from oddsmith.players.games import GameLike, load_game, require_blackjack
+from oddsmith.workbench.reports.document import command_line
+from oddsmith.workbench.reports.html import to_html
+from oddsmith.workbench.results import GameResult, about
+
+DEFAULT_ROUNDS = 200_000_000
+ENOUGH_ROUNDS = 50_000  # at one count, for its advantage to within about 1%
+MODEL_ROUNDS = 2_000_000  # the weight of the model's advantage against a pilot run's, as if it were so many rounds
+
+
+@dataclass
+class AtCount:
+    count: int
+    rounds: int
+    frequency: float
+    advantage: float | None  # of one spot; None where `rare`
+    ci95: float | None
+    variance: float | None
+    bet: float
+    rare: bool  # too rare to estimate
+
+
+@dataclass(kw_only=True)
+class CountResult(GameResult):
+    system: str
+    tags: dict[str, float]
+    balanced: bool  # else counts are running counts, from `initial_count`
+    initial_count: float
+    n: int
+    seed: int
+    seconds: float
+    win_per_round: float  # in money, like the bets
+    sd_per_round: float
+    ci95: float
+    win_per_hour: float
+    sd_per_hour: float
+    average_bet: float
+    advantage: float
+    n0: float | None
+    score: float | None
+    bankroll: float
+    risk_of_ruin: float
+    trip_rounds: int
+    trip_risk: float
+    goal: float
+    risk_before_goal: float
+    risk: float
+    bankroll_for_risk: float | None
+    correlations: dict[str, float]
+    effects_of_removal: dict[str, float] = field(repr=False)
+    ramp: dict[int, float]  # the first and last steps stand for all counts beyond them
+    by_count: list[AtCount] = field(repr=False)
+    indices: list[Index] = field(repr=False)
+    report: str | None
+
+
+def count(
+    game: GameLike,
+    *,
+    system: PathLike = "hi-lo",
+    tags: str | Sequence[float] | None = None,
+    bets: str | Sequence[float] | None = None,
+    bankroll: float | None = None,
+    ramp: betting.Ramp | None = None,
+    chip: float | None = None,
+    indices: Any = None,
+    insurance: bool = True,
+    rounding: str = "floor",
+    estimate: str = "exact",
+    wong: int | None = None,
+    spots: int = 1,
+    rounds_per_hour: float = 100,
+    trip: int | str = 10_000,
+    goal: float | None = None,
+    risk: float = 0.05,
+    n: int | float | str | None = None,
+    out: PathLike | None = None,
+    force: bool = False,
+    deck: PathLike | None = None,
+    shoe: Counts | None = None,
+    seen: Cards | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> CountResult:
+    """Simulate `n` rounds of a counter with the best ramp, or the one given. `out` is an HTML report."""
+    options = dict(locals())
+    rounds, trip = parse_count(DEFAULT_ROUNDS if n is None else n, "number of rounds", 1000), parse_count(trip, "trip")
+    seed, executor = choose_seed(seed), Executor(threads)
+    given = {name: options[name] for name in CounterSettings.model_fields} | {"system": str(system)}
+    settings = CounterSettings.parse("count", given)
+    for name, most in (("rounds_per_hour", math.inf), ("goal", math.inf), ("risk", 1)):
+        if options[name] is not None and not (isinstance(options[name], int | float) and 0 < options[name] < most):
+            raise InputError(
+                f"The {name} cannot be {quoted(options[name])}. Give over 0{' and under 1' * (most == 1)}."
+            )
+    if out is not None:
+        check_writable(out, force)
+    table = counting_game(load_game(game, deck, shoe, seen, seed)).with_seats(settings.spots)
+    plan = make_plan(table, settings)
+    bankroll = 400 * plan.stakes.low if bankroll is None else bankroll
+    check_bankroll(bankroll, plan.stakes.low)
+
+    tally, seconds = run_plan(plan, rounds, seed, executor, refine=ramp is None)
+    mean, sd, goal = tally.money.moments.mean, tally.money.moments.sd, goal or bankroll
+    average = float(plan.bets @ tally.sums[0]) / rounds * settings.spots
+    if not average:
+        raise InputError("The count never came high enough to bet. Lower --wong, or the ramp's first count.")
+    result = CountResult(
+        **about(table),
+        system=plan.system.name,
+        tags=dict(zip(table.labels, plan.system.tags, strict=True)),
+        balanced=not plan.system.imbalance(table),
+        initial_count=plan.system.meter(table).start,
+        n=rounds,
+        seed=seed,
+        seconds=seconds,
+        win_per_round=mean,
+        sd_per_round=sd,
+        ci95=tally.money.ci95,
+        win_per_hour=mean * rounds_per_hour,
+        sd_per_hour=sd * math.sqrt(rounds_per_hour),
+        average_bet=average,
+        advantage=mean / average,
+        n0=(sd / mean) ** 2 if mean > 0 else None,
+        score=1e6 * (mean / sd) ** 2 if mean > 0 else None,
+        bankroll=bankroll,
+        risk_of_ruin=betting.risk_of_ruin(mean, sd, bankroll),
+        trip_rounds=trip,
+        trip_risk=betting.trip_risk(mean, sd, bankroll, trip),
+        goal=goal,
+        risk_before_goal=betting.risk_before_goal(mean, sd, bankroll, goal),
+        risk=risk,
+        bankroll_for_risk=betting.bankroll_for(mean, sd, risk),
+        correlations=plan.model.correlations(),
+        effects_of_removal=dict(zip(table.labels, plan.model.effects.on_round.tolist(), strict=True)),
+        ramp=_steps(plan.bets, tally.sums[0]),
+        by_count=[_at_count(plan, at, tally.sums, rounds) for at in np.flatnonzero(tally.sums[0]).tolist()],
+        indices=plan.indices,
+        report=None if out is None else str(out),
+    )
+    if out is not None:
+        from oddsmith.workbench.reports.counting import count_report  # plots are slow to import
+
+        changed = {
+            key: value for key, value in options.items() if value != (count.__kwdefaults__ or {}).get(key, value)
+        }
+        command = command_line("count", game, **changed | {"seed": seed, "out": None, "force": None, "threads": None})
+        write_atomically(out, to_html(count_report(result, plan.model.effects.chart, command)))
+    return result
+
+
+def counting_game(game: Any) -> Blackjack:
+    table = require_blackjack(game, "Counting")
+    if not table.engine.removal:
+        raise InputError("An infinite deck (INF) has nothing to count. Give a number of decks, such as 6D.")
+    return table
+
+
+def run_plan(plan: Plan, n: int, seed: int, executor: Executor, refine: bool = True) -> tuple[CountTally, float]:
+    """With `refine`, a pilot run on other shoes first corrects the model's ramp, so the result is not flattered."""
+    work = CountSimulation.of(plan.game, plan.counter(), seed)
+    work(Chunk(0, 1))  # compile before the clock starts
+    pilot = list(chunks(min(n // 4, DEFAULT_ROUNDS) * refine, COUNTING_ROUNDS))
+    started = time.perf_counter()
+    with progress.task("Counting", n + sum(chunk.size for chunk in pilot)) as reached:
+
+        def played(parts: Any, before: int) -> CountTally:
+            total = CountTally()
+            for tally in executor.map(work, parts):
+                total += tally
+                reached(before + total.money.moments.n)
+            return total
+
+        if pilot:
+            rounds, sums, squares = played([Chunk(2**40 + number, size) for number, size in pilot], 0).sums
+            spots, model = plan.game.seats, plan.model
+            advantage = (sums / spots + MODEL_ROUNDS * model.advantage_with(plan.indices)) / (rounds + MODEL_ROUNDS)
+            squares = (squares + 1e4 * squares.sum() / rounds.sum()) / (rounds + 1e4) / spots
+            rising = 1 if model.advantage[-1] >= model.advantage[0] else -1
+            advantage = np.maximum.accumulate((advantage / squares)[::rising])[::rising] * squares
+            work.counter.bets[:] = plan.bets = betting.best_ramp(plan.stakes, rounds / rounds.sum(), advantage, squares)
+        return played(chunks(n, COUNTING_ROUNDS), sum(chunk.size for chunk in pilot)), time.perf_counter() - started
+
+
+def _steps(bets: Array, rounds: Array) -> dict[int, float]:
+    met = np.flatnonzero(rounds)
+    changes = met[0] + np.flatnonzero(np.diff(bets[met[0] : met[-1] + 1]))
+    span = range(changes[0], changes[-1] + 2) if len(changes) else [rounds.argmax()]
+    return {int(COUNTS[at]): float(bets[at]) for at in span}
+
+
+def _at_count(plan: Plan, at: int, sums: Array, n: int) -> AtCount:
+    rounds, total, squares = sums[:, at].tolist()
+    known, spots = (int(COUNTS[at]), int(rounds), rounds / n), plan.game.seats
+    if rounds < ENOUGH_ROUNDS:
+        return AtCount(*known, None, None, None, float(plan.bets[at]), True)
+    variance = squares / rounds - (total / rounds) ** 2
+    interval = Z95 * math.sqrt(variance / rounds) / spots
+    return AtCount(*known, total / rounds / spots, interval, variance / spots, float(plan.bets[at]), False)

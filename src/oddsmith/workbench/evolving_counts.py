@@ -1,0 +1,132 @@
+"""`evolve-count`: breed a counting strategy that is easy to memorise, and try it on fresh shoes."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.executor import Executor
+from oddsmith.core.files import PathLike, check_writable, write_atomically
+from oddsmith.core.parsing import parse_count, parse_range
+from oddsmith.core.rng import choose_seed
+from oddsmith.core.stats import Z95
+from oddsmith.games.blackjack.counting.betting import Stakes, usual_chip
+from oddsmith.games.blackjack.counting.indices import Index
+from oddsmith.games.blackjack.counting.systems import HIGHEST, MAX_TAG
+from oddsmith.games.blackjack.decks import Cards
+from oddsmith.games.blackjack.shoes import Counts
+from oddsmith.methods.genetic.running import evolve
+from oddsmith.players.counters import SYSTEM_FORMAT, CounterSettings, make_plan
+from oddsmith.players.evolved_counts import CountBreeder, Memory, model_score
+from oddsmith.players.games import GameLike, load_game
+from oddsmith.workbench.counting import DEFAULT_ROUNDS, counting_game, run_plan
+from oddsmith.workbench.reports.document import command_line
+from oddsmith.workbench.reports.html import to_html
+from oddsmith.workbench.results import GameResult, about, plain
+
+
+@dataclass(kw_only=True)
+class EvolvedCount(GameResult):
+    tags: dict[str, float]
+    indices: list[Index] = field(repr=False)
+    n: int
+    seed: int
+    scores: list[dict[str, Any]]  # simulated: system, indices, score, ci95
+    curve: list[dict[str, Any]] = field(repr=False)  # by the model: system, indices, score
+    out: str | None
+    report: str | None
+
+
+def evolve_count(
+    game: GameLike,
+    *,
+    out: PathLike | None = None,
+    level: int = 1,
+    balanced: bool = True,
+    indices: int = 22,
+    index_values: str | Sequence[int] | None = None,
+    one_switch: bool = False,
+    bets: str | Sequence[float] = "1-12",
+    generations: int = 100,
+    n: int | float | str | None = None,
+    report: PathLike | None = None,
+    force: bool = False,
+    deck: PathLike | None = None,
+    shoe: Counts | None = None,
+    seen: Cards | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> EvolvedCount:
+    """Evolve tags and indices, then play `n` rounds with them and, on the same shoes, with Hi-Lo."""
+    rounds, seed = parse_count(DEFAULT_ROUNDS if n is None else n, "number of rounds", 1000), choose_seed(seed)
+    executor, (low, high) = Executor(threads), parse_range(bets, "bets")
+    if parse_count(level, "level") > MAX_TAG:
+        raise InputError(f"The level {level} is too high. Give 1 to {MAX_TAG}.")
+    memory = Memory(level, balanced, parse_count(indices, "number of indices", 0), _values(index_values), one_switch)
+    for path in (out, report):
+        if path is not None:
+            check_writable(path, force)
+    table = counting_game(load_game(game, deck, shoe, seen, seed))
+    breeder = CountBreeder(table, Stakes(low, high, usual_chip(low)), memory)
+    options: dict[str, Any] = {
+        "population": 300,
+        "tournament": 3,
+        "mutation": breeder.rates,
+        "generations": generations,
+    }
+    best = evolve(
+        breeder.fitness, breeder.alleles, initial=breeder.founders(300, seed), batched=False, seed=seed, **options
+    )
+    if best.best_fitness <= -1e6:
+        raise InputError("No balanced tags were found for this deck. Add --unbalanced, or raise --level.")
+    system, found = breeder.strategy(best.best)
+    tags = dict(zip(table.labels, system.tags, strict=True))
+    if out is not None:
+        header = {"format": SYSTEM_FORMAT, "kind": "count system", "game": table.name, "seed": seed}
+        record = {**header, "settings": {**vars(memory), "bets": [low, high]}, "tags": tags, "indices": found}
+        write_atomically(out, json.dumps(plain(record), indent=1) + "\n")
+
+    rivals: dict[str, dict[str, Any]] = {"evolved": {"tags": sorted_tags(tags), "indices": found}}
+    if set(table.labels) <= set("23456789TA"):
+        rivals["Hi-Lo"] = {"indices": memory.indices}
+    scores, curve = [], []
+    for name, given in rivals.items():
+        plan = make_plan(table, CounterSettings.parse("count", {**given, "bets": bets}))
+        for known in range(len(plan.indices) + 1):
+            modelled = model_score(plan.model, plan.stakes, plan.model.advantage_with(plan.indices[:known]))
+            curve.append({"system": name, "indices": known, "score": max(modelled, 0)})
+        money = run_plan(plan, rounds, seed, executor)[0].money
+        ratio, error = max(money.moments.mean, 0) / money.moments.sd, money.ci95 / money.moments.sd
+        interval = 2e6 * max(ratio, error / Z95) * error
+        scores.append({"system": name, "indices": len(plan.indices), "score": 1e6 * ratio**2, "ci95": interval})
+    paths: dict[str, Any] = {
+        "out": None if out is None else str(out),
+        "report": None if report is None else str(report),
+    }
+    result = EvolvedCount(
+        **about(table), tags=tags, indices=found, n=rounds, seed=seed, scores=scores, curve=curve, **paths
+    )
+    if report is not None:
+        from oddsmith.workbench.reports.counting import evolved_count_report  # plots are slow to import
+
+        limits = {"level": level, "unbalanced": not balanced, "indices": indices, "index_values": index_values}
+        command = command_line("evolve-count", game, deck=deck, **limits, one_switch=one_switch, bets=bets, seed=seed)
+        write_atomically(report, to_html(evolved_count_report(result, breeder.effects.chart, command)))
+    return result
+
+
+def sorted_tags(tags: dict[str, float]) -> list[float]:
+    return [tags[label] for label in sorted(tags, key=lambda label: label != "A")]
+
+
+def _values(typed: str | Sequence[int] | None) -> tuple[int, ...] | None:
+    if typed is None:
+        return None
+    words = re.findall(r"[^\s,;]+", typed) if isinstance(typed, str) else list(map(str, typed))
+    if not words or not all(
+        re.fullmatch(r"[+-]?\d{1,3}", word, re.ASCII) and abs(int(word)) <= HIGHEST for word in words
+    ):
+        raise InputError(f"Cannot read the index values {quoted(typed)}. Give whole counts, like 0,3,6.")
+    return tuple(map(int, words))

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+
+import oddsmith
+from oddsmith.players.games import load_game
+from oddsmith.players.lookup import load_player
+from oddsmith.workbench.grading import grade_entrant
+from tests.support import published_indices
+
+pytestmark = pytest.mark.verify
+
+
+@pytest.mark.parametrize("dealt, band", [("6.5/8", 10.3), ("7/8", 18.5)])
+def test_score_is_near_the_published_bands(dealt, band):
+    result = oddsmith.count(f"H17 DAS {dealt}", indices=published_indices(), n="600M", seed=1)
+    print(f"SCORE {result.score:.1f} ± {2 * result.score * result.ci95 / result.win_per_round:.1f}")
+    assert result.score == pytest.approx(band, rel=0.2)
+
+
+@pytest.mark.parametrize("dealt, most, band", [("4.5/6", 10, 0.0059), ("5/6", 15, 0.0115)])
+def test_the_published_advantage_lies_between_a_gentle_ramp_and_the_best(dealt, most, band):
+    """Its ramp is unknown. The gentle one bets the true count."""
+    options = {"indices": published_indices(), "bets": (1, most), "n": "100M", "seed": 1}
+    ramps = ({count: count for count in range(1, most + 1)}, None)
+    gentle, best = (oddsmith.count(f"S17 DAS LS RSA {dealt}", ramp=ramp, **options) for ramp in ramps)
+    print(f"advantage {gentle.advantage:.3%} to {best.advantage:.3%}, ± {best.ci95 / best.average_bet:.3%}")
+    assert gentle.advantage - gentle.ci95 / gentle.average_bet < band < best.advantage
+
+
+def test_an_evolved_level_one_system_matches_hi_lo(tmp_path):
+    game, out = "6D S17 DAS LS 5/6", tmp_path / "system.json"
+    oddsmith.evolve_count(game, out=out, n=1000, seed=1)
+    ours = oddsmith.count(game, system=out, n="1e9", seed=2)
+    theirs = oddsmith.count(game, indices=published_indices(), n="1e9", seed=2)
+    interval = 2 * ours.score * ours.ci95 / ours.win_per_round
+    print(f"SCORE {ours.score:.1f} ± {interval:.1f} with {ours.tags}, against {theirs.score:.1f}")
+    assert len(ours.indices) <= 22 and ours.score >= theirs.score
+
+
+@pytest.mark.parametrize("rules, left", [("hitstick 1D", 26), ("1D H17 DAS", 26), ("6D H17 DAS LS", 104)])
+def test_what_the_tracker_gives_up_for_speed(rules, left):
+    whole, rng, errors, regrets = load_game(rules), np.random.default_rng(1), [], []
+    tracker = load_player("tracker", whole).make()
+    for _ in range(30):
+        gone = rng.permutation(np.repeat(whole.cards, [rank.copies for rank in whole.shoe.ranks]))[left:]
+        game = load_game(rules, seen=gone.tolist())
+        estimate = tracker.round_value(whole.off_the_top.engine, game.engine.full)
+        graded = grade_entrant(game, load_player("tracker", game.off_the_top), 20_000)
+        errors.append(estimate - graded.ev - graded.regret), regrets.append(graded.regret)
+    error, regret = np.sqrt(np.mean(np.square(errors))), np.mean(regrets)
+    print(f"error {error:.3%}, regret {regret:.4%} ± {2 * np.std(regrets) / 30**0.5:.4%}")
+    assert error < 0.005 and regret < 0.001
