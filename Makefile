@@ -21,7 +21,7 @@ check: $(VENV)/.dev  ## lint, types and the direction of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-verify: $(VENV)/.dev  ## the full-size figures
+verify: $(VENV)/.rival  ## the full-size figures
 	$(BIN)/pytest -m verify -v -rP
 
 bench: $(VENV)/.bench  ## speed beside the peers; keep the machine quiet
@@ -37,6 +37,11 @@ $(VENV)/.dev: $(VENV)/.core
 	$(PIP) --editable ".[all]" --group dev
 	touch $@
 
-$(VENV)/.bench: $(VENV)/.dev
+# Its own requirements would hold NumPy back, though it runs on ours.
+$(VENV)/.rival: $(VENV)/.dev
+	$(PIP) --no-deps lasvegas==0.2.0 tabulate tqdm
+	touch $@
+
+$(VENV)/.bench: $(VENV)/.rival
 	$(PIP) --group bench
 	touch $@

@@ -12,6 +12,8 @@ RACES = {
     "q_learning": "blackjack",
     "mcts": "search",
     "genetic": "genetic",
+    "lasvegas": "lasvegas",
+    "dqn": "deep",
 }
 
 

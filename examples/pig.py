@@ -50,6 +50,11 @@ class Pig(NamedTuple):
         """What a player is shown: its score, the other's, and the points at stake."""
         return int(state["scores"][state["seat"]]), int(state["scores"][1 - state["seat"]]), int(state["turn"])
 
+    def features(self, state: Any, out: Any) -> None:
+        out[0], out[1], out[2] = self.observe(state)
+        for at in range(3):
+            out[at] /= self.goal
+
     def table_index(self, state: Any) -> int:
         mine, theirs, turn = self.observe(state)
         return (mine * self.goal + theirs) * self.goal + turn
@@ -62,6 +67,7 @@ pig = oddsmith.Game(
     actions=("roll", "hold"),
     seats=2,
     table_size=GOAL**3,
+    features=3,
     contest=True,
     effort=10,
 )

@@ -13,6 +13,16 @@ from oddsmith.core.protocol import CHANCE, NOBODY, Game
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 
+POSITION = {
+    "round": 1,
+    "starter": 0,
+    "to_move": 0,
+    "cash": [0, 0],
+    "notes": [[80, 20], [50], [40, 30], [90], [60], [20, 20, 10]],
+    "dice": [[2, 0], [0, 3], [0, 0], [0, 0], [0, 0], [0, 0]],
+    "roll": [1, 1, 3, 5, 6, 6],
+}
+
 
 def reference(name):
     with (DATA / "reference" / f"{name}.csv").open() as file:

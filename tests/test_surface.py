@@ -7,10 +7,10 @@ import pytest
 from tests.support import ROOT
 
 SURFACE = {
-    "oddsmith": """advise compare count evolve_count grade mdp replay simulate solve train
+    "oddsmith": """advise compare count evolve_count grade mdp replay simulate solve train tune
         CHANCE NOBODY Game InputError Player compiled""",
     "oddsmith.genetic": "CROSSOVERS SELECTIONS Evolved Generation evolve",
-    "oddsmith.gym": "BlackjackEnv grade_policy",
+    "oddsmith.gym": "BlackjackEnv LasVegasEnv grade_policy lasvegas_env",
     "oddsmith.classroom": """Action BasicStrategyPlayer Card ConsolePlayer Game MCTSPlayer MCTS_N Player RolloutPlayer
         TimidPlayer deck_types generate_deck get_value same_rank same_value""",
 }

@@ -23,6 +23,7 @@ _HOMES = {
     "simulate": "workbench.simulating",
     "solve": "workbench.solving",
     "train": "workbench.training",
+    "tune": "workbench.tuning",
 }
 __all__ = [
     "CHANCE",
@@ -41,6 +42,7 @@ __all__ = [
     "simulate",
     "solve",
     "train",
+    "tune",
 ]
 
 if TYPE_CHECKING:
@@ -58,6 +60,7 @@ if TYPE_CHECKING:
     from oddsmith.workbench.simulating import simulate
     from oddsmith.workbench.solving import solve
     from oddsmith.workbench.training import train
+    from oddsmith.workbench.tuning import tune
 
 
 def __getattr__(name: str) -> Any:

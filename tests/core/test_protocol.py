@@ -19,6 +19,8 @@ GAMES = {
     "casino": lambda: load_game("1D H17 RSA ES 90%").with_seats(3),
     "european": lambda: load_game("2D OBO LS RANK").with_seats(7),
     "low": lambda: load_game("lab", deck="low"),
+    "lasvegas": lambda: load_game("lasvegas"),
+    "neutral": lambda: load_game("lasvegas:players=3,neutral=true"),
     "infinite": lambda: load_game("hitstick"),
 }
 
@@ -28,7 +30,7 @@ def test_contract(name):
     game = GAMES[name]()
     engine, states, rng = game.engine, game.new_states(2), stream(1)
     state = states[0]
-    for _ in range(150):
+    for _ in range(2 if game.score_unit else 150):
         engine.start(state)
         decisions = 0
         while (mover := engine.mover(state)) != NOBODY:

@@ -34,6 +34,7 @@ def compare(
     players: Annotated[list[str] | None, Argument(metavar="[PLAYER]...", help="More players to rank.")] = None,
     n: Budget = None,
     seconds: Seconds = None,
+    games: Annotated[str, Option(help="Of the Las Vegas league.")] = "1400",
     out: Annotated[str | None, Option(help="The report; by default a new oddsmith-report.html.")] = None,
     force: Force = False,
     deck: Deck = None,
@@ -68,6 +69,7 @@ def advise(
     game: Game,
     cards: Annotated[str | None, Option(help='Your hand, such as "A 7".')] = None,
     up: Annotated[str | None, Option(help="The dealer's up card.")] = None,
+    position: Annotated[str | None, Option(help="A Las Vegas position, as a JSON file.")] = None,
     player: Annotated[str | None, Option(help="Ask this player, such as mcts:simulations=10000.")] = None,
     tree: Annotated[int, Option(min=0, help="Print so many levels of the search tree.")] = 0,
     deck: Deck = None,
@@ -139,6 +141,7 @@ def train(
     n: Budget = None,
     seconds: Seconds = None,
     resume: Annotated[bool, Option("--resume", help="Go on from --out or its checkpoint.")] = False,
+    slim: Annotated[bool, Option("--slim", help="Save only the player, without what resuming needs.")] = False,
     report: Annotated[str | None, Option(help="Write an HTML report: the curve, the policy and its values.")] = None,
     force: Force = False,
     deck: Deck = None,
@@ -150,6 +153,28 @@ def train(
 ) -> None:
     """Learn a player. With no budget, the method's own rule stops it."""
     do("train", locals())
+
+
+@app.command()
+def tune(
+    game: Game,
+    method: Annotated[str, Argument(metavar="METHOD", help="A method or a search. Settings given here stay fixed.")],
+    out: Annotated[str, Option(help="A folder for the trials and the report.")],
+    trials: Annotated[str, Option(help="How many in all.")] = "20",
+    space: Annotated[str | None, Option(help="What to search, such as 'rate=0.001..0.1,batch=64|256'.")] = None,
+    n: Budget = None,
+    seconds: Seconds = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with the search in --out, as happens anyway.")] = False,
+    force: Annotated[bool, Option("--force", help="Start the search again.")] = False,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """Search a method's settings with Hyperopt."""
+    do("tune", locals())
 
 
 app.command()(counting.count)

@@ -6,6 +6,7 @@ from oddsmith.cli.views import print_table, say
 from oddsmith.games.blackjack.decks import DECK_NAMES
 from oddsmith.games.blackjack.rules import PRESETS
 from oddsmith.games.blackjack.shorthand import format_rules
+from oddsmith.methods.lookahead import LookaheadSettings
 from oddsmith.players.counters import CounterSettings, TrackerSettings
 from oddsmith.players.methods import settings_classes
 from oddsmith.players.searchers import SEARCHES
@@ -34,7 +35,11 @@ def list_rules() -> None:
 
 
 def list_methods() -> None:
-    counters: dict[Any, list[str]] = {CounterSettings: ["counter"], TrackerSettings: ["tracker"]}
+    counters: dict[Any, list[str]] = {
+        CounterSettings: ["counter"],
+        TrackerSettings: ["tracker"],
+        LookaheadSettings: ["expert"],
+    }
     for settings, names in (
         settings_classes() | counters | {record: [name] for name, (record, _) in SEARCHES.items()}
     ).items():

@@ -10,7 +10,9 @@ _CARDS = "Blackjack cards"
 
 Game = Annotated[
     str,
-    Argument(metavar="GAME", help='Rules such as "6D H17 DAS LS", a preset (hitstick, textbook, lab) or a file.'),
+    Argument(
+        metavar="GAME", help='Rules such as "6D H17 DAS LS", a preset (hitstick, textbook, lab), lasvegas or a file.'
+    ),
 ]
 Player = Annotated[str, Argument(metavar="PLAYER", help="A name such as basic, a chart, or a trained file.")]
 Deck = Annotated[

@@ -36,7 +36,7 @@ def open_table(
 ) -> None:
     seed = choose_seed(seed)
     table = load_game(game, deck, shoe, seen, seed)
-    players = players or ["human", *["mcts"] * (table.seats - 1)]
+    players = players or ["human", *["expert" if table.family == "lasvegas" else "mcts"] * (table.seats - 1)]
     table = table.with_seats(len(players))
     seats = [None if player.lower() == "human" else load_player(player, table) for player in players]
     if not sys.stdin.isatty() and None not in seats:  # nobody is there to stop it

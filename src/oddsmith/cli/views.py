@@ -8,7 +8,7 @@ import rich.table
 from rich.console import Console
 from rich.text import Text
 
-from oddsmith.workbench.reports import count_tables
+from oddsmith.workbench.reports import count_tables, tables
 from oddsmith.workbench.reports.document import Table
 from oddsmith.workbench.reports.tables import mistakes_table, percent, short_count, standings_table
 
@@ -140,10 +140,20 @@ def _evolve_count(result: Any) -> None:
 
 def _compare(result: Any) -> None:
     print_table(standings_table(result.rows))
+    if result.meetings:
+        print_table(tables.meetings_table(result.rows, result.meetings))
     say(f"Seed {result.seed}. Report: {result.report}")
 
 
+def _tune(result: Any) -> None:
+    print_table(tables.trials_table(result.trials, 5))
+    print_table(tables.retrial_table(result))
+    say(f"Best: {result.best.method}", "bold")
+    say(f"{len(result.trials)} trials, seed {result.seed}. Report: {result.report}")
+
+
 _VIEWS = {
+    "tune": _tune,
     "solve": _solve,
     "advise": _advise,
     "grade": _grade,

@@ -32,9 +32,9 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
     return data
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
     """Text in UTF-8, UTF-16 or Windows-1252, with any line ends turned into newlines."""
-    data = read_bytes(path, MAX_TEXT_BYTES)
+    data = read_bytes(path, limit)
     encodings = ["utf-8-sig", "cp1252"]
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]

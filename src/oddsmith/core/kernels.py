@@ -25,7 +25,7 @@ Class = TypeVar("Class", bound=type)
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _CALLEE = {**_OPTIONS, "no_cpython_wrapper": True}
-_INLINED = {**_CALLEE, "forceinline": True}
+INLINED = {**_CALLEE, "forceinline": True}
 _NATIVE = (int, float, np.ndarray, np.generic)
 
 _classes: dict[tuple[str, tuple[str, ...]], type] = {}
@@ -35,7 +35,7 @@ _lock = threading.Lock()
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use. Inside another kernel it is inlined."""
-    return _wrap(function, _INLINED)
+    return _wrap(function, INLINED)
 
 
 def outlined_kernel(function: Function) -> Function:
@@ -81,7 +81,7 @@ def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
             return getattr(getattr(self.instance_class, name, None), "__wrapped__", None)
 
         # On the parent of named tuples, so that a field of this name in another class is found first.
-        register = overload_method(BaseTuple, name, strict=False, jit_options=_INLINED)
+        register = overload_method(BaseTuple, name, strict=False, jit_options=INLINED)
         register(_signed_like(method, body))
 
 

@@ -25,6 +25,13 @@ def parse_count(value: int | float | str, what: str = "count", least: int = 1) -
     return int(number)
 
 
+def parse_switch(value: object, what: str) -> bool:
+    typed = str(value).strip().lower()
+    if typed not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise InputError(f"{what} cannot be {quoted(value)}. Give true or false.")
+    return typed in ("true", "yes", "on", "1")
+
+
 def check_seconds(seconds: float | None) -> None:
     if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise InputError(f"Cannot run for {quoted(seconds)} seconds. Give a number above 0.")

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.masks import MEMBERS, SIZES, SMALL
 from oddsmith.core.protocol import NOBODY, Array, Engine, Policy, State
 from oddsmith.core.rng import Stream, below
 
@@ -11,6 +14,8 @@ from oddsmith.core.rng import Stream, below
 @kernel
 def any_of(mask: int, rng: Stream) -> int:
     """One of the actions in a mask, each as likely as the next."""
+    if mask < SMALL:
+        return np.int64(MEMBERS[mask, below(rng, SIZES[mask])])  # type: ignore[return-value]
     count, rest = 0, mask
     while rest:
         count += 1

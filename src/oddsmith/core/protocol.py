@@ -6,7 +6,7 @@ table at which nothing has been played yet.
 """
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -15,12 +15,16 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.kernels import add_method, is_compiled, kernel
 from oddsmith.core.rng import Stream, uniform
 
+if TYPE_CHECKING:
+    from oddsmith.core.rounds import Round
+
 State = Any  # a NumPy record, whose fields no type checker can see
 Array = NDArray[Any]
 
 CHANCE = -1
 NOBODY = -2
 MAX_ACTIONS = 31
+MAX_ONE_HOT = 3000  # situations that a network can be shown by number
 TOO_LONG = "A round had more decisions than the game declares. Raise its max_decisions."
 
 
@@ -71,6 +75,21 @@ class Engine(Protocol):
     def branch_payoff(self, state: State, branch: int) -> float:
         """What one branch won."""
 
+    def stage(self, state: State) -> int:
+        """Which of a round's stages is being played. Scores change only between stages."""
+
+    def score(self, state: State, seat: int) -> float:
+        """A seat's running score, such as its money."""
+
+    def outlook(self, state: State, seat: int) -> float:
+        """A rough guess at the payoff from the scores, which is exact at the end."""
+
+    def features(self, state: State, out: Array) -> None:
+        """What the mover sees, as `Game.features` numbers near -1 to 1. Only networks need it."""
+
+    def afterstate(self, state: State, action: int, out: Array) -> None:
+        """The same after an action, as `out[part, feature]`, for parts that play alike. It is optional."""
+
 
 class Policy(Protocol):
     def choose(self, engine: Any, state: State, rng: Stream) -> int:
@@ -92,10 +111,14 @@ class Game:
     contest: bool = False  # payoffs are shares of one win, and seats should rotate
     markov: bool = True  # whether the table index settles the odds of what follows
     effort: float = 1  # the work of a round, in rounds of blackjack, to size chunks and budgets
+    features: int = 0
+    afterstate: tuple[int, int] | None = None  # parts, and features of each
+    score_unit: float = 0  # a large lead; 0 if the game keeps no score
 
     def __post_init__(self) -> None:
         cls = type(self.engine)
         needed = ["start", "mover", "legal", "apply", "payoff", *["table_index"] * (self.table_size > 0)]
+        needed += ["features"] * (self.features > 0) + ["afterstate"] * bool(self.afterstate)
         for verb in needed:
             if not hasattr(cls, verb):
                 raise InputError(f"The engine of {self.name} has no method {verb!r}. Add it.")
@@ -114,6 +137,29 @@ class Game:
     @property
     def has_views(self) -> bool:
         return type(self.engine).view_key is not _no_view
+
+    @property
+    def family(self) -> str:
+        """Games of one family share their networks."""
+        return self.name
+
+    def relatives(self) -> list["Game"]:
+        """The family's other tables. They have the same class of engine."""
+        return []
+
+    def begin(self, states: Array, narrate: bool = True) -> "Round":
+        """Start a round on `states[0]`, to be played one event at a time."""
+        from oddsmith.core.rounds import Round
+
+        return Round(self, states, narrate)
+
+    def table_features(self) -> Array:
+        """[table index, feature], for a game with no features of its own."""
+        return np.eye(self.table_size)
+
+    def table_masks(self) -> Array | None:
+        """[table index] the legal actions, if the index settles them."""
+        return None
 
     def new_states(self, count: int = 1) -> Array:
         # Attribute access on records is slow in plain Python, so only compiled games get it.
@@ -184,7 +230,7 @@ def _branch(engine: Engine, state: State) -> int:
 
 
 @kernel
-def _branches(engine: Engine, state: State) -> int:
+def _zero(engine: Engine, state: State) -> int:
     return 0
 
 
@@ -193,11 +239,19 @@ def _branch_payoff(engine: Engine, state: State, branch: int) -> float:
     return engine.payoff(state, branch)
 
 
+@kernel
+def _outlook(engine: Engine, state: State, seat: int) -> float:
+    return engine.payoff(state, seat) if engine.mover(state) == NOBODY else 0.0
+
+
 _DEFAULTS: dict[str, Any] = {
     "sample": _sample,
     "advance": _advance,
     "redraw": _redraw,
     "branch": _branch,
-    "branches": _branches,
+    "branches": _zero,
+    "stage": _zero,
+    "score": _outlook,
+    "outlook": _outlook,
     "branch_payoff": _branch_payoff,
 }

@@ -14,6 +14,7 @@ import safetensors.numpy
 from oddsmith.core.errors import InputError
 from oddsmith.core.files import PathLike, read_bytes, write_atomically
 from oddsmith.core.protocol import Array
+from oddsmith.core.records import check_version, reading
 
 FORMAT_VERSION = 1
 CHECKPOINT_SECONDS = 2.0
@@ -45,23 +46,16 @@ def looks_saved(path: PathLike) -> bool:
 
 def load(path: PathLike) -> Saved:
     data = read_bytes(path, MAX_BYTES)
-    damaged = InputError(f"{path} is cut short, damaged or not saved by Oddsmith. Restore it or make it again.")
-    try:
+    with reading(path):
         length = int.from_bytes(data[:8], "little")
         record = json.loads(json.loads(data[8 : 8 + length])["__metadata__"]["oddsmith"])
-        newer = record["format"] > FORMAT_VERSION
-        if not newer:
+        check_version(path, record["format"], FORMAT_VERSION)
+        try:
             saved = Saved(record["kind"], record["header"], safetensors.numpy.load(data))
-            whole = record["checksum"] == _checksum(saved.header, saved.arrays)
-    except (ValueError, KeyError, TypeError, RecursionError, safetensors.SafetensorError):
-        raise damaged from None
-    if newer:
-        raise InputError(
-            f"{path} has format version {record['format']}, and this Oddsmith reads up to {FORMAT_VERSION}. "
-            "Upgrade Oddsmith."
-        )
-    if not whole:
-        raise damaged
+        except safetensors.SafetensorError as error:
+            raise ValueError from error
+        if record["checksum"] != _checksum(saved.header, saved.arrays):
+            raise ValueError
     return saved._replace(arrays={name: array.copy() for name, array in saved.arrays.items()})
 
 

@@ -19,6 +19,9 @@ class Settings(BaseModel):
     # (key, other key, value): giving the first selects the second, or it would silently do nothing.
     implies: ClassVar[tuple[tuple[str, str, str], ...]] = ()
 
+    # (key, values): what `tune` searches by default, as a range a..b or choices a|b.
+    space: ClassVar[tuple[tuple[str, str], ...]] = ()
+
     @classmethod
     def parse(cls, owner: str, given: Mapping[str, Any]) -> Self:
         for key in given:

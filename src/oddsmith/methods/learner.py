@@ -19,6 +19,7 @@ class Learner:
     finished: str | None = None  # why there is nothing more to learn, whatever the budget
     first_review = 1000  # the `n` of the learning curve's first point
     step = 1000  # about a twentieth of a second's work
+    effort = 1.0  # of its policy, as `Entrant` counts it
     quick_budget = 1000  # what `compare` allows
 
     @classmethod
@@ -48,6 +49,14 @@ class Learner:
     def state_values(self) -> Array | None:
         """[table index] what the learner thinks each state is worth."""
         return None
+
+    def facts(self) -> dict[str, Any]:
+        """What a saved player needs beside its arrays."""
+        return {}
+
+    def player_arrays(self) -> dict[str, Array]:
+        """Enough to play, but not to go on learning."""
+        return {name: array for name, array in self.arrays().items() if name in ("actions", "value")}
 
     def arrays(self) -> dict[str, Array]:
         """The player, and all that is needed to go on learning."""

@@ -37,6 +37,7 @@ class SearchSettings(Settings):
     )
     transpositions: bool = Field(True, description="whether equal situations share a node")
 
+    space = (("c", "0.1..20.0"), ("backup", "max|mean"), ("transpositions", "true|false"))
     implies = (("epsilon", "selection", "epsilon"),)
 
 

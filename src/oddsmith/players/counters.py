@@ -1,7 +1,6 @@
 """`counter` and `tracker`: their settings, and how a counting strategy is put together."""
 
 import copy
-import json
 import re
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -9,8 +8,9 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
+from oddsmith.core import records
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.files import is_file, read_text
+from oddsmith.core.files import is_file
 from oddsmith.core.parsing import parse_range
 from oddsmith.core.protocol import Array
 from oddsmith.core.settings import Settings
@@ -24,8 +24,6 @@ from oddsmith.games.blackjack.counting.tracker import new_tracker
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.rules import MAX_SEATS
 from oddsmith.players.entrant import Entrant
-
-SYSTEM_FORMAT = 1
 
 
 class CounterSettings(Settings):
@@ -101,15 +99,9 @@ def _system(game: Blackjack, settings: CounterSettings) -> tuple[str, tuple[floa
         return "your tags", parse_tags(path if settings.tags is None else settings.tags, game), None
     if not (is_file(path) or re.search(r"[./\\]", path)):
         return *named_tags(path, game), None
-    damaged = InputError(f"{path} is cut short or holds no count system. Make one with `oddsmith evolve-count`.")
-    text = read_text(path)
-    try:
-        file = json.loads(text)
-        version, tags, indices = file["format"] + 0, dict(file["tags"]), list(file["indices"])
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise damaged from None
-    if version > SYSTEM_FORMAT:
-        raise InputError(f"{path} has format version {version}, and this Oddsmith reads {SYSTEM_FORMAT}. Upgrade it.")
+    file = records.load(path, "count system")
+    with records.reading(path):
+        tags, indices = dict(file["tags"]), list(file["indices"])
     if set(tags) != set(game.labels):
         raise InputError(f"{path} was made for other cards, in {quoted(file.get('game'))}. Evolve one for this deck.")
     ace_first = sorted(game.labels, key=lambda label: label != "A")

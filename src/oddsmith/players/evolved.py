@@ -43,6 +43,14 @@ class GeneticSettings(Settings):
     newcomers: Count = Field(0, description="random charts added to each generation")
     rounds: Count = Field(500_000, ge=1, description="played by a generation, unless fitness is exact")
 
+    space = (
+        ("selection", "tournament|ranked|sus"),
+        ("tournament", "2..8"),
+        ("crossover", "uniform|one-point|cyclic"),
+        ("mutations", "0.2..5.0"),
+        ("clones", "0..20"),
+    )
+
 
 class EvolvedChart(Learner):
     settings_class = GeneticSettings

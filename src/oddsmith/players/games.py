@@ -1,16 +1,19 @@
 """Finding a game from what the user typed."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.files import PathLike, read_text
+from oddsmith.core.parsing import parse_spec
 from oddsmith.core.protocol import Game
 from oddsmith.games.blackjack.decks import DECK_NAMES, Cards, load_deck
 from oddsmith.games.blackjack.game import Blackjack, blackjack
 from oddsmith.games.blackjack.shoes import Counts, fill_shoe
 from oddsmith.games.blackjack.shorthand import parse_rules
+from oddsmith.games.lasvegas.game import parse_lasvegas
 from oddsmith.players.user_code import load_object, parse_reference
 
 GameLike = PathLike | Game
@@ -29,6 +32,8 @@ def load_game(
         game = load_object(reference)
         if not isinstance(game, Game):
             raise InputError(f"{reference.name} in {reference.path} is not a game. Make it an oddsmith.Game.")
+    if not isinstance(game, Game) and re.match(r"\s*las[ _-]?vegas\s*(:|$)", str(game), re.IGNORECASE):
+        game = parse_lasvegas(parse_spec(str(game)).settings)
     if isinstance(game, Game):
         if (deck, shoe, seen) != (None, None, None):
             raise InputError(f"{game.name} takes no --deck, --shoe or --seen. Leave them out.")
@@ -37,6 +42,8 @@ def load_game(
     if options["rules"].lower().endswith(".toml"):
         options = _read_game_file(Path(options["rules"]))
     options |= {key: value for key, value in (("deck", deck), ("shoe", shoe), ("seen", seen)) if value is not None}
+    if options["rules"].lower().startswith("lasvegas"):
+        return load_game(options["rules"], options.get("deck"), options.get("shoe"), options.get("seen"))
     rules = parse_rules(options["rules"])
     cards = load_deck(options.get("deck", "default"), seed)
     return blackjack(rules, fill_shoe(rules, cards, options.get("shoe"), options.get("seen")))

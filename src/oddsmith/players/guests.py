@@ -91,4 +91,4 @@ def guest(player: Any, game: Game, name: str = "", path: str = "", settings: dic
     if hasattr(cls, "get_action"):
         args = [name, classroom.cards_of(require_blackjack(game, "A classroom player").shoe)]
     make = partial(cls, *args, **(settings or {})) if player is cls else lambda: player
-    return Entrant(name, partial(Guest, name, path or name, make, game), effort=EFFORT)
+    return Entrant(name, partial(Guest, name, path or name, make, game), effort=EFFORT, is_guest=True)

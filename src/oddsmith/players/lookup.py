@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import Any
 
 from oddsmith.core import saved
@@ -16,6 +17,8 @@ from oddsmith.games.blackjack.chart_files import read_chart
 from oddsmith.games.blackjack.charts import Chart, chart_actions
 from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.games.lasvegas.game import LasVegas
+from oddsmith.games.lasvegas.greedy import Greedy
 from oddsmith.players.api import Human, Player
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import require_blackjack
@@ -29,18 +32,25 @@ COUNTERS = ("counter", "tracker")
 _SEARCHES = ("mcts", "flat-mc")
 
 # name: (the games it plays, how to make it)
-_FIXED: dict[str, tuple[type[Game], Callable[[Any], Policy | Chart]]] = {
+_FIXED: dict[str, tuple[type[Game], Callable[[Any], Policy | Chart | Entrant]]] = {
     "optimal": (Blackjack, lambda game: solver_for(game).optimal.policy()),
     "basic": (Blackjack, lambda game: solver_for(game).chart),
     "threshold": (Blackjack, lambda game: Lookup(simple.threshold(game))),
     "timid": (Blackjack, lambda game: Lookup(simple.timid(game))),
+    "greedy": (LasVegas, lambda game: Greedy()),
+    "network": (LasVegas, lambda game: _networks().network("network", saved.load(_networks().SHIPPED), game)),
     "random": (Game, lambda game: Uniform()),
 }
 
 
+def _networks() -> Any:
+    return import_module("oddsmith.players.networks")  # its settings need Pydantic, which is slow to import
+
+
 def baselines(game: Game) -> list[str]:
     """The players that `compare` ranks the methods against."""
-    return [name for name, (kind, _) in _FIXED.items() if isinstance(game, kind)] + list(_SEARCHES)
+    fixed = [name for name, (kind, _) in _FIXED.items() if isinstance(game, kind)]
+    return [*fixed, *_SEARCHES, *["expert"] * isinstance(game, LasVegas)]
 
 
 def counts_cards(player: PlayerLike) -> bool:
@@ -65,7 +75,11 @@ def load_player(player: PlayerLike, game: Game) -> Entrant:
         if settings := parse_spec(text).settings:
             raise InputError(f"The player {name} has no settings. Leave out {quoted(next(iter(settings)))}.")
         made = make(game)
-        return _chart_player(name, made, game) if isinstance(made, Chart) else Entrant.of(name, made)
+        if isinstance(made, Chart):
+            return _chart_player(name, made, game)
+        return made if isinstance(made, Entrant) else Entrant.of(name, made)
+    if name == "expert":
+        return _networks().expert(text, parse_spec(text).settings, game, load_player)
     if name in _SEARCHES:
         from oddsmith.players.searchers import searcher  # its settings need Pydantic, which is slow to import
 

@@ -15,6 +15,7 @@ METHODS = {
     "value-iteration": "oddsmith.methods.dynamic_programming:ValueIteration",
     "policy-iteration": "oddsmith.methods.dynamic_programming:PolicyIteration",
     "genetic": "oddsmith.players.evolved:EvolvedChart",
+    "dqn": "oddsmith.players.deep:DeepLearner",
 }
 
 

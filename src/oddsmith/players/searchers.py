@@ -9,6 +9,7 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.kernels import is_compiled
 from oddsmith.core.protocol import Array, Game
 from oddsmith.methods.flat_mc import FlatSearch, FlatSettings, new_flat_search
+from oddsmith.methods.lookahead import Lookahead
 from oddsmith.methods.mcts import SearchSettings, TreeSearch, new_search
 from oddsmith.players.entrant import Entrant
 
@@ -35,6 +36,6 @@ def evidence(policy: Any) -> tuple[Array, Array] | None:
     """The values and visits, by action, behind a search's last choice."""
     if isinstance(policy, TreeSearch):
         return policy.tree.values[0], policy.tree.visits[0].astype(np.int64)
-    if isinstance(policy, FlatSearch):
+    if isinstance(policy, FlatSearch | Lookahead):
         return policy.values, policy.visits.astype(np.int64)
     return None

@@ -7,11 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from oddsmith.core.protocol import CHANCE, NOBODY, Game
+from oddsmith.core.protocol import CHANCE, NOBODY, Game, State
 from oddsmith.core.rng import stream
 from oddsmith.core.rounds import Round
-from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.games.blackjack.narration import BlackjackRound
 from oddsmith.players.api import Limits
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.guests import Guest
@@ -36,8 +34,9 @@ class Table:
         self.game, self.limits, self.narrate = game, limits, narrate
         self.states = game.new_states()
         self.luck, self.choices = stream(seed, chunk, 0), stream(seed, chunk, 1)
-        random.seed(int(self.choices[0]))  # users' players mostly draw from these two
-        np.random.seed(int(self.choices[0]) >> 32)
+        if any(entrant and entrant.is_guest for entrant in entrants):  # users' players mostly draw from these two
+            random.seed(int(self.choices[0]))
+            np.random.seed(int(self.choices[0]) >> 32)
         self.seats: list[Any] = [entrant and entrant.make() for entrant in entrants]
         self.guests = [seat for seat in self.seats if isinstance(seat, Guest)]
         self.bets = [1.0] * game.seats
@@ -50,8 +49,7 @@ class Table:
 
     def begin(self) -> None:
         """Take bets, then deal until someone must decide."""
-        kind: Any = BlackjackRound if isinstance(self.game, Blackjack) else Round
-        self.round = kind(self.game, self.states, self.narrate)
+        self.round = self.game.begin(self.states, self.narrate)
         self._told = 0
         for place, seat in enumerate(self.seats):
             if isinstance(seat, Guest):
@@ -66,6 +64,12 @@ class Table:
                 )
                 self.bets[place] = float(bet[0])
         self._advance()
+
+    def play_round(self) -> State:
+        self.begin()
+        while not self.over:
+            self.act(self.choice())
+        return self.round.state
 
     def choice(self) -> int:
         """What the mover's player would do."""

@@ -31,6 +31,10 @@ def identity(game: Game) -> dict[str, Any]:
 
 def load_trained(path: str, game: Game) -> Entrant:
     file = saved.load(path)
+    if file.kind == "network":
+        from oddsmith.players.networks import network  # slow to import
+
+        return network(path, file, game)
     if file.kind != "table":
         raise InputError(f"{path} holds a {file.kind}, not a player. Give a file saved by `oddsmith train`.")
     rows = _matched(path, file, game)

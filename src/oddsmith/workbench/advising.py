@@ -1,5 +1,6 @@
 """`advise`: the value of each legal action in one position."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,12 +15,15 @@ from oddsmith.games.blackjack.exact.solver import offers_insurance, solver_for
 from oddsmith.games.blackjack.exact.strategies import TIE
 from oddsmith.games.blackjack.positions import deal_position, parse_position
 from oddsmith.games.blackjack.shoes import Counts
+from oddsmith.games.lasvegas.game import LasVegas, lasvegas
+from oddsmith.games.lasvegas.positions import read_position, set_position
 from oddsmith.methods.mcts import TreeSearch, describe_tree
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game, require_blackjack
 from oddsmith.players.lookup import PlayerLike, load_player
 from oddsmith.players.searchers import evidence
 from oddsmith.players.table import Table
+from oddsmith.workbench.hints import hint
 from oddsmith.workbench.results import GameResult, about
 
 
@@ -39,6 +43,7 @@ def advise(
     *,
     cards: Cards | None = None,
     up: str | int | float | None = None,
+    position: PathLike | Mapping[str, Any] | None = None,
     player: PlayerLike | None = None,
     tree: int = 0,
     deck: PathLike | None = None,
@@ -50,11 +55,18 @@ def advise(
     """The exact value of each legal action for a hand of `cards` against the dealer's `up` card.
 
     With `player`, that player's choice and, if it has any, its own values. `tree` is how many
-    levels of a search to describe.
+    levels of a search to describe. In Las Vegas the values are chances of winning, by default `expert`'s.
     """
     Executor(threads)  # one thread is enough, but the count must make sense
     seed = choose_seed(seed)
-    table = require_blackjack(load_game(game, deck, shoe, seen, seed), "advise")
+    loaded = load_game(game, deck, shoe, seen, seed)
+    if isinstance(loaded, LasVegas):
+        if position is None or (cards, up) != (None, None):
+            raise InputError("Las Vegas needs a position, and no cards. Give it with --position FILE.")
+        return _advise_lasvegas(loaded, read_position(position), player or "expert", seed, tree)
+    if position is not None:
+        raise InputError("--position is for Las Vegas. In blackjack, give --cards and --up.")
+    table = require_blackjack(loaded, "advise")
     hand, up_card = parse_position(table, cards, up)
     found: dict[str, Any] = {}
     if player is not None:
@@ -70,6 +82,17 @@ def advise(
         if offers_insurance(table, hand, up_card):
             found["insurance"] = solver.insurance_value(hand, up_card)
     return Advice(**about(table), **found)
+
+
+def _advise_lasvegas(table: LasVegas, given: dict[str, Any], player: PlayerLike, seed: int, tree: int) -> Advice:
+    neutral = table.neutral or any(key.startswith("white") for key in given)
+    game = lasvegas(table.with_seats(len(given["cash"])).seats, neutral)
+    played = game.begin(game.new_states())
+    set_position(game, played.state, given)
+    found = _ask(game, load_player(player, game), played, seed, tree)
+    if "values" not in found:
+        found["values"] = hint(game, played.state)
+    return Advice(**about(game), **found)
 
 
 def _ask(game: Game, entrant: Entrant, played: Round, seed: int, depth: int) -> dict[str, Any]:

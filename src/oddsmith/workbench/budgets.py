@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from oddsmith.core.executor import Executor
 from oddsmith.core.protocol import Game
 from oddsmith.players.entrant import Entrant
-from oddsmith.players.guests import Guest
 
 INTERPRETED = 300  # how much slower plain Python is
 
@@ -16,7 +15,7 @@ def _effort(game: Game, entrants: Sequence[Entrant], fast: bool) -> float:
 
 
 def has_guests(entrants: Sequence[Entrant]) -> bool:
-    return any(getattr(entrant.make, "func", None) is Guest for entrant in entrants)
+    return any(entrant.is_guest for entrant in entrants)
 
 
 def chunk_size(game: Game, entrants: Sequence[Entrant]) -> int:

@@ -66,9 +66,7 @@ class ProtocolSimulation:
         """Returns each round's shoe if someone varies the bet, since rounds of a shoe then go together."""
         table, fresh = Table(self.game, seated, self.seed, number, self.limits), np.zeros(len(payoffs), np.int64)
         for played in range(len(payoffs)):
-            table.begin()
-            while not table.over:
-                table.act(table.choice())
+            table.play_round()
             payoffs[played], fresh[played] = table.winnings(), table.round.fresh
         bets = any(guest.bets for guest in table.guests) or any(entrant.bets for entrant in seated)
         return np.cumsum(fresh) - 1 if fresh.any() and bets else None

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
+from oddsmith.core.extras import missing_extra
 from oddsmith.core.files import PathLike, check_writable, free_name, write_atomically
+from oddsmith.core.parsing import parse_count
 from oddsmith.core.rng import choose_seed
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.shoes import Counts
@@ -14,6 +16,7 @@ from oddsmith.players.games import GameLike, load_game
 from oddsmith.players.lookup import PlayerLike, baselines, counts_cards, load_player
 from oddsmith.players.methods import suitable_methods
 from oddsmith.players.trained import learning_game
+from oddsmith.workbench.league import Meeting, league
 from oddsmith.workbench.reports.comparison import comparison_report
 from oddsmith.workbench.reports.document import command_line
 from oddsmith.workbench.reports.html import to_html
@@ -29,6 +32,7 @@ DEFAULT_GAME = "6D H17 DAS LS"
 class Comparison(GameResult):
     seed: int
     rows: list[Standing]  # best first
+    meetings: list[Meeting]  # who beats whom, in a league
     report: str
 
 
@@ -37,6 +41,7 @@ def compare(
     *players: PlayerLike,
     n: int | float | str | None = None,
     seconds: float | None = None,
+    games: int | str = 1400,
     out: PathLike | None = None,
     force: bool = False,
     deck: PathLike | None = None,
@@ -48,6 +53,7 @@ def compare(
     """Rank the methods, the built-in players and any further `players`, and write a report to `out`.
 
     Each method gets `seconds`, or `n` rounds if it learns from rounds, or else a short budget of its own.
+    A contest that keeps score, such as Las Vegas, is ranked by a league of so many `games`.
     """
     budget, seed, executor = parse_budget(n, seconds), choose_seed(seed), Executor(threads)
     table = load_game(game, deck, shoe, seen, seed)
@@ -58,9 +64,14 @@ def compare(
     entrants = [load_player(player, learned) for player in (*players, *baselines(learned))]
     methods = suitable_methods(learned)
 
-    rows, trainings = [], []
+    in_league, games = table.contest and table.score_unit > 0, parse_count(games, "number of games", 20)
+    if "dqn" not in methods and (reason := missing_extra("deep", "jax", "optax")):
+        progress.note(f"dqn is left out: {reason}.")
+
+    meetings: list[Meeting] = []
+    rows, trainings, trained = [], [], []
     with progress.task("Comparing", len(methods) + len(entrants)) as reached:
-        for entrant in entrants:
+        for entrant in [] if in_league else entrants:
             if table.compiled:
                 score(table, entrant, seed, executor, share=0)  # compile before the clock starts
             started = time.perf_counter()
@@ -71,11 +82,17 @@ def compare(
             own = (budget if run.learner.unit == "rounds" else None) or run.learner.quick_budget
             training = training_result(table, run, run.go(None if seconds else own, seconds), executor)
             trainings.append(training)
+            trained.append(run.entrant())
             rows.append(Standing.of(training, training.seconds, training.n, training.unit))
             reached(len(rows))
+        if in_league:
+            rows, meetings = league(table, [*trained, *entrants], games, seed, executor)
+            for row, training in zip(rows, trainings, strict=False):
+                row.seconds, row.n, row.unit = training.seconds, training.n, training.unit
     rows.sort(key=lambda row: -row.ev)
 
     options = {"deck": deck, "shoe": shoe, "seen": seen, "n": budget, "seconds": seconds, "seed": seed}
+    options |= {"games": games} if in_league else {}
     command = command_line("compare", table.name if game is table else game, *players, **options)
-    write_atomically(path, to_html(comparison_report(table, rows, trainings, command)))
-    return Comparison(**about(table), seed=seed, rows=rows, report=str(path))
+    write_atomically(path, to_html(comparison_report(table, rows, meetings, trainings, command)))
+    return Comparison(**about(table), seed=seed, rows=rows, meetings=meetings, report=str(path))

@@ -1,11 +1,11 @@
 """`evolve-count`: breed a counting strategy that is easy to memorise, and try it on fresh shoes."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from oddsmith.core import records
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.executor import Executor
 from oddsmith.core.files import PathLike, check_writable, write_atomically
@@ -18,7 +18,7 @@ from oddsmith.games.blackjack.counting.systems import HIGHEST, MAX_TAG
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.methods.genetic.running import evolve
-from oddsmith.players.counters import SYSTEM_FORMAT, CounterSettings, make_plan
+from oddsmith.players.counters import CounterSettings, make_plan
 from oddsmith.players.evolved_counts import CountBreeder, Memory, model_score
 from oddsmith.players.games import GameLike, load_game
 from oddsmith.workbench.counting import DEFAULT_ROUNDS, counting_game, run_plan
@@ -72,7 +72,8 @@ def evolve_count(
     breeder = CountBreeder(table, Stakes(low, high, usual_chip(low)), memory)
     options: dict[str, Any] = {
         "population": 300,
-        "tournament": 3,
+        "tournament": 6,
+        "clones": 60,
         "mutation": breeder.rates,
         "generations": generations,
     }
@@ -84,9 +85,8 @@ def evolve_count(
     system, found = breeder.strategy(best.best)
     tags = dict(zip(table.labels, system.tags, strict=True))
     if out is not None:
-        header = {"format": SYSTEM_FORMAT, "kind": "count system", "game": table.name, "seed": seed}
-        record = {**header, "settings": {**vars(memory), "bets": [low, high]}, "tags": tags, "indices": found}
-        write_atomically(out, json.dumps(plain(record), indent=1) + "\n")
+        record = {"game": table.name, "seed": seed, "settings": {**vars(memory), "bets": [low, high]}}
+        records.save(out, "count system", plain(record | {"tags": tags, "indices": found}))
 
     rivals: dict[str, dict[str, Any]] = {"evolved": {"tags": sorted_tags(tags), "indices": found}}
     if set(table.labels) <= set("23456789TA"):

@@ -117,8 +117,7 @@ def _fixed_strategy(solver: Solver, policy: Any) -> Strategy | None:
         return solver.optimal
     if isinstance(policy, Guest):
         return AskedStrategy(game, policy) if policy.fixed else None
-    masks = np.repeat([situation.legal for situation in game.tables.situations], len(game.labels))
-    legal = masks.astype(np.int64)[:, None] >> np.arange(len(game.actions)) & 1
+    legal = game.table_masks()[:, None] >> np.arange(len(game.actions)) & 1
     if isinstance(policy, Uniform):
         return TableStrategy(legal / legal.sum(axis=1, keepdims=True))
     if isinstance(policy, Lookup):

@@ -1,14 +1,18 @@
 """A training run: its budget, its learning curve, and the checkpoints from which it resumes."""
 
+import copy
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from oddsmith import __version__
 from oddsmith.core import progress, saved
+from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
-from oddsmith.core.protocol import Game, Policy
+from oddsmith.core.protocol import Game
+from oddsmith.players.entrant import Entrant
 from oddsmith.players.methods import Method
 from oddsmith.players.trained import identity
 
@@ -19,7 +23,7 @@ Point = dict[str, float]
 
 class Run:
     def __init__(
-        self, game: Game, method: Method, seed: int, executor: Executor, score: Callable[[Policy], Point]
+        self, game: Game, method: Method, seed: int, executor: Executor, score: Callable[[Entrant], Point]
     ) -> None:
         self.game, self.method, self.seed, self.score = game, method, seed, score
         self.learner = method.learner_class(game, method.settings, seed)
@@ -52,11 +56,16 @@ class Run:
                     raise
         return str(reason)
 
+    def entrant(self) -> Entrant:
+        """The player as it stands."""
+        make = partial(copy.deepcopy, self.learner.policy())  # each thread needs its own scratch space
+        return Entrant(self.method.name, make, self.learner.chart(), self.learner.effort)
+
     def full_curve(self) -> list[Point]:
         """The curve, ending where the run now stands."""
         return self.curve + ([] if self.curve and self.curve[-1]["n"] == self.learner.n else [self._point()])
 
-    def snapshot(self) -> saved.Saved:
+    def snapshot(self, slim: bool = False) -> saved.Saved:
         header = {
             **self._fixed(),
             "situations": self.game.situations(),
@@ -65,10 +74,14 @@ class Run:
             "curve": self.curve,
             "chart": self.learner.chart(),
             "oddsmith": __version__,
+            "slim": slim,
+            **self.learner.facts(),
         }
-        return saved.Saved(self.learner.kind, header, self.learner.arrays())
+        return saved.Saved(self.learner.kind, header, self.learner.player_arrays() if slim else self.learner.arrays())
 
     def resume(self, path: Path, file: saved.Saved) -> None:
+        if file.header.get("slim"):
+            raise InputError(f"{path} was saved with --slim, so it can only play. Train again without it.")
         defaults = self.method.learner_class.settings_class().model_dump(mode="json")  # of settings added since
         now, before = self._fixed(), {**file.header, "settings": defaults | file.header.get("settings", {})}
         for record in (now, before):
@@ -100,4 +113,4 @@ class Run:
 
     def _point(self) -> Point:
         seconds = self._earlier_seconds + self.seconds
-        return {"n": self.learner.n, "seconds": seconds, **self.score(self.learner.policy()), **self.learner.remarks()}
+        return {"n": self.learner.n, "seconds": seconds, **self.score(self.entrant()), **self.learner.remarks()}

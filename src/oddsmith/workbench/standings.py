@@ -16,6 +16,9 @@ class Standing(Result):
     regret: float | None = None  # in blackjack
     chart_regret: float | None = None
     win_rate: float | None = None  # in a contest
+    money: float | None = None  # in a league: its mean score, and in how many games
+    money_ci95: float | None = None
+    games: int | None = None
     n: int | None = None  # its training budget
     unit: str | None = None
 

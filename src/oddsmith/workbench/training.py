@@ -9,7 +9,7 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.files import PathLike, check_writable, is_file, write_atomically
 from oddsmith.core.parsing import check_seconds, parse_count
-from oddsmith.core.protocol import Game, Policy
+from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.shoes import Counts
@@ -59,6 +59,7 @@ def train(
     n: int | float | str | None = None,
     seconds: float | None = None,
     resume: bool = False,
+    slim: bool = False,
     report: PathLike | None = None,
     force: bool = False,
     deck: PathLike | None = None,
@@ -81,7 +82,7 @@ def train(
     resumed_from = run.learner.n
     stopped = run.go(budget, seconds, checkpoint)
     if out is not None and checkpoint:
-        saved.save(out, run.snapshot())
+        saved.save(out, run.snapshot(slim))
         checkpoint.unlink(missing_ok=True)
     result = training_result(table, run, stopped, executor, out, resumed_from)
     if report is not None:
@@ -100,21 +101,22 @@ def parse_budget(n: int | float | str | None, seconds: float | None) -> int | No
     return None if n is None else parse_count(n, "budget")
 
 
-def new_run(game: Game, method: str, seed: int, executor: Executor) -> Run:
-    def review(policy: Policy) -> Point:
+def new_run(game: Game, method: str, seed: int, executor: Executor, reviewed: bool = True) -> Run:
+    """Unless it is `reviewed`, its curve holds no scores."""
+
+    def review(entrant: Entrant) -> Point:
         with progress.quietly():
-            scored = score(game, Entrant.of(method, policy), seed, executor, share=0.05)
+            scored = score(game, entrant, seed, executor, share=0.05)
         fields = ("ev", "regret") if isinstance(scored, Grade) else ("ev", "win_rate", "ci95")
         return {name: getattr(scored, name) for name in fields if getattr(scored, name) is not None}
 
     learned = learning_game(game)
-    return Run(learned, load_method(method, learned), seed, executor, review)
+    return Run(learned, load_method(method, learned), seed, executor, review if reviewed else lambda _: {})
 
 
 def training_result(
     game: Game, run: Run, stopped: str, executor: Executor, out: PathLike | None = None, resumed_from: int = 0
 ) -> Training:
-    entrant = Entrant.of(run.method.name, run.learner.policy(), run.learner.chart())
     return Training(
         **about(game),
         method=run.method.name,
@@ -127,7 +129,7 @@ def training_result(
         seconds=run.seconds,
         stopped=stopped,
         curve=run.full_curve(),
-        _grade=score(game, entrant, run.seed + 1, executor),
+        _grade=score(game, run.entrant(), run.seed + 1, executor),
     )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array, Game, State
+from oddsmith.core.rounds import Round
 from oddsmith.games.blackjack.decks import MAX_RANKS, Card, Deck
 from oddsmith.games.blackjack.engine import DEAL, DEALER_DRAW, NO_CARD, OUT_OF_CARDS, OVER, STATE, BlackjackEngine
 from oddsmith.games.blackjack.rules import MAX_SEATS, Rules
@@ -17,6 +18,8 @@ from oddsmith.games.blackjack.shorthand import format_rules
 from oddsmith.games.blackjack.tables import (
     ACTIONS,
     BLACKJACK,
+    DOUBLE,
+    INSURE,
     INSURING,
     Tables,
     describe_legal,
@@ -73,6 +76,24 @@ class Blackjack(Game):
             parts += [*(states["held"].T * playing), states["first"][:, 0] * dealing, states["second"][:, 0] * dealing]
         rows = np.stack(parts, axis=1).astype(np.uint16)
         return list(rows.view(f"V{2 * len(parts)}").ravel().tolist())
+
+    def begin(self, states: Array, narrate: bool = True) -> Round:
+        from oddsmith.games.blackjack.narration import BlackjackRound
+
+        return BlackjackRound(self, states, narrate)
+
+    def table_features(self) -> Array:
+        """The chart's row, the up card, the legal actions, and the total as a number."""
+        rows, ups = np.unique([row for row, _ in self.tables.situations], return_inverse=True)[1], len(self.labels)
+        totals = {hand.row: hand.total / BLACKJACK for hand in self.tables.hands}
+        sizes = np.repeat([[totals.get(row, 0)] for row, _ in self.tables.situations], ups, axis=0)
+        flags = self.table_masks()[:, None] >> np.arange(DOUBLE, INSURE) & 1
+        return np.hstack(
+            [np.eye(rows.max() + 1)[np.repeat(rows, ups)], np.tile(np.eye(ups), (len(rows), 1)), flags, sizes]
+        )
+
+    def table_masks(self) -> Array:
+        return np.repeat([situation.legal for situation in self.tables.situations], len(self.labels)).astype(np.int64)
 
     def situations(self) -> list[str]:
         return [f"{row} v {up}: {describe_legal(legal)}" for row, legal in self.tables.situations for up in self.labels]

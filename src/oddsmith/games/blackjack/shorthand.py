@@ -70,7 +70,7 @@ def _meaning(word: str) -> dict[str, Any]:
     raise unknown(
         "rule",
         word,
-        [*TOKENS, *PRESETS],
+        [*TOKENS, *PRESETS, "lasvegas"],
         "Rules look like '6D H17 DAS LS 3:2 75%'; `oddsmith rules` lists them.",
     )
 

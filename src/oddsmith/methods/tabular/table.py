@@ -39,6 +39,7 @@ class TabularSettings(Settings):
     exploring_starts: bool = Field(False, description="choose each round's first action at random")
     tolerance: float = Field(5e-6, gt=0, description="with no budget, stop when the estimated regret is below this")
 
+    space = (("harmonic", "1.0..8.0"), ("bonus", "1.0..40.0"), ("exploring_starts", "false|true"))
     implies = (
         ("epsilon", "exploration", "epsilon"),
         ("epsilon_halving", "exploration", "epsilon"),

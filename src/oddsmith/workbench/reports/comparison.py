@@ -9,7 +9,7 @@ from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.workbench.reports.document import Block, Charts, Document, Heading, Paragraph
 from oddsmith.workbench.reports.plots import figure, learning_curves
 from oddsmith.workbench.reports.surfaces import value_and_policy
-from oddsmith.workbench.reports.tables import mistakes_table, percent, standings_table
+from oddsmith.workbench.reports.tables import meetings_table, mistakes_table, percent, standings_table
 from oddsmith.workbench.standings import Standing
 
 
@@ -17,15 +17,23 @@ def subtitle(game: Game) -> str:
     return f"Blackjack, {game.name}, with the {game.shoe.name} deck" if isinstance(game, Blackjack) else game.name
 
 
-def comparison_report(game: Game, rows: Sequence[Standing], trainings: Sequence[Any], command: str) -> Document:
+def comparison_report(
+    game: Game, rows: Sequence[Standing], meetings: Sequence[Any], trainings: Sequence[Any], command: str
+) -> Document:
     if isinstance(game, Blackjack):
         scoring = (
             f"Best play is worth {percent(solver_for(game).ev, signed=True)} of the bet a round, off the top of the "
             "shoe. A player's regret is how far it falls short of that. A figure with no 95% interval is exact."
         )
+    elif meetings:
+        scoring = f"Players were drawn to mixed tables of {game.seats}, and took each seat in turn. Intervals are 95%."
     else:
         scoring = "Each player's score is sampled, with random players in any other seats. Intervals are 95%."
-    blocks = [Paragraph(scoring), standings_table(rows), *_curves(game, trainings)]
+    blocks: list[Block] = [Paragraph(scoring), standings_table(rows)]
+    if meetings:
+        meaning = Paragraph("How often the row's player ended with more money than the column's, when they met.")
+        blocks += [Heading("Who beats whom"), meaning, meetings_table(rows, meetings)]
+    blocks += _curves(game, trainings)
     for training in sorted(trainings, key=lambda training: -training.ev):
         blocks += _learned(game, training)
     return Document("How good is each player?", subtitle(game), command, blocks)

@@ -19,7 +19,7 @@ h3 { font-size: 1rem; margin: .5rem 0; }
 .scroll { overflow-x: auto; }
 .data { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 .data th, .data td { padding: .3rem .7rem; text-align: right; white-space: nowrap; border-bottom: 1px solid #e2e6e4; }
-.data .words { text-align: left; }
+.data .words { text-align: left; white-space: normal; }
 .data th { font-size: .85rem; color: #55605c; }
 figure { margin: 1rem 0; }
 figure svg { max-width: 100%; height: auto; }

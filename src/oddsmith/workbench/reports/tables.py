@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from oddsmith.games.blackjack.exact.mistakes import Mistake
 from oddsmith.workbench.reports.document import Table
@@ -24,6 +25,9 @@ def standings_table(rows: Sequence[Standing]) -> Table:
     def scores(row: Standing) -> dict[str, str]:
         if row.regret is not None:
             return {"Value a round": percent(row.ev, signed=True), "Regret": percent(row.regret, row.ci95)}
+        if row.money is not None:
+            money = f"{row.money:.0f} ± {row.money_ci95:.0f}"
+            return {"Win rate": percent(row.win_rate, row.ci95, digits=1), "Money": money, "Games": f"{row.games:,}"}
         if row.win_rate is not None:
             return {"Win rate": percent(row.win_rate, row.ci95, digits=1)}
         return {"Mean payoff": f"{row.ev:+.4f} ± {row.ci95:.4f}"}
@@ -36,7 +40,7 @@ def standings_table(rows: Sequence[Standing]) -> Table:
                 row.player,
                 *scores(row).values(),
                 "–" if row.n is None else f"{short_count(row.n)} {row.unit}",
-                f"{row.seconds:.2f}",
+                "–" if row.games and row.n is None else f"{row.seconds:.2f}",
             ]
             for place, row in enumerate(rows, 1)
         ],
@@ -53,3 +57,28 @@ def mistakes_table(mistakes: Sequence[Mistake], most: int = 10) -> Table:
         ],
         words=4,
     )
+
+
+def meetings_table(rows: Sequence[Standing], meetings: Sequence[Any]) -> Table:
+    cells = {(m.player, m.rival): f"{100 * m.ahead:.0f}±{100 * m.ci95:.0f}" for m in meetings}
+    names = [row.player for row in rows]
+    body = [
+        [f"{place} {name}", *(cells.get((name, rival), "–") for rival in names)] for place, name in enumerate(names, 1)
+    ]
+    return Table(["% ahead of", *map(str, range(1, len(names) + 1))], body)
+
+
+def trials_table(trials: Sequence[Any], most: int | None = None) -> Table:
+    """Best first."""
+    ranked = sorted(enumerate(trials, 1), key=lambda item: math.inf if item[1].score is None else -item[1].score)
+    rows = [[str(n), ", ".join(f"{k}={v}" for k, v in t.settings.items()), _trial_score(t)] for n, t in ranked[:most]]
+    return Table(["Trial", "Settings", "Score (95%)"], rows, words=2)
+
+
+def retrial_table(result: Any) -> Table:
+    rows = [["the best trial", _trial_score(result.best)], ["the defaults", _trial_score(result.defaults)]]
+    return Table(["On fresh games", "Score (95%)"], rows)
+
+
+def _trial_score(trial: Any) -> str:
+    return f"failed: {trial.error}" if trial.error else percent(trial.score, trial.ci95, digits=3)

@@ -1,0 +1,28 @@
+"""Deep Q-learning on hit/stand: a 64×64 network, batches of 256, and an update for every four decisions played."""
+
+import gymnasium
+import torch
+from stable_baselines3 import DQN
+
+from benchmarks.harness import Race, rate
+from oddsmith.players.games import load_game
+from oddsmith.players.methods import load_method
+
+
+def dqn() -> Race:
+    game = load_game("hitstick")
+    method = load_method("dqn:hidden=64x64,batch=256,reuse=64", game)
+    learner = method.learner_class(game, method.settings, 1)
+
+    torch.set_num_threads(1)
+    env = gymnasium.wrappers.FlattenObservation(gymnasium.make("Blackjack-v1"))
+    peer = DQN("MlpPolicy", env, batch_size=256, train_freq=4, learning_starts=0, policy_kwargs={"net_arch": [64, 64]})
+
+    def ours() -> float:
+        before = learner.remarks()["updates"]
+        return rate(lambda: learner.learn(10_000), 1) * (learner.remarks()["updates"] - before)
+
+    def theirs() -> float:
+        return rate(lambda: peer.learn(1200, reset_num_timesteps=False), 1200 // 4)
+
+    return Race("DQN, two cores", "updates/s", "Stable-Baselines3", ours, theirs, 8)

@@ -1,0 +1,53 @@
+"""Saved files that people may want to read: JSON with a format version and a kind."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.files import PathLike, read_text, write_atomically
+
+FORMAT_VERSION = 1
+MAX_BYTES = 50_000_000
+
+
+def stamped(kind: str, content: dict[str, Any]) -> dict[str, Any]:
+    return {"format": FORMAT_VERSION, "kind": kind, **content}
+
+
+def save(path: PathLike, kind: str, content: dict[str, Any]) -> None:
+    write_atomically(path, json.dumps(stamped(kind, content), indent=1) + "\n")
+
+
+def load(path: PathLike, kind: str) -> dict[str, Any]:
+    return parse(read_text(path, MAX_BYTES), kind, path)
+
+
+def parse(text: str, kind: str, name: object) -> dict[str, Any]:
+    with reading(name):
+        record = dict(json.loads(text))
+        check_version(name, record["format"], FORMAT_VERSION)
+        if record["kind"] != kind:
+            raise InputError(f"{name} holds a {quoted(record['kind'])}, not a {kind}. Give another file.")
+    return record
+
+
+def check_version(name: object, found: int, newest: int) -> None:
+    if found > newest:
+        raise InputError(
+            f"{name} has format version {found}, and this Oddsmith reads up to {newest}. Upgrade Oddsmith."
+        )
+
+
+@contextmanager
+def reading(name: object) -> Iterator[None]:
+    """Whatever goes wrong while a saved file is taken apart means that it is damaged."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
+        raise InputError(
+            f"{name} is cut short, damaged or not saved by Oddsmith. Restore it or make it again."
+        ) from None

@@ -1,0 +1,1 @@
+"""The dice game Las Vegas (Rüdiger Dorn, 2012)."""

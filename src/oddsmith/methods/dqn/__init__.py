@@ -1,0 +1,1 @@
+"""Deep Q-learning. Training needs JAX; playing a trained network does not."""

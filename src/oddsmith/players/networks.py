@@ -1,0 +1,55 @@
+"""Networks as players: trained files, and the shipped `network` and `expert`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from oddsmith.core import saved
+from oddsmith.core.errors import InputError
+from oddsmith.core.kernels import is_compiled
+from oddsmith.core.protocol import Array, Game, Policy, State
+from oddsmith.methods.dqn.network import EFFORT, Network, Shape, new_network
+from oddsmith.methods.dqn.rewards import Rewards
+from oddsmith.methods.dqn.senses import sense_for
+from oddsmith.methods.lookahead import LookaheadSettings, new_lookahead
+from oddsmith.players.entrant import Entrant
+
+SHIPPED = Path(__file__).with_name("lasvegas.safetensors")
+
+
+def read_network(name: str, file: saved.Saved, game: Game) -> tuple[Callable[[], Network], Rewards]:
+    if file.kind != "network":
+        raise InputError(f"{name} holds a {file.kind}, not a network. Give a file saved by `oddsmith train GAME dqn`.")
+    header, shape = file.header, Shape(**file.header["shape"])
+    same = header["family"] == game.family and header["actions"] == list(game.actions)
+    if not same or sense_for(game, shape.afterstates)[1][1] != shape.widths[0]:
+        raise InputError(f"{name} was made for another game ({header['game']}). Train it on {game.name}.")
+    return lambda: new_network(game, shape, file.arrays["weights"]), Rewards(**header["rewards"])
+
+
+def network(name: str, file: saved.Saved, game: Game) -> Entrant:
+    make, rewards = read_network(name, file, game)
+
+    def values(state: State) -> Array:
+        net = make()
+        net.rank(game.engine, state, net.weights)
+        return net.values + rewards.standing(game.engine, state, game.engine.mover(state), game.seats)
+
+    return Entrant(name, make, effort=EFFORT, values=values)
+
+
+def expert(text: str, given: dict[str, Any], game: Game, load: Callable[[str, Game], Entrant]) -> Entrant:
+    settings = LookaheadSettings.parse("expert", given)
+    path = SHIPPED if settings.network == "network" else settings.network
+    (make, rewards), others = read_network(settings.network, saved.load(path), game), load(settings.opponents, game)
+    plain_policy(others, "expert")
+    return Entrant(
+        text, lambda: new_lookahead(game, settings, make(), rewards, others.make()), effort=settings.samples * 10
+    )
+
+
+def plain_policy(entrant: Entrant, user: str) -> Policy:
+    policy = entrant.make()
+    if not is_compiled(policy):
+        raise InputError(f"{user} cannot take {entrant.name} as an opponent. Use a built-in or a trained player.")
+    return policy

@@ -1,0 +1,109 @@
+"""A league: players are drawn to mixed tables, and take each seat in turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from oddsmith.core import progress
+from oddsmith.core.executor import Chunk, Executor, chunks
+from oddsmith.core.kernels import kernel
+from oddsmith.core.policies import Seated, play_out
+from oddsmith.core.protocol import Array, Engine, Game, Policy, State
+from oddsmith.core.rng import Stream, stream
+from oddsmith.core.stats import Z95, Moments
+from oddsmith.players.entrant import Entrant
+from oddsmith.players.table import Table
+from oddsmith.workbench.budgets import executor_for, has_guests
+from oddsmith.workbench.standings import Standing
+
+
+@dataclass
+class Meeting:
+    player: str
+    rival: str
+    games: int
+    ahead: float  # the share of them in which the player ended with more money, with equal money as a half
+    ci95: float
+
+
+@dataclass(frozen=True)
+class _Fixture:
+    """One table, played once from each rotation of its seats."""
+
+    game: Game
+    entrants: Sequence[Entrant]
+    seed: int
+
+    def __call__(self, chunk: Chunk) -> Array:
+        """[game, entrant, 2] payoff and score; NaN for those who sat out."""
+        game, count = self.game, len(self.entrants)
+        drawn = np.resize(np.random.default_rng([self.seed, chunk.number]).permutation(count), game.seats)
+        results, policies = np.full((chunk.size, count, 2), np.nan), [entrant.make() for entrant in self.entrants]
+        for turn in range(chunk.size):
+            seated, number = np.roll(drawn, turn), chunk.number * game.seats + turn
+            state = self._play(seated, policies, number)
+            results[turn, seated] = [
+                (game.engine.payoff(state, s), game.engine.score(state, s)) for s in range(game.seats)
+            ]
+        return results
+
+    def _play(self, seated: Array, policies: list[Policy], number: int) -> State:
+        if has_guests(self.entrants):
+            return Table(self.game, [self.entrants[at] for at in seated], self.seed, number).play_round()
+        # Everyone is in the chain, seated or not, so that all tables share one compiled loop.
+        table, state = policies[0], self.game.new_states()[0]
+        for at, policy in enumerate(policies[1:], 1):
+            table = Seated(sum(1 << int(seat) for seat in np.flatnonzero(seated == at)), policy, table)
+        _play(self.game.engine, state, table, stream(self.seed, number, 0), stream(self.seed, number, 1))
+        return state
+
+
+@kernel
+def _play(engine: Engine, state: State, table: Policy, luck: Stream, choices: Stream) -> None:
+    engine.start(state)
+    play_out(engine, state, table, luck, choices)
+
+
+def league(
+    game: Game, entrants: Sequence[Entrant], n: int, seed: int, executor: Executor
+) -> tuple[list[Standing], list[Meeting]]:
+    """A table's games share its line-up, so a table is one sample of each interval."""
+    work, count = _Fixture(game, entrants, seed), len(entrants)
+    # [player, rival] of the share ahead; on the diagonal, the player's payoff. Then the scores.
+    moments: Any = np.full((count, count + 1), Moments())
+    games = np.zeros((count, count), int)
+    n = -(-n // game.seats) * game.seats
+    with progress.task("Playing the league", n) as reached:
+        for done, results in enumerate(executor_for(game, entrants, executor).map(work, chunks(n, game.seats)), 1):
+            payoffs, scores = results[..., 0], results[..., 1]
+            means = (np.sign(scores[:, :, None] - scores[:, None, :]).mean(axis=0) + 1) / 2
+            np.fill_diagonal(means, payoffs.mean(axis=0))
+            games += ~np.isnan(means) * len(results)
+            for place, mean in np.ndenumerate(np.column_stack([means, scores.mean(axis=0)])):
+                moments[place] += Moments() if np.isnan(mean) else Moments(1, mean)
+            reached(done * game.seats)
+    rows = [
+        Standing(
+            player=entrant.name,
+            seconds=0.0,
+            ev=moments[at, at].mean,
+            win_rate=moments[at, at].mean,
+            ci95=_interval(moments[at, at], games[at, at]),
+            money=moments[at, -1].mean,
+            money_ci95=moments[at, -1].ci95,
+            games=int(games[at, at]),
+        )
+        for at, entrant in enumerate(entrants)
+    ]
+    return rows, [
+        Meeting(entrants[a].name, entrants[b].name, int(met), moments[a, b].mean, _interval(moments[a, b], met))
+        for (a, b), met in np.ndenumerate(games)
+        if a != b and met
+    ]
+
+
+def _interval(share: Moments, games: int) -> float:
+    """Not zero even for a player who never won."""
+    return max(share.ci95, Z95**2 / 2 / max(games, 1))

@@ -1,0 +1,65 @@
+"""One method or search player, given its settings and a budget, and scored."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from oddsmith.core import progress
+from oddsmith.core.executor import Executor
+from oddsmith.core.parsing import parse_spec
+from oddsmith.core.protocol import Game
+from oddsmith.players.entrant import Entrant
+from oddsmith.players.lookup import load_player
+from oddsmith.players.methods import METHODS
+from oddsmith.players.trained import learning_game
+from oddsmith.workbench.results import Result
+from oddsmith.workbench.scoring import score
+from oddsmith.workbench.training import new_run
+
+
+@dataclass(kw_only=True)
+class Trial(Result):
+    method: str  # with all its settings, as `train` takes it
+    settings: dict[str, Any]  # those that were searched
+    seed: int
+    score: float | None = None  # the value a round, or the win rate; None if it failed
+    ci95: float | None = None
+    seconds: float = 0.0
+    error: str | None = None
+
+
+def with_settings(method: str, settings: dict[str, Any]) -> str:
+    name, fixed = parse_spec(method)
+    pairs = ",".join(f"{key}={value}" for key, value in (fixed | settings).items())
+    return f"{name}:{pairs}" if pairs else name
+
+
+def ready(game: Game, method: str, n: int | None, seconds: float | None, seed: int, executor: Executor) -> Entrant:
+    """A player, or a method trained for a budget, or else for a short one of its own."""
+    if parse_spec(method).name not in METHODS:
+        return load_player(method, learning_game(game))
+    run = new_run(game, method, seed, executor, reviewed=False)
+    run.go(None if seconds else n or run.learner.quick_budget, seconds)
+    return run.entrant()
+
+
+@dataclass(frozen=True)
+class Attempt:
+    game: Game
+    method: str
+    n: int | None
+    seconds: float | None
+    share: float  # of the usual number of rounds for a score
+
+    def __call__(self, job: tuple[dict[str, Any], int]) -> Trial:
+        (settings, seed), started = job, time.perf_counter()
+        trial = Trial(method=with_settings(self.method, settings), settings=settings, seed=seed)
+        try:
+            with progress.quietly():
+                entrant = ready(self.game, trial.method, self.n, self.seconds, seed, Executor(1))
+                scored = score(self.game, entrant, seed, Executor(1), self.share)
+            trial.score, trial.ci95 = scored.ev, scored.ci95
+        except Exception as error:  # one bad setting must not end the search
+            trial.error = str(error)[:300] or type(error).__name__
+        trial.seconds = time.perf_counter() - started
+        return trial

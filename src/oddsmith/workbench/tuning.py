@@ -1,0 +1,138 @@
+"""`tune`: search a method's settings with Hyperopt, then score the winner again beside the defaults."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from oddsmith.core import progress, records, saved
+from oddsmith.core.errors import InputError, unknown
+from oddsmith.core.executor import Executor
+from oddsmith.core.extras import require_extra
+from oddsmith.core.files import PathLike, is_file, make_folder, write_atomically
+from oddsmith.core.parsing import parse_count, parse_spec
+from oddsmith.core.protocol import Game
+from oddsmith.core.rng import choose_seed, stream
+from oddsmith.games.blackjack.decks import Cards
+from oddsmith.games.blackjack.shoes import Counts
+from oddsmith.methods.lookahead import LookaheadSettings
+from oddsmith.players.games import GameLike, load_game
+from oddsmith.players.methods import load_method
+from oddsmith.players.searchers import SEARCHES
+from oddsmith.players.trained import identity, learning_game
+from oddsmith.workbench.reports.document import command_line
+from oddsmith.workbench.reports.html import to_html
+from oddsmith.workbench.reports.tuning import tuning_report
+from oddsmith.workbench.results import GameResult, about, plain
+from oddsmith.workbench.spaces import parse_space, suggest
+from oddsmith.workbench.training import parse_budget
+from oddsmith.workbench.trials import Attempt, Trial
+
+WAVE = 4  # trials suggested from one history, so that they can run side by side
+MAX_TRIALS = 10_000
+
+
+@dataclass(kw_only=True)
+class Tuning(GameResult):
+    best: Trial  # scored again, with a fresh seed
+    defaults: Trial  # with that same seed
+    trials: list[Trial] = field(repr=False)
+    space: dict[str, str]
+    resumed_from: int
+    seed: int
+    report: str
+
+
+def tune(
+    game: GameLike,
+    method: str,
+    *,
+    out: PathLike,
+    trials: int | str = 20,
+    space: str | Mapping[str, str] | None = None,
+    n: int | float | str | None = None,
+    seconds: float | None = None,
+    resume: bool = False,
+    force: bool = False,
+    deck: PathLike | None = None,
+    shoe: Counts | None = None,
+    seen: Cards | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> Tuning:
+    """Try settings until the folder `out` holds so many `trials`. Each trains for `n` or `seconds`.
+
+    Settings given in `method` stay fixed. A search that is there already goes on, unless `force` starts it again.
+    """
+    require_extra("tune", "deep", "hyperopt")
+    wanted, budget, executor = parse_count(trials, "number of trials"), parse_budget(n, seconds), Executor(threads)
+    if wanted > MAX_TRIALS:
+        raise InputError(f"{wanted:,} trials are over the limit of {MAX_TRIALS:,}. Ask for fewer.")
+    path = Path(out) / "trials.json"
+    earlier = records.load(path, "search") if is_file(path) and (resume or not force) else None
+    seed = choose_seed(earlier.get("seed") if earlier and seed is None else seed)
+    table = load_game(game, deck, shoe, seen, seed)
+    searched = _space(method, table, space)
+    header = {**identity(table), "method": method, "space": searched, "n": budget, "seconds": seconds, "seed": seed}
+    if earlier:
+        saved.check_same(path, earlier, header)
+    with records.reading(path):
+        done = [Trial(**trial) for trial in earlier["trials"]] if earlier else []
+    parsed, resumed_from, report = (
+        parse_space(searched),
+        len(done),
+        make_folder(out, "report.html", True) / "report.html",
+    )
+
+    executor = Executor(1) if seconds else executor  # trials that share the cores would get less done in their time
+    with progress.task("Tuning", wanted) as reached:
+        while len(done) < wanted:
+            first = len(done) // WAVE * WAVE
+            history = [(trial.settings, trial.score) for trial in done[:first]]
+            numbers = range(len(done), min(first + WAVE, wanted))
+            jobs = [(suggest(parsed, history, _seed(seed, 0, number)), _seed(seed, 1, number)) for number in numbers]
+            for trial in executor.map(Attempt(table, method, budget, seconds, 0.5), jobs):
+                done.append(trial)
+                records.save(path, "search", header | {"trials": plain(done)})
+                reached(len(done))
+    if not (scored := [trial for trial in done if trial.score is not None]):
+        raise InputError(f"Every trial failed. The last said: {done[-1].error}")
+    winner = max(scored, key=lambda trial: trial.score or 0.0)
+    with progress.task("Scoring the winner again"):
+        jobs = [(settings, _seed(seed, 2, 0)) for settings in (winner.settings, {})]
+        best, defaults = executor.map(Attempt(table, method, budget, seconds, 2), jobs)
+
+    found: dict[str, Any] = {"best": best, "defaults": defaults, "trials": done, "resumed_from": resumed_from}
+    result = Tuning(**about(table), **found, space=searched, seed=seed, report=str(report))
+    typed = ",".join(f"{key}={values}" for key, values in searched.items()) if space else None
+    options = {
+        "trials": wanted,
+        "space": typed,
+        "n": budget,
+        "seconds": seconds,
+        "deck": deck,
+        "shoe": shoe,
+        "seen": seen,
+    }
+    command = command_line("tune", game, method, **options, seed=seed, out=out)
+    write_atomically(report, to_html(tuning_report(table, result, parsed, command)))
+    return result
+
+
+def _seed(seed: int, *path: int) -> int:
+    return int(stream(seed, *path)[0] % 10**9)
+
+
+def _space(method: str, game: Game, given: str | Mapping[str, str] | None) -> dict[str, str]:
+    name, fixed = parse_spec(method)
+    searches = {name: record for name, (record, _) in SEARCHES.items()} | {"expert": LookaheadSettings}
+    record = type(
+        searches[name].parse(name, fixed) if name in searches else load_method(method, learning_game(game)).settings
+    )
+    space = parse_spec(f"space:{given}").settings if isinstance(given, str) else dict(given or record.space)
+    for key in space:
+        if key not in record.model_fields:
+            raise unknown(f"setting of {name},", key, record.model_fields)
+    if not (space := {key: values for key, values in space.items() if key not in fixed}):
+        raise InputError(f"{name} has nothing left to tune. Name settings like --space 'key=0.1..10,other=a|b'.")
+    return space

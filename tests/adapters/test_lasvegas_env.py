@@ -1,0 +1,33 @@
+import gymnasium
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import api_test, seed_test
+
+from oddsmith import InputError
+from oddsmith.gym import lasvegas_env
+
+
+@pytest.mark.parametrize("options", [{}, {"players": 3, "neutral": True, "render_mode": "ansi"}])
+def test_the_libraries_checkers_pass(options):
+    check_env(gymnasium.make("oddsmith.gym:oddsmith/LasVegas-v0", **options).unwrapped)
+    api_test(lasvegas_env(**options), num_cycles=200)
+    seed_test(lambda: lasvegas_env(**options), num_cycles=50)
+
+
+def test_illegal_actions_take_the_lowest_face_unless_strict():
+    env, won = gymnasium.make("oddsmith.gym:oddsmith/LasVegas-v0", opponents=["greedy"]), 0
+    for seed in range(40):
+        (_, info), over = env.reset(seed=seed), False
+        while not over:
+            legal = info["action_mask"][5]
+            seen, reward, over, _, info = env.step(5)
+            assert info["illegal"] != legal and seen in env.observation_space
+        won += reward
+    assert 0 < won < 20
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step(0)
+    strict = lasvegas_env(strict=True)
+    strict.reset(seed=1)
+    with pytest.raises(InputError, match="illegal"):
+        for _ in range(50):
+            strict.step(0)
