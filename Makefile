@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run demo test check verify bench
+.PHONY: run demo test check verify fuzz bench
 
 run: $(VENV)/.core  ## the main job
 	$(BIN)/oddsmith compare "6D H17 DAS LS"
@@ -23,6 +23,10 @@ check: $(VENV)/.dev  ## lint, types and the direction of imports
 
 verify: $(VENV)/.rival  ## the full-size figures
 	$(BIN)/pytest -m verify -v -rP
+
+fuzz: $(VENV)/.dev  ## ten minutes on each parser
+	$(PIP) --group fuzz
+	$(BIN)/python -m tests.fuzz
 
 bench: $(VENV)/.bench  ## speed beside the peers; keep the machine quiet
 	$(BIN)/python -m benchmarks

@@ -15,6 +15,7 @@ _HOMES = {
     "compiled": "core.kernels",
     "mdp": "workbench.listing",
     "advise": "workbench.advising",
+    "chart": "workbench.charting",
     "compare": "workbench.comparing",
     "count": "workbench.counting",
     "evolve_count": "workbench.evolving_counts",
@@ -32,6 +33,7 @@ __all__ = [
     "InputError",
     "Player",
     "advise",
+    "chart",
     "compare",
     "compiled",
     "count",
@@ -51,6 +53,7 @@ if TYPE_CHECKING:
     from oddsmith.core.protocol import CHANCE, NOBODY, Game
     from oddsmith.players.api import Player
     from oddsmith.workbench.advising import advise
+    from oddsmith.workbench.charting import chart
     from oddsmith.workbench.comparing import compare
     from oddsmith.workbench.counting import count
     from oddsmith.workbench.evolving_counts import evolve_count

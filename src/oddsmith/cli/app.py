@@ -6,7 +6,22 @@ from typer import Argument, Exit, Option, Typer
 
 import oddsmith
 from oddsmith.cli import counting
-from oddsmith.cli.options import Budget, Deck, Force, Game, Json, Player, Seconds, Seed, Seen, Shoe, Threads, do
+from oddsmith.cli.options import (
+    Budget,
+    Checkpoint,
+    Deck,
+    Force,
+    Game,
+    Json,
+    Player,
+    Resume,
+    Seconds,
+    Seed,
+    Seen,
+    Shoe,
+    Threads,
+    do,
+)
 
 app = Typer(
     no_args_is_help=True,
@@ -51,7 +66,7 @@ def compare(
 @app.command()
 def solve(
     game: Game,
-    out: Annotated[str | None, Option(help="Save the best chart as CSV.")] = None,
+    out: Annotated[str | None, Option(help="Save the best chart as .csv, .md, .xlsx, .svg or .png.")] = None,
     force: Force = False,
     deck: Deck = None,
     shoe: Shoe = None,
@@ -89,6 +104,8 @@ def grade(
     player: Player,
     n: Annotated[str | None, Option("-n", help="Rounds to sample, for a player with no exact value.")] = None,
     by_decision: Annotated[bool, Option("--by-decision", help="Sample even if there is an exact value.")] = False,
+    checkpoint: Checkpoint = None,
+    resume: Resume = False,
     deck: Deck = None,
     shoe: Shoe = None,
     seen: Seen = None,
@@ -101,11 +118,26 @@ def grade(
 
 
 @app.command()
+def chart(
+    game: Game,
+    player: Player,
+    out: Annotated[str | None, Option(help="Save it as .csv, .md, .xlsx, .svg or .png.")] = None,
+    force: Force = False,
+    deck: Deck = None,
+    json: Json = False,
+) -> None:
+    """Show how a chart is read, and convert it."""
+    do("chart", locals())
+
+
+@app.command()
 def simulate(
     game: Game,
     players: Annotated[list[str], Argument(metavar="PLAYER...", help="One for each seat.")],
     n: Annotated[str | None, Option("-n", help="Rounds to play, such as 1e9, 10M or 10,000.")] = None,
     bets: Annotated[str, Option(help="The limits for your own players' bets.")] = "1-12",
+    checkpoint: Checkpoint = None,
+    resume: Resume = False,
     deck: Deck = None,
     shoe: Shoe = None,
     seen: Seen = None,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from oddsmith.cli.options import Deck, Force, Game, Json, Seed, Seen, Shoe, Threads, do
+from oddsmith.cli.options import Checkpoint, Deck, Force, Game, Json, Resume, Seed, Seen, Shoe, Threads, do
 
 Rounds = Annotated[str | None, Option("-n", help="Rounds to simulate; 200M by default.")]
 _PLAY, _BETS, _RISK = "The system", "Bets", "Risk"
@@ -28,7 +28,7 @@ def count(
     ] = None,
     chip: Annotated[float | None, Option(help="Bets are multiples of it.", rich_help_panel=_BETS)] = None,
     wong: Annotated[int | None, Option(help="Sit out below this count.", rich_help_panel=_BETS)] = None,
-    spots: Annotated[int, Option(help="Hands played at once.", rich_help_panel=_BETS)] = 1,
+    spots: Annotated[str, Option(help="Hands played at once; or by count, like 1,1,2.", rich_help_panel=_BETS)] = "1",
     bankroll: Annotated[float | None, Option(help="400 minimum bets by default.", rich_help_panel=_RISK)] = None,
     rounds_per_hour: Annotated[float, Option(help="For the hourly figures.", rich_help_panel=_RISK)] = 100,
     trip: Annotated[str, Option(help="Rounds in a trip.", rich_help_panel=_RISK)] = "10,000",
@@ -38,6 +38,8 @@ def count(
     risk: Annotated[float, Option(help="The risk to size a bankroll for.", rich_help_panel=_RISK)] = 0.05,
     n: Rounds = None,
     out: Annotated[str | None, Option(help="Write an HTML report with a card to print.")] = None,
+    checkpoint: Checkpoint = None,
+    resume: Resume = False,
     force: Force = False,
     deck: Deck = None,
     shoe: Shoe = None,
@@ -64,6 +66,7 @@ def evolve_count(
     generations: Annotated[int, Option(help="Of 300 strategies each.")] = 100,
     n: Rounds = None,
     report: Annotated[str | None, Option(help="Write an HTML report: SCORE against the amount to memorise.")] = None,
+    resume: Resume = False,
     force: Force = False,
     deck: Deck = None,
     shoe: Shoe = None,

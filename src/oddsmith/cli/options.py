@@ -14,7 +14,10 @@ Game = Annotated[
         metavar="GAME", help='Rules such as "6D H17 DAS LS", a preset (hitstick, textbook, lab), lasvegas or a file.'
     ),
 ]
-Player = Annotated[str, Argument(metavar="PLAYER", help="A name such as basic, a chart, or a trained file.")]
+Player = Annotated[
+    list[str],
+    Argument(metavar="PLAYER", help="A name such as basic, a trained file, a chart's files, or - to paste one."),
+]
 Deck = Annotated[
     str | None,
     Option(
@@ -28,6 +31,8 @@ Seed = Annotated[int | None, Option(help="Repeats a run. Without it, one is chos
 Threads = Annotated[int | None, Option(help="All cores by default. It changes no result.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, Option("--force", help="Replace the output file if it exists.")]
+Checkpoint = Annotated[str | None, Option(help="Where a long run keeps its progress; by default in this folder.")]
+Resume = Annotated[bool, Option("--resume", help="Go on with a run that was stopped.")]
 Budget = Annotated[str | None, Option("-n", help="Rounds of training, such as 10M.")]
 Seconds = Annotated[float | None, Option(help="Train for this long instead.")]
 
@@ -38,4 +43,8 @@ def do(job: str, options: dict[str, Any]) -> None:
 
     options = dict(options)
     as_json, players = options.pop("json"), options.pop("players", None) or []
+    if "checkpoint" in options:
+        options["checkpoint"] = options["checkpoint"] or True
+    if isinstance(options.get("player"), list):
+        options["player"] = "+".join(options["player"])
     show(job, getattr(oddsmith, job)(options.pop("game"), *players, **options), as_json)

@@ -44,6 +44,10 @@ def _harmless(text: str) -> str:
 def _solve(result: Any) -> None:
     say(f"Best play:  {percent(result.ev, signed=True)} of the bet a round, off the top")
     say(f"Best chart: {percent(result.chart_ev, signed=True)}\n")
+    _chart(result)
+
+
+def _chart(result: Any) -> None:
     console.print(result.chart)
     if result.out:
         say(f"Chart saved to {result.out}")
@@ -154,6 +158,7 @@ def _tune(result: Any) -> None:
 
 _VIEWS = {
     "tune": _tune,
+    "chart": _chart,
     "solve": _solve,
     "advise": _advise,
     "grade": _grade,

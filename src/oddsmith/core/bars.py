@@ -43,4 +43,4 @@ class Bars(progress.Watcher):
     def note(self, text: str) -> None:
         if text not in self.said:
             self.said.add(text)
-            errors.print(text, style="dim")
+            errors.print("".join(letter if letter.isprintable() else "?" for letter in text), style="dim")

@@ -1,9 +1,14 @@
 """Reading what people save, and writing so that nothing is lost."""
 
 import codecs
+import difflib
 import os
+import re
 import secrets
+import sys
 import threading
+from contextlib import nullcontext, suppress
+from itertools import islice
 from pathlib import Path
 
 from oddsmith.core.errors import InputError, quoted
@@ -21,22 +26,32 @@ def is_file(path: PathLike) -> bool:
         return False
 
 
+def is_folder(path: PathLike) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112  unlike Path's, it never raises
+
+
 def read_bytes(path: PathLike, limit: int) -> bytes:
+    """`-` is standard input."""
     try:
-        with Path(path).open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {quoted(path, 200)}: {_reason(error)}. Check the path.") from None
+        raise InputError(f"Cannot read {quoted(path, 200)}: {_reason(error)}. {_nearby(path)}") from None
     if len(data) > limit:
         raise InputError(f"{path} is over the limit of {limit / 1e6:g} MB. Check that it is the right file.")
     return data
 
 
 def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
-    """Text in UTF-8, UTF-16 or Windows-1252, with any line ends turned into newlines."""
-    data = read_bytes(path, limit)
-    encodings = ["utf-8-sig", "cp1252"]
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    return decode(read_bytes(path, limit), path)
+
+
+def decode(data: bytes, path: object) -> str:
+    """Text in UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends turned into newlines."""
+    encodings = ["utf-8-sig", "cp1252", "mac-roman"]
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif b"\0" in data[:2]:
         encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
@@ -46,7 +61,7 @@ def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
+            return re.sub(r"\r+\n|[\r\x85\u2028]", "\n", text).rstrip("\x1a")
     raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
 
 
@@ -84,7 +99,8 @@ def write_atomically(path: PathLike, data: bytes | str) -> None:
         except OSError as error:
             raise InputError(f"Cannot write {path}: {_reason(error)}. Free space or choose another path.") from None
         finally:
-            temporary.unlink(missing_ok=True)
+            with suppress(OSError):
+                temporary.unlink()
 
 
 def make_folder(path: PathLike, results: str, force: bool) -> Path:
@@ -109,6 +125,15 @@ def free_name(stem: str, suffix: str) -> Path:
 
 def _beside(target: Path) -> Path:
     return target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+
+
+def _nearby(path: PathLike) -> str:
+    try:
+        names = [entry.name for entry in islice(Path(path).parent.iterdir(), 2000)]
+    except (OSError, ValueError):
+        names = []
+    near = difflib.get_close_matches(Path(path).name[:100], set(names) - {Path(path).name}, n=1, cutoff=0.8)
+    return f"Did you mean {near[0]}?" if near else "Check the path."
 
 
 def _reason(error: Exception) -> str:

@@ -1,35 +1,115 @@
-"""Rows of cells from a text file, whatever separates them."""
+"""Rows of cells from CSV, Markdown, pasted text or xlsx, and cells that stay text when written."""
 
 import csv
 import io
 import re
-from typing import NamedTuple
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from oddsmith.core.errors import InputError
-from oddsmith.core.files import PathLike, read_text
+from oddsmith.core.files import MAX_TEXT_BYTES, PathLike, decode, read_bytes
+
+MAX_UNPACKED = 20_000_000  # of a workbook
+MAX_CELLS = 500_000
+_MARKUP = re.compile(r"^[*_`]{1,3}(?=\S)|(?<=\S)[*_`]{1,3}$|[\u200b-\u200f\u202a-\u202e\u2060\ufeff]|^'(?=[-+\d])")
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    comment: bool = False
+
+
+class Sheet(NamedTuple):
+    name: str  # for messages
+    form: str  # how it was understood
+    rows: list[Row]
 
 
 def read_rows(path: PathLike) -> list[Row]:
-    """The rows that hold something, with cells stripped and empty outer columns dropped."""
-    text = read_text(path)
-    lines = [line for line in text.split("\n") if not line.lstrip().startswith("#")]
-    declared = re.match(r'"?sep=(.)"?\n', text)
+    """The rows that hold something, without comments."""
+    return [row for sheet in read_sheets(path) for row in sheet.rows if not row.comment]
+
+
+def read_sheets(path: PathLike) -> list[Sheet]:
+    return parse_sheets(read_bytes(path, MAX_TEXT_BYTES), "The pasted text" if path == "-" else str(path))
+
+
+def parse_sheets(data: bytes, name: str) -> list[Sheet]:
+    """Cells are stripped, and empty rows and outer columns dropped."""
+    if data.startswith(b"PK\3\4"):
+        return _workbook(data, name)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{name} is an old Excel file. Save it as xlsx or CSV.")
+    lines = decode(data, name).split("\n")
+    declared = re.fullmatch(r'"?sep=([^"\w])"?', lines[0])
+    lines = [
+        "" if re.fullmatch(r"\s*(```|~~~).*|[-=:|+\s]*", line) else line
+        for line in [*[""] * bool(declared), *lines[bool(declared) :]]
+    ]
+    body = [line for line in lines if not line.lstrip().startswith("#")]
     # Commas come last because they also occur inside cells, as decimal commas.
-    separator = declared[1] if declared else max("\t;|,", key=lambda mark: sum(mark in line for line in lines))
+    separator = declared[1] if declared else max("\t;|,", key=lambda mark: sum(mark in line for line in body))
+    if sum(line.count(separator) + 1 for line in lines) > MAX_CELLS:
+        raise InputError(f"{name} has over {MAX_CELLS:,} cells. Check that it is the right file.")
     try:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ")
-        rows = [Row(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
+        cells = [next(csv.reader([line], delimiter=separator, skipinitialspace=separator != " "), []) for line in lines]
     except (csv.Error, ValueError, TypeError) as error:
-        raise InputError(f"{path} cannot be read as a table: {error}. Save it as CSV.") from None
-    rows = [row for row in rows[bool(declared) :] if any(row.cells) and not row.cells[0].startswith("#")]
-    margin = min((next(at for at, cell in enumerate(row.cells) if cell) for row in rows), default=0)
+        raise InputError(f"{name} cannot be read as a table: {error}. Save it as CSV.") from None
+    between = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}.get(separator, repr(separator))
+    if 2 * sum(len(row) > 1 for row in cells) <= sum(map(bool, cells)) - 1 and not declared:
+        between = "spaces"
+    return [Sheet(name, f"text separated by {between}", _tidy(cells))]
+
+
+def _tidy(table: Iterable[Sequence[str]]) -> list[Row]:
+    rows = []
+    for line, typed in enumerate(table, 1):
+        cells = [_MARKUP.sub("", " ".join(unicodedata.normalize("NFKC", cell).split())) for cell in typed]
+        if comment := next(filter(None, cells), "").startswith(("#", "//")):
+            cells = [cell.lstrip("#/ ") for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        rows += [Row(line, cells, comment)] if cells else []
+    margin = min((next(at for at, cell in enumerate(row.cells) if cell) for row in rows if row.cells[1:]), default=0)
+    return [row._replace(cells=row.cells[margin:] or row.cells[-1:]) for row in rows]
+
+
+def _workbook(data: bytes, name: str) -> list[Sheet]:
+    import openpyxl  # slow to import
+
+    too_large = InputError(
+        f"{name} is over the limit of {MAX_CELLS:,} cells or {MAX_UNPACKED // 10**6} MB unpacked. Trim it."
+    )
+    sheets, room = [], MAX_CELLS
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED:
+            raise too_large
+        with warnings.catch_warnings(action="ignore"):
+            for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+                sheet.reset_dimensions()  # some programs write wrong ones
+                table = []
+                for row in sheet.iter_rows(values_only=True):
+                    if (room := room - len(row) - 1) < 0:
+                        raise too_large
+                    table.append(["" if v is None else f"{v:.12g}" if isinstance(v, float) else str(v) for v in row])
+                sheets += [Sheet(f"{name}, sheet {sheet.title}", "xlsx", _tidy(table))] * (
+                    sheet.sheet_state == "visible"
+                )
+    except InputError:
+        raise
+    except Exception:  # the zip, XML and workbook layers each have errors of their own
+        raise InputError(f"{name} is cut short, or is not an xlsx workbook. Save it as xlsx or CSV.") from None
+    return sheets
+
+
+def csv_text(rows: Iterable[Iterable[Any]]) -> str:
+    """Text that a spreadsheet would take for a formula gets an apostrophe first. Numbers stay numbers."""
+    out = io.StringIO()
     for row in rows:
-        del row.cells[:margin]
-        while not row.cells[-1]:
-            row.cells.pop()
-    return rows
+        cells = (f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell for cell in row)
+        csv.writer(out, lineterminator="\n").writerow(cells)
+    return out.getvalue()

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from oddsmith.core import records
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.files import is_file
+from oddsmith.core.files import is_file, read_text
 from oddsmith.core.parsing import parse_range
 from oddsmith.core.protocol import Array
 from oddsmith.core.settings import Settings
@@ -37,7 +37,7 @@ class CounterSettings(Settings):
     chip: float | None = Field(None, gt=0, description="bets are multiples of it; by default 1, 5 or 25")
     ramp: Any = Field(None, description="your own bets by count, like 1:10,2:50,4:150")
     wong: int | None = Field(None, ge=-HIGHEST, le=HIGHEST, description="sit out below this count")
-    spots: int = Field(1, ge=1, le=MAX_SEATS, description="played at once, each with the ramp's bet")
+    spots: Any = Field(1, description="played at once, each with the ramp's bet; or by count, like 1,1,2")
 
 
 class TrackerSettings(Settings):
@@ -56,21 +56,16 @@ class Plan:
     stakes: Stakes
     indices: list[Index]
     bets: Array  # [count bin]
+    spots: Array  # [count bin]
+    given_ramp: bool
 
     def counter(self, unit: float = 1) -> Counter:
         actions = actions_by_count(self.game, self.model.effects.chart, self.indices)
-        return Counter(self.system.meter(self.game), actions, self.bets / unit)
+        return Counter(self.system.meter(self.game), actions, self.bets / unit, self.spots)
 
 
 def make_plan(game: Blackjack, settings: CounterSettings) -> Plan:
-    ramp = None if settings.ramp is None else parse_ramp(settings.ramp)
-    low, high = (ramp[ramp > 0].min(), ramp.max()) if ramp is not None else (1, 12)
-    if settings.bets is not None:
-        least, most, (low, high) = low, high, parse_range(settings.bets, "bets")
-        if ramp is not None and not low <= least <= most <= high:
-            raise InputError(
-                f"The ramp bets {least:g} to {most:g}, outside the limits {low:g}-{high:g}. Give it in money."
-            )
+    ramp, (low, high) = _ramp_and_limits(settings)
     stakes = Stakes(float(low), float(high), settings.chip or usual_chip(low), settings.wong)
     name, tags, listed = _system(game, settings)
     system, wanted = System(name, tags, settings.rounding, settings.estimate), settings.indices
@@ -90,7 +85,36 @@ def make_plan(game: Blackjack, settings: CounterSettings) -> Plan:
     listed = [index for index in listed if settings.insurance or index.hand != "insurance"]
     if wanted is not None and re.fullmatch(r"none|\d+", str(wanted).lower()):
         listed = listed[: int(wanted) if str(wanted).isdigit() else 0]
-    return Plan(game, system, model, stakes, listed, bets_for(listed))
+    spots = parse_spots(settings.spots)
+    return Plan(game, system, model, stakes, listed, bets_for(listed), spots, ramp is not None)
+
+
+def _ramp_and_limits(settings: CounterSettings) -> tuple[Array | None, tuple[float, float]]:
+    typed, bets = settings.ramp, settings.bets
+    if (
+        typed is None
+        and isinstance(bets, str)
+        and re.search(r",.*,|:.*:|\||tc|base", re.sub(r",\d{3}\b(?!,\$)", "", bets.lower()))
+    ):
+        typed, bets = bets, None  # a whole ramp, given as the bets
+    limits = None if bets is None else parse_range(bets, "bets")
+    if typed is None:
+        return None, limits or (1, 12)
+    ramp = parse_ramp(read_text(typed) if isinstance(typed, str) and is_file(typed) else typed, limits and limits[0])
+    least, most = ramp[ramp > 0].min(), ramp.max()
+    if limits and not limits[0] <= least <= most <= limits[1]:
+        raise InputError(
+            f"The ramp bets {least:g} to {most:g}, outside the limits {limits[0]:g}-{limits[1]:g}. Change one."
+        )
+    return ramp, limits or (least, most)
+
+
+def parse_spots(typed: Any) -> Array:
+    """[count bin]"""
+    spots = parse_ramp([typed] if re.fullmatch(r"-?\d+", str(typed)) else typed)
+    if not set(spots.tolist()) <= set(range(1, MAX_SEATS + 1)):
+        raise InputError(f"Cannot play {quoted(typed)} spots. Give 1 to {MAX_SEATS}, or a list by count like 1,1,2.")
+    return spots.astype(np.int64)
 
 
 def _system(game: Blackjack, settings: CounterSettings) -> tuple[str, tuple[float, ...], list[Index] | None]:
@@ -112,7 +136,7 @@ def counter(text: str, given: dict[str, Any], game: Blackjack) -> Entrant:
     settings = CounterSettings.parse("counter", given)
     plan = make_plan(game, settings)
     policy = plan.counter(plan.stakes.low)
-    return Entrant(text, lambda: policy, spots=settings.spots, bets=True)
+    return Entrant(text, lambda: policy, spots=int(plan.spots.max()), bets=True)
 
 
 def tracker(text: str, given: dict[str, Any], game: Blackjack) -> Entrant:

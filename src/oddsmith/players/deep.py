@@ -10,7 +10,9 @@ from oddsmith.players.networks import plain_policy
 
 class DeepLearner(DeepQ):
     def __init__(self, game: Game, settings: DeepSettings, seed: int) -> None:
-        filled = settings.for_game(game, "random+self" + "+greedy" * 4 if isinstance(game, LasVegas) else "random+self")
+        filled = settings.for_game(
+            game, "random+random+greedy+greedy+greedy+self" if isinstance(game, LasVegas) else "random+self"
+        )
         names = [name.strip() for name in filled.opponents.split("+")]
         policies = {name: plain_policy(load_player(name, game), "dqn") for name in names if name != "self"}
         super().__init__(game, filled, seed, [policies.get(name) for name in names])

@@ -1,6 +1,6 @@
 """A player made ready for one game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,7 @@ class Entrant:
     effort: float = 1  # its work for a decision, in rounds of plain play, to size chunks and budgets
     values: Callable[[State], Array] | None = None  # its own estimate of each action
     bets: bool = False  # whether its policy has `stakes`, and so lives off the shoe's history
+    notes: Sequence[str] = ()  # how its file was understood
     is_guest: bool = False  # a user's own code
     spots: int = 1  # seats that it takes, on one bankroll
 

@@ -1,25 +1,25 @@
 """Finding a player from what the user typed."""
 
 import os
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
 from oddsmith.core import saved
 from oddsmith.core.errors import InputError, either, quoted, unknown
-from oddsmith.core.files import PathLike, is_file
+from oddsmith.core.files import PathLike
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.policies import Lookup, Uniform
 from oddsmith.core.protocol import Game, Policy
 from oddsmith.games.blackjack import simple
-from oddsmith.games.blackjack.chart_files import read_chart
 from oddsmith.games.blackjack.charts import Chart, chart_actions
 from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.lasvegas.game import LasVegas
 from oddsmith.games.lasvegas.greedy import Greedy
 from oddsmith.players.api import Human, Player
+from oddsmith.players.chart_sources import names_chart, read_chart
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import require_blackjack
 from oddsmith.players.guests import guest, guest_from_file
@@ -27,7 +27,7 @@ from oddsmith.players.methods import METHODS
 from oddsmith.players.trained import load_trained
 from oddsmith.players.user_code import parse_reference
 
-PlayerLike = PathLike | Chart | Entrant | Player | type[Player]
+PlayerLike = PathLike | Chart | Entrant | Player | type[Player] | Sequence[PathLike]
 COUNTERS = ("counter", "tracker")
 _SEARCHES = ("mcts", "flat-mc")
 
@@ -62,6 +62,8 @@ def load_player(player: PlayerLike, game: Game) -> Entrant:
         return player
     if isinstance(player, Mapping):
         return _chart_player("chart", Chart(player), game)
+    if isinstance(player, list | tuple):
+        player = "+".join(map(str, player))
     if not isinstance(player, str | os.PathLike):
         return guest(player, game)
     text = str(player).strip()
@@ -92,8 +94,9 @@ def load_player(player: PlayerLike, game: Game) -> Entrant:
         return guest(Human, game, "human")
     if saved.looks_saved(text):
         return load_trained(text, game)
-    if is_file(text) or re.search(r"[./\\]", name):
-        return _chart_player(text, read_chart(text), game)
+    if name not in METHODS and names_chart(text):
+        chart, notes = read_chart(text, require_blackjack(game, "A chart"))
+        return replace(_chart_player(text, chart, game), notes=notes)
     if name in METHODS:
         raise InputError(
             f"{name} is a method, not a player. Run `oddsmith train GAME {name} --out FILE`, then give FILE."

@@ -1,20 +1,17 @@
 """`count`: what a count system wins and risks in one game."""
 
 import math
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.executor import Chunk, Executor, chunks
 from oddsmith.core.files import PathLike, check_writable, write_atomically
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.protocol import Array
-from oddsmith.core.rng import choose_seed
 from oddsmith.core.stats import Z95
 from oddsmith.games.blackjack.counting import betting
 from oddsmith.games.blackjack.counting.indices import Index
@@ -25,9 +22,11 @@ from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.players.counters import CounterSettings, Plan, check_bankroll, make_plan
 from oddsmith.players.games import GameLike, load_game, require_blackjack
+from oddsmith.players.trained import identity
+from oddsmith.workbench.journals import Journal
 from oddsmith.workbench.reports.document import command_line
 from oddsmith.workbench.reports.html import to_html
-from oddsmith.workbench.results import GameResult, about
+from oddsmith.workbench.results import GameResult, about, plain
 
 DEFAULT_ROUNDS = 200_000_000
 ENOUGH_ROUNDS = 50_000  # at one count, for its advantage to within about 1%
@@ -94,7 +93,7 @@ def count(
     rounding: str = "floor",
     estimate: str = "exact",
     wong: int | None = None,
-    spots: int = 1,
+    spots: int | str | Sequence[int] = 1,
     rounds_per_hour: float = 100,
     trip: int | str = 10_000,
     goal: float | None = None,
@@ -102,6 +101,8 @@ def count(
     n: int | float | str | None = None,
     out: PathLike | None = None,
     force: bool = False,
+    checkpoint: PathLike | bool | None = None,
+    resume: bool = False,
     deck: PathLike | None = None,
     shoe: Counts | None = None,
     seen: Cards | None = None,
@@ -111,7 +112,7 @@ def count(
     """Simulate `n` rounds of a counter with the best ramp, or the one given. `out` is an HTML report."""
     options = dict(locals())
     rounds, trip = parse_count(DEFAULT_ROUNDS if n is None else n, "number of rounds", 1000), parse_count(trip, "trip")
-    seed, executor = choose_seed(seed), Executor(threads)
+    executor = Executor(threads)
     given = {name: options[name] for name in CounterSettings.model_fields} | {"system": str(system)}
     settings = CounterSettings.parse("count", given)
     for name, most in (("rounds_per_hour", math.inf), ("goal", math.inf), ("risk", 1)):
@@ -121,14 +122,20 @@ def count(
             )
     if out is not None:
         check_writable(out, force)
-    table = counting_game(load_game(game, deck, shoe, seen, seed)).with_seats(settings.spots)
+    fixed = {"n": rounds, **plain(given)}
+    journal = Journal.open(
+        "count", checkpoint, resume, seed, lambda s: identity(load_game(game, deck, shoe, seen, s)) | fixed
+    )
+    seed = journal.header["seed"]
+    table = counting_game(load_game(game, deck, shoe, seen, seed))
     plan = make_plan(table, settings)
     bankroll = 400 * plan.stakes.low if bankroll is None else bankroll
     check_bankroll(bankroll, plan.stakes.low)
 
-    tally, seconds = run_plan(plan, rounds, seed, executor, refine=ramp is None)
+    with journal:
+        tally = run_plan(plan, rounds, seed, executor, journal)
     mean, sd, goal = tally.money.moments.mean, tally.money.moments.sd, goal or bankroll
-    average = float(plan.bets @ tally.sums[0]) / rounds * settings.spots
+    average = float(plan.bets * plan.spots @ tally.sums[0]) / rounds
     if not average:
         raise InputError("The count never came high enough to bet. Lower --wong, or the ramp's first count.")
     result = CountResult(
@@ -139,7 +146,7 @@ def count(
         initial_count=plan.system.meter(table).start,
         n=rounds,
         seed=seed,
-        seconds=seconds,
+        seconds=journal.seconds,
         win_per_round=mean,
         sd_per_round=sd,
         ci95=tally.money.ci95,
@@ -170,7 +177,11 @@ def count(
         changed = {
             key: value for key, value in options.items() if value != (count.__kwdefaults__ or {}).get(key, value)
         }
-        command = command_line("count", game, **changed | {"seed": seed, "out": None, "force": None, "threads": None})
+        command = command_line(
+            "count",
+            game,
+            **changed | {"seed": seed, "out": None, "force": None, "threads": None, "checkpoint": None, "resume": None},
+        )
         write_atomically(out, to_html(count_report(result, plan.model.effects.chart, command)))
     return result
 
@@ -182,30 +193,24 @@ def counting_game(game: Any) -> Blackjack:
     return table
 
 
-def run_plan(plan: Plan, n: int, seed: int, executor: Executor, refine: bool = True) -> tuple[CountTally, float]:
-    """With `refine`, a pilot run on other shoes first corrects the model's ramp, so the result is not flattered."""
-    work = CountSimulation.of(plan.game, plan.counter(), seed)
-    work(Chunk(0, 1))  # compile before the clock starts
-    pilot = list(chunks(min(n // 4, DEFAULT_ROUNDS) * refine, COUNTING_ROUNDS))
-    started = time.perf_counter()
-    with progress.task("Counting", n + sum(chunk.size for chunk in pilot)) as reached:
+def run_plan(plan: Plan, n: int, seed: int, executor: Executor, journal: Journal) -> CountTally:
+    """A pilot run on other shoes first corrects the model's ramp, so that the result is not flattered."""
 
-        def played(parts: Any, before: int) -> CountTally:
-            total = CountTally()
-            for tally in executor.map(work, parts):
-                total += tally
-                reached(before + total.money.moments.n)
-            return total
+    def played(label: str, rounds: int, first: int) -> CountTally:
+        work = CountSimulation.of(plan.game, plan.counter(), seed)
+        work(Chunk(0, 1))  # compile before the clock starts
+        parts = (Chunk(first + number, size) for number, size in chunks(rounds, COUNTING_ROUNDS))
+        return journal.add_up(label, executor, work.listed, parts, rounds, [CountTally()])[0]
 
-        if pilot:
-            rounds, sums, squares = played([Chunk(2**40 + number, size) for number, size in pilot], 0).sums
-            spots, model = plan.game.seats, plan.model
-            advantage = (sums / spots + MODEL_ROUNDS * model.advantage_with(plan.indices)) / (rounds + MODEL_ROUNDS)
-            squares = (squares + 1e4 * squares.sum() / rounds.sum()) / (rounds + 1e4) / spots
-            rising = 1 if model.advantage[-1] >= model.advantage[0] else -1
-            advantage = np.maximum.accumulate((advantage / squares)[::rising])[::rising] * squares
-            work.counter.bets[:] = plan.bets = betting.best_ramp(plan.stakes, rounds / rounds.sum(), advantage, squares)
-        return played(chunks(n, COUNTING_ROUNDS), sum(chunk.size for chunk in pilot)), time.perf_counter() - started
+    if not plan.given_ramp:
+        rounds, sums, squares = played("Finding the ramp", min(n // 4, DEFAULT_ROUNDS), 2**40).sums
+        model, spots = plan.model, plan.spots
+        advantage = (sums + MODEL_ROUNDS * spots * model.advantage_with(plan.indices)) / (rounds + MODEL_ROUNDS)
+        squares = (squares + 1e4 * spots * squares.sum() / (rounds @ spots)) / (rounds + 1e4)
+        rising = 1 if model.advantage[-1] >= model.advantage[0] else -1
+        advantage = np.maximum.accumulate((advantage / squares)[::rising])[::rising] * squares
+        plan.bets = betting.best_ramp(plan.stakes, rounds / rounds.sum(), advantage, squares)
+    return played("Counting", n, 0)
 
 
 def _steps(bets: Array, rounds: Array) -> dict[int, float]:
@@ -217,7 +222,7 @@ def _steps(bets: Array, rounds: Array) -> dict[int, float]:
 
 def _at_count(plan: Plan, at: int, sums: Array, n: int) -> AtCount:
     rounds, total, squares = sums[:, at].tolist()
-    known, spots = (int(COUNTS[at]), int(rounds), rounds / n), plan.game.seats
+    known, spots = (int(COUNTS[at]), int(rounds), rounds / n), int(plan.spots[at])
     if rounds < ENOUGH_ROUNDS:
         return AtCount(*known, None, None, None, float(plan.bets[at]), True)
     variance = squares / rounds - (total / rounds) ** 2

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from oddsmith.core import records
+from oddsmith.core import records, saved
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.executor import Executor
 from oddsmith.core.files import PathLike, check_writable, write_atomically
@@ -21,10 +21,13 @@ from oddsmith.methods.genetic.running import evolve
 from oddsmith.players.counters import CounterSettings, make_plan
 from oddsmith.players.evolved_counts import CountBreeder, Memory, model_score
 from oddsmith.players.games import GameLike, load_game
+from oddsmith.players.trained import identity
 from oddsmith.workbench.counting import DEFAULT_ROUNDS, counting_game, run_plan
+from oddsmith.workbench.journals import Journal
 from oddsmith.workbench.reports.document import command_line
 from oddsmith.workbench.reports.html import to_html
 from oddsmith.workbench.results import GameResult, about, plain
+from oddsmith.workbench.training import prepare_checkpoint
 
 
 @dataclass(kw_only=True)
@@ -52,6 +55,7 @@ def evolve_count(
     generations: int = 100,
     n: int | float | str | None = None,
     report: PathLike | None = None,
+    resume: bool = False,
     force: bool = False,
     deck: PathLike | None = None,
     shoe: Counts | None = None,
@@ -60,14 +64,16 @@ def evolve_count(
     threads: int | None = None,
 ) -> EvolvedCount:
     """Evolve tags and indices, then play `n` rounds with them and, on the same shoes, with Hi-Lo."""
-    rounds, seed = parse_count(DEFAULT_ROUNDS if n is None else n, "number of rounds", 1000), choose_seed(seed)
+    rounds = parse_count(DEFAULT_ROUNDS if n is None else n, "number of rounds", 1000)
+    checkpoint, source = prepare_checkpoint(out, resume, force)
+    source = source if source == checkpoint else None
+    seed = choose_seed(saved.load(source).header.get("seed") if source and seed is None else seed)
     executor, (low, high) = Executor(threads), parse_range(bets, "bets")
     if parse_count(level, "level") > MAX_TAG:
         raise InputError(f"The level {level} is too high. Give 1 to {MAX_TAG}.")
     memory = Memory(level, balanced, parse_count(indices, "number of indices", 0), _values(index_values), one_switch)
-    for path in (out, report):
-        if path is not None:
-            check_writable(path, force)
+    if report is not None:
+        check_writable(report, force or resume)
     table = counting_game(load_game(game, deck, shoe, seen, seed))
     breeder = CountBreeder(table, Stakes(low, high, usual_chip(low)), memory)
     options: dict[str, Any] = {
@@ -77,6 +83,8 @@ def evolve_count(
         "mutation": breeder.rates,
         "generations": generations,
     }
+    settings = plain({**identity(table), **vars(memory), "bets": [low, high]})
+    options |= {"checkpoint": checkpoint, "resume": bool(source), "force": True, "problem": settings}
     best = evolve(
         breeder.fitness, breeder.alleles, initial=breeder.founders(300, seed), batched=False, seed=seed, **options
     )
@@ -97,10 +105,12 @@ def evolve_count(
         for known in range(len(plan.indices) + 1):
             modelled = model_score(plan.model, plan.stakes, plan.model.advantage_with(plan.indices[:known]))
             curve.append({"system": name, "indices": known, "score": max(modelled, 0)})
-        money = run_plan(plan, rounds, seed, executor)[0].money
+        money = run_plan(plan, rounds, seed, executor, Journal()).money
         ratio, error = max(money.moments.mean, 0) / money.moments.sd, money.ci95 / money.moments.sd
         interval = 2e6 * max(ratio, error / Z95) * error
         scores.append({"system": name, "indices": len(plan.indices), "score": 1e6 * ratio**2, "ci95": interval})
+    if checkpoint:
+        checkpoint.unlink(missing_ok=True)
     paths: dict[str, Any] = {
         "out": None if out is None else str(out),
         "report": None if report is None else str(report),

@@ -1,6 +1,6 @@
 """`grade`: what a blackjack player is worth, and its costliest mistakes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,6 @@ from oddsmith.core.executor import Executor
 from oddsmith.core.files import PathLike
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.policies import Lookup, Uniform
-from oddsmith.core.rng import choose_seed
 from oddsmith.games.blackjack.charts import Chart, chart_of
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.exact.mistakes import Mistake, compare_strategies
@@ -25,7 +24,9 @@ from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game, require_blackjack
 from oddsmith.players.guests import Guest
 from oddsmith.players.lookup import PlayerLike, counts_cards, load_player
+from oddsmith.players.trained import identity
 from oddsmith.workbench.examining import examine
+from oddsmith.workbench.journals import Journal
 from oddsmith.workbench.results import GameResult, about
 from oddsmith.workbench.simulating import simulate_entrants
 
@@ -41,6 +42,7 @@ class Grade(GameResult):
     seed: int | None = None
     chart_regret: float | None = None  # the same against the best chart, for a chart or a table
     chart: Chart | None = field(default=None, repr=False)
+    notes: Sequence[str] = field(default=(), repr=False)  # how a chart file was understood
     _find_mistakes: Callable[[], list[Mistake]] = field(repr=False)
 
     computed = ("mistakes",)
@@ -57,6 +59,8 @@ def grade(
     *,
     n: int | float | str | None = None,
     by_decision: bool = False,
+    checkpoint: PathLike | bool | None = None,
+    resume: bool = False,
     deck: PathLike | None = None,
     shoe: Counts | None = None,
     seen: Cards | None = None,
@@ -67,14 +71,22 @@ def grade(
 
     It is exact for a fixed player. Any other is graded by decision, over `n` rounds.
     """
-    rounds, seed = None if n is None else parse_count(n, "number of rounds"), choose_seed(seed)
-    executor, table = Executor(threads), require_blackjack(load_game(game, deck, shoe, seen, seed), "grade")
-    if counts_cards(player):  # it lives off the shoe's history, so there is nothing to hold it against
-        played = simulate_entrants(table, [load_player(player, table)], rounds, seed, executor)
-        seat = played.players[0]
-        figures: dict[str, Any] = {"player": seat.player, "ev": seat.ev, "ci95": seat.ci95, "n": played.n, "seed": seed}
-        return Grade(**about(table), **figures, regret=None, exact=False, _find_mistakes=list)
-    return grade_entrant(table, load_player(player, table.off_the_top), rounds, seed, executor, by_decision)
+    rounds, executor = None if n is None else parse_count(n, "number of rounds"), Executor(threads)
+    fixed = {"player": str(getattr(player, "__name__", player)), "n": rounds}
+    journal = Journal.open(
+        "grade", checkpoint, resume, seed, lambda s: identity(load_game(game, deck, shoe, seen, s)) | fixed
+    )
+    seed = journal.header["seed"]
+    table = require_blackjack(load_game(game, deck, shoe, seen, seed), "grade")
+    with journal:
+        if not counts_cards(player):
+            entrant = load_player(player, table.off_the_top)
+            return grade_entrant(table, entrant, rounds, seed, executor, by_decision, journal)
+        # A counter lives off the shoe's history, so there is nothing to hold it against.
+        played = simulate_entrants(table, [load_player(player, table)], rounds, seed, executor, journal=journal)
+    seat = played.players[0]
+    figures: dict[str, Any] = {"player": seat.player, "ev": seat.ev, "ci95": seat.ci95, "n": played.n, "seed": seed}
+    return Grade(**about(table), **figures, regret=None, exact=False, _find_mistakes=list)
 
 
 def grade_entrant(
@@ -84,13 +96,14 @@ def grade_entrant(
     seed: int = 0,
     executor: Executor | None = None,
     by_decision: bool = False,
+    journal: Journal | None = None,
 ) -> Grade:
     """The entrant must have been made for `game.off_the_top`."""
     solver, policy = solver_for(game), entrant.make()
-    known = {**about(game), "player": entrant.name}
+    known = {**about(game), "player": entrant.name, "notes": entrant.notes}
     strategy = None if by_decision else _fixed_strategy(solver, policy)
     if strategy is None:
-        losses, mistakes = examine(solver, entrant, n, seed, executor or Executor())
+        losses, mistakes = examine(solver, entrant, n, seed, executor or Executor(), journal or Journal())
         sampled: dict[str, Any] = {"exact": False, "ci95": losses.ci95, "n": losses.n, "seed": seed}
         return Grade(
             **known, **sampled, ev=solver.ev - losses.mean, regret=losses.mean, _find_mistakes=lambda: mistakes

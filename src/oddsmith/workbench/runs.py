@@ -30,7 +30,7 @@ class Run:
         self.learner.executor = executor
         self.curve: list[Point] = []
         self.seconds = 0.0  # spent learning since this process took the run up
-        self._earlier_seconds = 0.0
+        self.earlier_seconds = 0.0
 
     def go(self, n: int | None, seconds: float | None, checkpoint: Path | None = None) -> str:
         """Learn until the budget is spent or, with none, until the method says so. Returns why it stopped."""
@@ -70,7 +70,7 @@ class Run:
             **self._fixed(),
             "situations": self.game.situations(),
             "n": self.learner.n,
-            "seconds": self._earlier_seconds + self.seconds,
+            "seconds": self.earlier_seconds + self.seconds,
             "curve": self.curve,
             "chart": self.learner.chart(),
             "oddsmith": __version__,
@@ -88,7 +88,7 @@ class Run:
             record |= {f"setting {key}": value for key, value in record.pop("settings").items()}
         saved.check_same(path, before, now)
         self.learner.restore(file.arrays, file.header["n"])
-        self.curve, self._earlier_seconds = file.header["curve"], file.header["seconds"]
+        self.curve, self.earlier_seconds = file.header["curve"], file.header["seconds"]
 
     def _fixed(self) -> dict[str, Any]:
         """What must not change when a run resumes."""
@@ -112,5 +112,5 @@ class Run:
         return int(n)
 
     def _point(self) -> Point:
-        seconds = self._earlier_seconds + self.seconds
+        seconds = self.earlier_seconds + self.seconds
         return {"n": self.learner.n, "seconds": seconds, **self.score(self.entrant()), **self.learner.remarks()}

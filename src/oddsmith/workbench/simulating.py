@@ -1,17 +1,14 @@
 """`simulate`: play many rounds and count the money."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Chunk, Executor, chunks
 from oddsmith.core.files import PathLike
 from oddsmith.core.parsing import parse_count, parse_range
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Game
-from oddsmith.core.rng import choose_seed
 from oddsmith.core.stats import Tally
 from oddsmith.games.blackjack.counting.counter import Counter
 from oddsmith.games.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation
@@ -24,8 +21,10 @@ from oddsmith.players.api import Limits
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game
 from oddsmith.players.lookup import PlayerLike, load_player
+from oddsmith.players.trained import identity
 from oddsmith.workbench.budgets import chunk_size, default_rounds, executor_for
 from oddsmith.workbench.chunks import ProtocolSimulation
+from oddsmith.workbench.journals import Journal
 from oddsmith.workbench.results import GameResult, Result, about
 
 
@@ -55,6 +54,8 @@ def simulate(
     *players: PlayerLike,
     n: int | float | str | None = None,
     bets: str | Sequence[float] = "1-12",
+    checkpoint: PathLike | bool | None = None,
+    resume: bool = False,
     deck: PathLike | None = None,
     shoe: Counts | None = None,
     seen: Cards | None = None,
@@ -66,12 +67,22 @@ def simulate(
     `bets` are the limits for users' own players.
     """
     rounds = None if n is None else parse_count(n, "number of rounds")
-    seed, executor, (low, high) = choose_seed(seed), Executor(threads), parse_range(bets, "bets")
+    executor, (low, high) = Executor(threads), parse_range(bets, "bets")
     if not players:
         raise InputError("simulate needs a player. Name one for each seat, such as basic.")
+    fixed = {
+        "players": " ".join(str(getattr(p, "__name__", p)) for p in players),
+        "n": rounds,
+        "bets": f"{low:g}-{high:g}",
+    }
+    journal = Journal.open(
+        "simulate", checkpoint, resume, seed, lambda s: identity(load_game(game, deck, shoe, seen, s)) | fixed
+    )
+    seed = journal.header["seed"]
     table = load_game(game, deck, shoe, seen, seed).with_seats(len(players))
     limits = Limits(1, high / low if high % low else int(high / low)) if isinstance(table, Blackjack) else None
-    return simulate_entrants(table, seat_players(players, table), rounds, seed, executor, limits)
+    with journal:
+        return simulate_entrants(table, seat_players(players, table), rounds, seed, executor, limits, journal)
 
 
 def seat_players(players: Sequence[PlayerLike], game: Game) -> list[Entrant]:
@@ -82,7 +93,13 @@ def seat_players(players: Sequence[PlayerLike], game: Game) -> list[Entrant]:
 
 
 def simulate_entrants(
-    game: Game, entrants: Sequence[Entrant], n: int | None, seed: int, executor: Executor, limits: Limits | None = None
+    game: Game,
+    entrants: Sequence[Entrant],
+    n: int | None,
+    seed: int,
+    executor: Executor,
+    limits: Limits | None = None,
+    journal: Journal | None = None,
 ) -> Simulation:
     n, policy = n or default_rounds(game, entrants), entrants[0].make()
     game = game.with_seats(sum(entrant.spots for entrant in entrants))
@@ -90,18 +107,16 @@ def simulate_entrants(
     if isinstance(game, Blackjack) and len(entrants) == 1 and isinstance(policy, Lookup | ExactCards):
         work, size = FastSimulation.of(game, policy, seed), CHUNK_ROUNDS
     elif isinstance(game, Blackjack) and len(entrants) == 1 and isinstance(policy, Counter):
-        counting = CountSimulation.of(game, policy, seed)
-        work, size = (lambda chunk: [counting(chunk).money]), COUNTING_ROUNDS
+        work, size = CountSimulation.of(game, policy, seed).money, COUNTING_ROUNDS
+    elif any(isinstance(made := e.make(), Counter) and len(set(made.spots)) > 1 for e in entrants if e.spots > 1):
+        raise InputError("A counter whose spots change with the count must play alone. Give it one number of spots.")
     else:
         work, size = ProtocolSimulation(game, entrants, seed, limits), chunk_size(game, entrants)
     work(Chunk(0, 0))  # compile before the clock starts
-    started, totals = time.perf_counter(), [Tally() for _ in entrants]
-    with progress.task("Playing", n) as reached:
-        for tallies in executor_for(game, entrants, executor).map(work, chunks(n, size)):
-            totals = [total + tally for total, tally in zip(totals, tallies, strict=True)]
-            reached(totals[0].moments.n)
+    journal, executor = journal or Journal(), executor_for(game, entrants, executor)
+    totals = journal.add_up("Playing", executor, work, chunks(n, size), n, [Tally() for _ in entrants])
     seats = [_seat_result(game, entrant.name, total) for entrant, total in zip(entrants, totals, strict=True)]
-    return Simulation(**about(game), n=n, seed=seed, seconds=time.perf_counter() - started, players=seats)
+    return Simulation(**about(game), n=n, seed=seed, seconds=journal.seconds, players=seats)
 
 
 def against_random(game: Game, entrant: Entrant, n: int | None, seed: int, executor: Executor) -> SeatResult:

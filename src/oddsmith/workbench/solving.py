@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from oddsmith.core.executor import Executor
-from oddsmith.core.files import PathLike, check_writable, write_atomically
+from oddsmith.core.files import PathLike, check_writable
 from oddsmith.core.rng import choose_seed
-from oddsmith.games.blackjack.chart_files import chart_csv
+from oddsmith.games.blackjack.chart_files.writing import save_chart
 from oddsmith.games.blackjack.charts import Chart
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.exact.solver import Solver, solver_for
@@ -42,12 +42,12 @@ def solve(
     out: PathLike | None = None,
     force: bool = False,
 ) -> Solution:
-    """The exact value of blackjack under these rules, and the best chart, which `out` saves as CSV."""
+    """The exact value under these rules, and the best chart, which `out` saves as .csv, .md, .xlsx, .svg or .png."""
     Executor(threads)  # one thread is enough, but the count must make sense
     table = require_blackjack(load_game(game, deck, shoe, seen, choose_seed(seed)), "solve")
     if out is not None:
         check_writable(out, force)
     solver = solver_for(table)
     if out is not None:
-        write_atomically(out, chart_csv(solver.chart))
+        save_chart(solver.chart, out, table.name + f", deck {table.shoe.name}" * (table.shoe.name != "default"))
     return Solution(**about(table), ev=solver.ev, out=None if out is None else str(out), _solver=solver)

@@ -72,7 +72,7 @@ def train(
     budget, executor = parse_budget(n, seconds), Executor(threads)
     if report is not None:
         check_writable(report, force)
-    checkpoint, source = _prepare(out, resume, force)
+    checkpoint, source = prepare_checkpoint(out, resume, force)
     earlier = saved.load(source) if source else None
     seed = choose_seed(earlier.header.get("seed") if earlier and seed is None else seed)
     table = load_game(game, deck, shoe, seen, seed)
@@ -133,7 +133,7 @@ def training_result(
     )
 
 
-def _prepare(out: PathLike | None, resume: bool, force: bool) -> tuple[Path | None, Path | None]:
+def prepare_checkpoint(out: PathLike | None, resume: bool, force: bool) -> tuple[Path | None, Path | None]:
     """Where checkpoints go, and the file to resume from, if there is one."""
     if out is None:
         if resume:

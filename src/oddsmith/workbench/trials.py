@@ -1,11 +1,15 @@
 """One method or search player, given its settings and a budget, and scored."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from oddsmith.core import progress
+from oddsmith.core import progress, saved
+from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
+from oddsmith.core.files import is_file
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.protocol import Game
 from oddsmith.players.entrant import Entrant
@@ -34,12 +38,25 @@ def with_settings(method: str, settings: dict[str, Any]) -> str:
     return f"{name}:{pairs}" if pairs else name
 
 
-def ready(game: Game, method: str, n: int | None, seconds: float | None, seed: int, executor: Executor) -> Entrant:
+def ready(
+    game: Game,
+    method: str,
+    n: int | None,
+    seconds: float | None,
+    seed: int,
+    executor: Executor,
+    checkpoint: Path | None = None,
+) -> Entrant:
     """A player, or a method trained for a budget, or else for a short one of its own."""
     if parse_spec(method).name not in METHODS:
         return load_player(method, learning_game(game))
     run = new_run(game, method, seed, executor, reviewed=False)
-    run.go(None if seconds else n or run.learner.quick_budget, seconds)
+    if checkpoint and is_file(checkpoint):
+        with suppress(InputError):  # left by another search
+            run.resume(checkpoint, saved.load(checkpoint))
+    run.go(None if seconds else n or run.learner.quick_budget, seconds and seconds - run.earlier_seconds, checkpoint)
+    if checkpoint:
+        checkpoint.unlink(missing_ok=True)
     return run.entrant()
 
 
@@ -50,13 +67,15 @@ class Attempt:
     n: int | None
     seconds: float | None
     share: float  # of the usual number of rounds for a score
+    folder: Path | None = None  # for checkpoints
 
     def __call__(self, job: tuple[dict[str, Any], int]) -> Trial:
         (settings, seed), started = job, time.perf_counter()
         trial = Trial(method=with_settings(self.method, settings), settings=settings, seed=seed)
+        checkpoint = self.folder and self.folder / f"trial-{seed}-{len(settings)}.checkpoint"
         try:
             with progress.quietly():
-                entrant = ready(self.game, trial.method, self.n, self.seconds, seed, Executor(1))
+                entrant = ready(self.game, trial.method, self.n, self.seconds, seed, Executor(1), checkpoint)
                 scored = score(self.game, entrant, seed, Executor(1), self.share)
             trial.score, trial.ci95 = scored.ev, scored.ci95
         except Exception as error:  # one bad setting must not end the search

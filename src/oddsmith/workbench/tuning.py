@@ -91,7 +91,7 @@ def tune(
             history = [(trial.settings, trial.score) for trial in done[:first]]
             numbers = range(len(done), min(first + WAVE, wanted))
             jobs = [(suggest(parsed, history, _seed(seed, 0, number)), _seed(seed, 1, number)) for number in numbers]
-            for trial in executor.map(Attempt(table, method, budget, seconds, 0.5), jobs):
+            for trial in executor.map(Attempt(table, method, budget, seconds, 0.5, path.parent), jobs):
                 done.append(trial)
                 records.save(path, "search", header | {"trials": plain(done)})
                 reached(len(done))
@@ -100,7 +100,7 @@ def tune(
     winner = max(scored, key=lambda trial: trial.score or 0.0)
     with progress.task("Scoring the winner again"):
         jobs = [(settings, _seed(seed, 2, 0)) for settings in (winner.settings, {})]
-        best, defaults = executor.map(Attempt(table, method, budget, seconds, 2), jobs)
+        best, defaults = executor.map(Attempt(table, method, budget, seconds, 2, path.parent), jobs)
 
     found: dict[str, Any] = {"best": best, "defaults": defaults, "trials": done, "resumed_from": resumed_from}
     result = Tuning(**about(table), **found, space=searched, seed=seed, report=str(report))

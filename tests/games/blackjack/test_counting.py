@@ -104,6 +104,13 @@ def test_count_answers_in_money_and_writes_a_report(tmp_path):
     assert wonging.ramp == {0: 0, 1: 10, 2: 50, 3: 50, 4: 150} and wonging.advantage > result.advantage / 2
 
 
+def test_spots_may_follow_the_count():
+    result = oddsmith.count("6D S17 DAS LS 5/6", bets="10-150", ramp="1,1,2,4", spots="1,1,2", n="1M", seed=1)
+    expected = sum(at.frequency * at.bet * (2 if at.count >= 2 else 1) for at in result.by_count)
+    variances = {at.count: at.variance for at in result.by_count}
+    assert result.average_bet == pytest.approx(expected) and variances[2] > 1.2 * variances[0]
+
+
 def test_a_continuous_shuffler_is_a_losing_game():
     result = oddsmith.count("6D S17 DAS LS CSM", n="8M", seed=1)
     assert result.win_per_round < -result.ci95 and result.average_bet == 1

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import oddsmith
-from oddsmith.games.blackjack.chart_files import read_chart
 from oddsmith.games.blackjack.exact.dealer import dealer_odds
 from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.players.games import load_game
@@ -49,7 +48,7 @@ def test_chart_values(row):
     ],
 )
 def test_best_charts(name, improved):
-    published = read_chart(CHARTS / f"{name}.csv")
+    published = oddsmith.chart("6D", CHARTS / f"{name}.csv").chart
     for (row, up), code in improved.items():
         published[row][up] = code
     assert oddsmith.solve(name.replace("nodas", "ndas")).chart == published

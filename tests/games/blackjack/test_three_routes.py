@@ -66,7 +66,9 @@ def test_brute_force_agrees_with_the_solver(seed, tmp_path):
         assert oddsmith.grade(game, player).ev == pytest.approx(expected, abs=1e-12)
 
 
-@pytest.mark.parametrize("rules", ["OBO PUSH21 HSA RSA SP3 LS", "ES RSA SP3 RANK", "NOPEEK ES10 D9 SP3"])
+@pytest.mark.parametrize(
+    "rules", ["OBO PUSH21 HSA RSA SP3 LS", "ES RSA SP3 RANK", "NOPEEK ES10 D9 SP3", "DSA RSA SP3 LS10 D11"]
+)
 def test_brute_force_agrees_on_random_resplitting(rules, tmp_path):
     game = load_game(f"1D {rules}", deck_file(tmp_path, A=(11, 3), T=(10, 8), K=(10, 3))).off_the_top
     assert oddsmith.grade(game, "random").ev == pytest.approx(brute_force(game, Uniform()), abs=1e-12)

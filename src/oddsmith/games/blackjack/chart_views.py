@@ -19,7 +19,7 @@ LEGEND = {
 }
 
 
-def _legend(chart: Chart) -> dict[str, str]:
+def legend(chart: Chart) -> dict[str, str]:
     used = {code[0] for cells in chart.values() for code in cells.values()}
     return {codes: meaning for codes, meaning in LEGEND.items() if codes[0] in used}
 
@@ -35,7 +35,7 @@ def terminal_chart(chart: Chart) -> Group:
             table.add_row()
         kind = row.split()[0]
         table.add_row(row, *(Text(f" {code:<3}", f"#000000 on {COLOURS[code[0]]}") for code in cells.values()))
-    return Group(table, Text("  ".join(f"{codes} {meaning}" for codes, meaning in _legend(chart).items()), "dim"))
+    return Group(table, Text("  ".join(f"{codes} {meaning}" for codes, meaning in legend(chart).items()), "dim"))
 
 
 def html_chart(chart: Chart, against: Chart | None = None, marks: dict[tuple[str, str], str] | None = None) -> str:
@@ -54,12 +54,12 @@ def html_chart(chart: Chart, against: Chart | None = None, marks: dict[tuple[str
             mark = f' <b style="font-size:10px">{escape(marks[row, up])}</b>' if marks and (row, up) in marks else ""
             line += f'<td style="{cell}background:{COLOURS[code[0]]};{box}">{escape(code)}{mark}</td>'
         lines.append(f"<tr>{line}</tr>")
-    legend = " ".join(
+    key = " ".join(
         f'<span style="white-space:nowrap"><span style="background:{COLOURS[codes[0]]};color:#111;padding:0 4px">'
         f"{codes}</span> {meaning}</span>"
-        for codes, meaning in _legend(chart).items()
+        for codes, meaning in legend(chart).items()
     )
     return (
         f'<table class="chart" style="border-collapse:collapse;font:13px system-ui,sans-serif">{"".join(lines)}</table>'
-        f'<p style="font:12px/1.8 system-ui,sans-serif;max-width:30em">{legend}</p>'
+        f'<p style="font:12px/1.8 system-ui,sans-serif;max-width:30em">{key}</p>'
     )

@@ -1,5 +1,6 @@
 """Decks: the named ones, deck files, and cards as people type them."""
 
+import difflib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -91,20 +92,37 @@ class Deck:
         for at, rank in enumerate(self.ranks):
             names.setdefault(points(rank.value), at)
         typed = str(card).strip().lower()
-        for word in (typed, re.sub(r"(?<=.)[cdhs♣♦♥♠♧♢♡♤]\ufe0f?$", "", typed)):
+        for word in (typed, re.sub(rf"(?<=.){_SUIT}$|^[♣♦♥♠]", "", typed)):
             for spelling in (word, *_SPELLINGS.get(word, ())):
                 if spelling in names:
                     return names[spelling]
-        raise InputError(
-            f"There is no card {quoted(card)} in the {self.name} deck. Use {either(r.name for r in self.ranks)}."
+        near = difflib.get_close_matches(typed[:60], [*names, *_SPELLINGS], n=1, cutoff=0.7)
+        fix = (
+            f"Did you mean {near[0]}?"
+            if near and typed not in _SPELLINGS
+            else f"Use {either(r.name for r in self.ranks)}."
         )
+        raise InputError(f"There is no card {quoted(card)} in the {self.name} deck. {fix}")
 
     def parse(self, cards: Cards | float) -> list[int]:
         if isinstance(cards, int | float):
             cards = str(cards)
-        return [self.find(card) for card in (re.findall(r"[^\s,;]+", cards) if isinstance(cards, str) else cards)]
+        if not isinstance(cards, str):
+            return [self.find(card) for card in cards]
+        return [card for word in re.findall(r"[^\s,;\[\]'\"]+", cards) for card in self._run_together(word)]
+
+    def _run_together(self, word: str) -> list[int]:
+        """One card, or several as in `A7`, `A-7` or `K♥Q♠`. Bare digits are one number."""
+        try:
+            return [self.find(word)]
+        except InputError:
+            card = rf"(?:10|[2-9atjqk]){_SUIT}?"
+            if word.isdigit() or not re.fullmatch(rf"(?:{card}[-+/]?){{2,30}}", word.lower()):
+                raise
+            return [self.find(part) for part in re.findall(card, word.lower())]
 
 
+_SUIT = "(?:[cdhs♣♦♥♠♧♢♡♤]\ufe0f?)"
 _SPELLINGS = {
     "ace": ("a",),
     "1": ("a",),
@@ -144,14 +162,16 @@ def load_deck(name: PathLike, seed: int = 0) -> Deck:
 
 def _read_deck(path: PathLike) -> Deck:
     rows = read_rows(path)
+    if all(len(row.cells) == 1 for row in rows):
+        rows = [row._replace(cells=row.cells[0].split()) for row in rows]
     headers = [[cell.lower() for cell in row.cells] for row in rows]
     top = next((at for at, cells in enumerate(headers) if {"rank", "value", "count"} <= set(cells)), None)
     if top is None:
         raise InputError(f"{path} has no header. Start it with the line rank,value,count.")
     places = [headers[top].index(column) for column in ("rank", "value", "count")]
     ranks: dict[str, Rank] = {}
-    for (line, cells), lowered in zip(rows[top + 1 :], headers[top + 1 :], strict=True):
-        if lowered == headers[top]:
+    for (line, cells, _), lowered in zip(rows[top + 1 :], headers[top + 1 :], strict=True):
+        if lowered == headers[top] or lowered[0] in ("total", "sum") or (len(cells) == 1 and " " in cells[0] and ranks):
             continue
         where = f"{path}, line {line}"
         if not max(places) < len(cells) <= len(headers[top]):

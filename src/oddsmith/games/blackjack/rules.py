@@ -13,13 +13,14 @@ MAX_HANDS = 4  # of one seat, by splitting
 class Rules:
     decks: int | None = 6  # None: an infinite deck
     hit_soft_17: bool = False
-    double: Literal["DOA", "D9", "D10", "DAN", "ND"] = "DOA"
+    double: Literal["DOA", "D8", "D9", "D10", "D11", "DAN", "ND"] = "DOA"
     double_after_split: bool = True
     hands: int = 4
     split_by_rank: bool = False
     resplit_aces: bool = False
     hit_split_aces: bool = False
-    surrender: Literal["NS", "LS", "ES", "ES10"] = "NS"
+    double_split_aces: bool = False  # even where they cannot be hit
+    surrender: Literal["NS", "LS", "LS10", "ES", "ES10"] = "NS"
     hole: Literal["PEEK", "NOPEEK", "ENHC", "OBO"] = "PEEK"
     natural_pays: Fraction = Fraction(3, 2)
     insurance: bool = True

@@ -7,6 +7,7 @@ from typing import Any
 
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.games.blackjack.rules import MAX_DECKS, MAX_HANDS, PRESETS, Rules
+from oddsmith.games.blackjack.spellings import ALIASES, words_of
 
 MAX_LENGTH = 1000
 
@@ -14,7 +15,7 @@ TOKENS: dict[str, tuple[str, Any]] = {
     "INF": ("decks", None),
     "S17": ("hit_soft_17", False),
     "H17": ("hit_soft_17", True),
-    **{token: ("double", token) for token in ("DOA", "D9", "D10", "DAN", "ND")},
+    **{token: ("double", token) for token in ("DOA", "D8", "D9", "D10", "D11", "DAN", "ND")},
     "DAS": ("double_after_split", True),
     "NDAS": ("double_after_split", False),
     **{f"SP{hands}": ("hands", hands) for hands in range(1, MAX_HANDS + 1)},
@@ -22,8 +23,9 @@ TOKENS: dict[str, tuple[str, Any]] = {
     "NRSA": ("resplit_aces", False),
     "RSA": ("resplit_aces", True),
     "HSA": ("hit_split_aces", True),
+    "DSA": ("double_split_aces", True),
     "NHSA": ("hit_split_aces", False),
-    **{token: ("surrender", token) for token in ("NS", "LS", "ES", "ES10")},
+    **{token: ("surrender", token) for token in ("NS", "LS", "LS10", "ES", "ES10")},
     **{token: ("hole", token) for token in ("PEEK", "NOPEEK", "ENHC", "OBO")},
     "INS": ("insurance", True),
     "NINS": ("insurance", False),
@@ -39,7 +41,7 @@ def parse_rules(text: str) -> Rules:
     if len(text) > MAX_LENGTH:
         raise InputError(f"The rules are over {MAX_LENGTH} characters long. Give shorthand such as '6D H17'.")
     typed: dict[str, tuple[str, Any]] = {}
-    for word in re.findall(r"[^\s,_-]+", text):
+    for word in words_of(text):
         for field, value in _meaning(word).items():
             earlier, held = typed.setdefault(field, (word, value))
             if held != value:
@@ -47,11 +49,20 @@ def parse_rules(text: str) -> Rules:
     if not typed:
         raise InputError("No rules were given. Give shorthand such as '6D H17 DAS LS', or a preset.")
     base = PRESETS[typed.pop("preset")[1]] if "preset" in typed else Rules()
-    return replace(base, **{field: value for field, (_, value) in typed.items()})
+    depths = {field: typed.pop(field) for field in ("CUT", "DEALT") if field in typed}
+    rules = replace(base, **{field: value for field, (_, value) in typed.items()})
+    for field, (word, decks) in depths.items():  # these wait for the number of decks
+        share = _share(word, (decks if field == "DEALT" else (rules.decks or 0) - decks) / (rules.decks or 1))
+        if typed.setdefault("penetration", (word, share))[1] != share:
+            raise InputError(f"The rules {quoted(typed['penetration'][0])} and {quoted(word)} conflict. Keep one.")
+        rules = replace(rules, penetration=share)
+    return rules
 
 
 def _meaning(word: str) -> dict[str, Any]:
-    token = word.upper()
+    token = ALIASES.get(word, word)
+    if match := re.fullmatch(f"(CUT|DEALT)={_NUMBER}", token, re.ASCII):
+        return {match[1]: Fraction(match[2])}
     if token in TOKENS:
         return dict([TOKENS[token]])
     if word.lower() in PRESETS:

@@ -2,7 +2,7 @@
 
 Where sources differ, we read them so:
 - A hand over 21 is bust even if it was dealt so, and then cannot be split.
-- `ES10` allows surrender against a ten and nothing else.
+- `ES10` and `LS10` allow surrender against a ten and nothing else.
 - Early surrender is a decision of its own only before a peek. Otherwise nothing happens between it
   and the first play, so the two are offered together.
 - Under `OBO` the first split hand carries the original bet.
@@ -113,7 +113,7 @@ def _build(rules: Rules, ranks: tuple[Rank, ...]) -> Tables:
         legal=legal,
         index=index,
         after_split=np.array([[_after_split(rules, r, n) for n in range(rules.hands + 1)] for r in ranks], np.uint8),
-        gave_up=np.array([GAVE_UP_LATE if rules.surrender == "LS" else GAVE_UP_EARLY for _ in ups], np.uint16),
+        gave_up=np.array([GAVE_UP_LATE if "LS" in rules.surrender else GAVE_UP_EARLY for _ in ups], np.uint16),
         peeks=np.array([_peeks(rules, up) for up in ups]),
         dealer=np.array([_dealer_result(rules, hand, totals) for hand in hands], np.uint16),
         dealer_totals=totals,
@@ -160,7 +160,7 @@ def _legal(rules: Rules, context: int, hand: Hand, up: Rank) -> int:
     if hand.cards < 2 or not 0 < hand.total < BLACKJACK:
         return 0
     surrender = hand.cards == 2 and _may_surrender(rules, up)
-    before_peek = rules.surrender != "LS" and _peeks(rules, up)
+    before_peek = "LS" not in rules.surrender and _peeks(rules, up)
     if context == BEFORE_PEEK:
         return 1 << SURRENDER | 1 << DECLINE if surrender and before_peek else 0
     aces = context in (AFTER_ACES, AFTER_LAST_ACES)
@@ -168,20 +168,22 @@ def _legal(rules: Rules, context: int, hand: Hand, up: Rank) -> int:
         return 0  # cannot happen
     split = hand.pair != "" and rules.hands > 1 and context in (UNSPLIT, AFTER_SPLIT, AFTER_ACES)
     if aces and not rules.hit_split_aces:
-        return 1 << STAND | 1 << SPLIT if hand.pair == "A" and split and rules.resplit_aces else 0
+        resplit = hand.pair == "A" and split and rules.resplit_aces
+        options = resplit << SPLIT | (rules.double_split_aces and hand.cards == 2) << DOUBLE
+        return options and options | 1 << STAND
     double = _may_double(rules, hand) and (context == UNSPLIT or rules.double_after_split)
     surrender = surrender and context == UNSPLIT and not before_peek
     return 1 << STAND | 1 << HIT | double << DOUBLE | split << SPLIT | surrender << SURRENDER
 
 
 def _may_double(rules: Rules, hand: Hand) -> bool:
-    if rules.double in ("D9", "D10"):
+    if rules.double in ("D8", "D9", "D10", "D11"):
         return hand.cards == 2 and not hand.soft and int(rules.double[1:]) * POINT <= hand.total <= 11 * POINT
     return rules.double == "DAN" or (rules.double == "DOA" and hand.cards == 2)
 
 
 def _may_surrender(rules: Rules, up: Rank) -> bool:
-    return up.label == "T" if rules.surrender == "ES10" else rules.surrender != "NS"
+    return up.label == "T" if "10" in rules.surrender else rules.surrender != "NS"
 
 
 def _after_split(rules: Rules, card: Rank, hands: int) -> int:

@@ -105,8 +105,7 @@ def collect(
 @kernel
 def _seat(engine: Any, lanes: Lanes, lane: int, draws: Array, rng: Stream) -> None:
     engine.start(lanes.states[lane])
-    for seat in range(lanes.seats[lane]):
-        lanes.players[lane, seat] = draws[below(rng, len(draws))]
+    lanes.players[lane, :] = draws[below(rng, len(draws))]
     lanes.players[lane, below(rng, lanes.seats[lane])] = NONE
     for branch in range(lanes.last.shape[1]):
         lanes.last[lane, branch] = lanes.opener[lane, branch] = NONE

@@ -135,7 +135,7 @@ class DeepQ(Learner):
     def _lay_tables(self, games: list[Game]) -> None:
         size, longest = self.settings.memory, max(game.max_decisions for game in games)
         count = min(self.settings.games, max(size // longest, 1))  # no row may be overwritten while it waits
-        tables = np.array([lane // 2 % len(games) * (lane % 2) for lane in range(count)])
+        tables = np.array([lane // 3 % len(games) * (lane % 3 == 1) for lane in range(count)])
         seats = max(game.seats for game in games)
         rows = np.full((count, seats + self.game.max_branches), NONE - 1)
         self.engines = tuple(game.engine for game in games)

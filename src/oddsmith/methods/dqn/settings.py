@@ -48,8 +48,8 @@ class DeepSettings(Settings):
     )
     win: float = Field(1, description="the payoff reward for a win in a contest")
     tie: float = Field(0.5, description="the same for a shared win")
-    opponents: str | None = Field(None, description="players joined by +, drawn for each seat; self is past selves")
-    all_tables: bool = Field(False, description="play half the games with other numbers of seats and options")
+    opponents: str | None = Field(None, description="players joined by +, one drawn for each game; self is past selves")
+    all_tables: bool = Field(False, description="play a third of the games with other numbers of seats and options")
     averaging: bool = Field(True, description="play by a running average of the weights")
 
     implies = (("win", "reward", "payoff"), ("tie", "reward", "payoff"))

@@ -68,6 +68,7 @@ def evolve(
     progress: bool = False,
     checkpoint: PathLike | None = None,
     resume: bool = False,
+    problem: dict[str, Any] | None = None,
     save_generations: PathLike | None = None,
     force: bool = False,
     seed: int | None = None,
@@ -94,6 +95,7 @@ def evolve(
         run.genes[: len(initial)] = genome.encode(initial)
     alleles_key = hashlib.sha256(repr(genome.labels).encode()).hexdigest()[:8] if checkpoint else None
     header = {"seed": seed, "noisy": noisy, "alleles": alleles_key, **{k: _described(v) for k, v in vars(how).items()}}
+    header |= problem or {}
     if earlier:
         saved.check_same(checkpoint, {"kind": earlier.kind, **earlier.header}, {"kind": "evolution", **header})
         run.restore(earlier.arrays)

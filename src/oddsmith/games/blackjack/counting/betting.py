@@ -8,6 +8,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.counting.systems import COUNTS, HIGHEST
@@ -46,17 +47,13 @@ def best_ramp(stakes: Stakes, frequency: Array, advantage: Array, squares: Array
     return bets[(means / np.maximum(spreads, 1e-300) if means.max() > 0 else means).argmax()]
 
 
-def parse_ramp(ramp: Ramp) -> Array:
-    """[count bin] from `1:10, 2:50, 4+:150`, or a bare list of bets for the counts 0, 1, 2…"""
+def parse_ramp(ramp: Ramp, unit: float | None = None) -> Array:
+    """[count bin] from steps like `1:10, 2:50, 4+:150`, or a bare list for the counts 0, 1, 2…
+
+    Amounts that start from 1 are taken as multiples of `unit`, if one is given.
+    """
     if isinstance(ramp, str):
-        text = re.sub(r"(?<=\d),(?=\d00\b)" if "$" in ramp else r"$^", "", ramp.replace("−", "-"))
-        money = r"[$€£]?\s*(\d{1,9}(?:\.\d{1,4})?)"
-        parts = [part.strip() for part in re.split(r"[,;\n]|(?<=\d)\s+(?=[-+$\d])", text) if part.strip()]
-        step = rf"(?:(?:tc)?\s*[≥<>=≤]*\s*([+-]?\d{{1,3}})\s*(?:\+|[-–]\s*\+?\d{{1,3}})?\s*:\s*)?{money}"
-        matches = [match for part in parts if (match := re.fullmatch(step, part.lower(), re.ASCII))]
-        if not parts or len(matches) < len(parts) or len({match[1] is None for match in matches}) > 1:
-            raise InputError(f"Cannot read the ramp {quoted(ramp)}. Write count:bet steps, like 1:10,2:50,4:150.")
-        steps = [(at if match[1] is None else int(match[1]), float(match[2])) for at, match in enumerate(matches)]
+        steps = _typed_steps(ramp)
     else:
         steps = list(ramp.items() if isinstance(ramp, Mapping) else enumerate(ramp))
     try:
@@ -65,7 +62,37 @@ def parse_ramp(ramp: Ramp) -> Array:
         counts, bets = np.zeros((2, 1))
     if len(set(counts)) < len(counts) or not (bets >= 0).all() or not 0 < bets.max() < math.inf:
         raise InputError(f"The ramp {quoted(ramp)} is impossible. Give each count one bet, and some bet above 0.")
+    if unit and unit > 1 and bets[bets > 0].min() == 1:
+        progress.note(f"Took the ramp in units of {unit:g}.")
+        bets = bets * unit
     return bets[np.maximum(np.searchsorted(counts, COUNTS, "right") - 1, 0)]
+
+
+def _typed_steps(ramp: str) -> list[tuple[int, float]]:
+    text = re.sub("[–—−]", "-", ramp[:2000].lower())
+    text = re.sub(r"(?<=[$€£])(\d{1,3}),(\d{3})\b(?=\s*(?:$|[,;]\s*\D|\n))", r"\1\2", text)
+    amount = r"[$€£]?\s*(\d{1,9}(?:\.\d{1,4})?)"
+    slope = rf"(?:-b|base)[ =]{amount}[ ,]+(?:--bet-per-tc|step)[ =]{amount}[ ,]+(?:--bet-max-tc|cap)[ =](\d\d?)"
+    if match := re.fullmatch(slope, text.strip(), re.ASCII):
+        progress.note(
+            f"Took the ramp as {match[1]} at a count of 0, and {match[2]} more for each point up to +{match[3]}."
+        )
+        return [(count, float(match[1]) + count * float(match[2])) for count in range(int(match[3]) + 1)]
+    text = re.sub(r"(?m)^[ |]+|[ |]+$|^[^\d\n]*$", "", re.sub(r"\d[\d.]* ?units? ?\|(?= ?[$€£\d])", "", text))
+    count = r"(?:tc)?\s*([≥<>=≤]*)\s*([+-]?\d{1,3})\s*(?:\+|(?:-|to)\s*([+-]?\d{1,3})|or (?:more|less))?\s*[:=|]\s*"
+    parts = [part.strip() for part in re.split(r"[,;\n]|(?<=\d) +(?=[-+$\d])(?!- )", text) if part.strip()]
+    matches = [
+        match for part in parts if (match := re.fullmatch(rf"(?:{count})?{amount}(?: ?u(?:nits?)?)?", part, re.ASCII))
+    ]
+    if not parts or len(matches) < len(parts) or len({match[2] is None for match in matches}) > 1:
+        raise InputError(f"Cannot read the ramp {quoted(ramp)}. Write count:bet steps, like 1:10,2:50,4:150.")
+    if matches[0][2] is None:
+        progress.note(
+            f"Took the list {quoted(ramp)} to start at a count of 0. Write count:amount steps to say otherwise."
+        )
+        return [(at, float(match[4])) for at, match in enumerate(matches)]
+    shifts = {">": 1, "<": -1}
+    return [(min(int(m[2]), int(m[3] or m[2])) + shifts.get(m[1], 0), float(m[4])) for m in matches]
 
 
 def risk_of_ruin(mean: float, sd: float, bankroll: float) -> float:

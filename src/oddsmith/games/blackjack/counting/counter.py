@@ -16,6 +16,7 @@ class Counter(NamedTuple):
     meter: Meter
     actions: Array  # [count bin, table index]
     bets: Array  # [count bin]
+    spots: Array  # [count bin]
 
     def running_count(self, engine: BlackjackEngine, state: State) -> tuple[float, int]:
         """With the number of cards unseen."""
@@ -41,7 +42,3 @@ class Counter(NamedTuple):
             running += self.meter.tags[rank] * (engine.full[rank] - shoe[rank])
             unseen += shoe[rank]
         return self.meter.count_bin(running, unseen)  # type: ignore[arg-type]
-
-    def bins_of(self, engine: BlackjackEngine, shoes: Array, out: Array) -> None:
-        for played in range(len(shoes)):
-            out[played] = self.bin_of(engine, shoes[played])

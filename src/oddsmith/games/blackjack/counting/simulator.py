@@ -5,15 +5,15 @@ counts summed. A seed then deals every system the very same shoes. Several spots
 """
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Chunk
 from oddsmith.core.kernels import compiled, kernel, outlined_kernel
-from oddsmith.core.policies import Lookup
-from oddsmith.core.protocol import CHANCE, NOBODY, Array
+from oddsmith.core.policies import Lookup, play_out
+from oddsmith.core.protocol import CHANCE, NOBODY, Array, State
 from oddsmith.core.rng import HALF, LOW_HALF, Stream, below, bits, scaled, stream
 from oddsmith.core.stats import ShoeSums, Tally
 from oddsmith.games.blackjack.counting.counter import Counter
@@ -21,7 +21,6 @@ from oddsmith.games.blackjack.counting.systems import COUNTS
 from oddsmith.games.blackjack.engine import NO_CARD, OUT_OF_CARDS, BlackjackEngine
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.machine import ASKS, EVENT_SHIFT, SPLITS, Machine, build_machine
-from oddsmith.games.blackjack.recording import play_shoes
 from oddsmith.games.blackjack.shoes import cards_to_finish
 
 COUNTING_ROUNDS = 1 << 20
@@ -70,17 +69,23 @@ class CountSimulation:
     @classmethod
     def of(cls, game: Blackjack, counter: Counter, seed: int) -> "CountSimulation":
         tables, levels = np.unique(counter.actions, axis=0, return_inverse=True)
-        fused = game.seats == 1 and game.engine.removal
+        fused = counter.spots.max() == 1 and game.engine.removal
         machine = build_machine(game, *(Lookup(table) for table in tables)) if fused else None
         return cls(game, counter, machine, levels.ravel(), seed)
 
     def __call__(self, chunk: Chunk) -> CountTally:
         return self._by_engine(chunk) if self.machine is None else self._by_machine(self.machine, chunk)
 
+    def listed(self, chunk: Chunk) -> list[CountTally]:
+        return [self(chunk)]
+
+    def money(self, chunk: Chunk) -> list[Tally]:
+        return [self(chunk).money]
+
     def _by_engine(self, chunk: Chunk) -> CountTally:
-        payoffs, starts, shoes = play_shoes(self.game, self.counter, self.seed, chunk)
-        bins, won = np.zeros(chunk.size, np.int64), payoffs.sum(axis=1)
-        self.counter.bins_of(self.game.engine, starts, bins)
+        engines = tuple(self.game.with_seats(seats).engine for seats in range(1, self.counter.spots.max() + 1))
+        won, (bins, shoes) = np.zeros(chunk.size), np.zeros((2, chunk.size), np.int64)
+        _play_spots(engines, self.game.new_states()[0], self.counter, stream(self.seed, chunk.number), won, bins, shoes)
         sums = ShoeSums.of(np.bincount(shoes, self.counter.bets[bins] * won), np.bincount(shoes))
         return _grouped(self.counter.bets, bins, won, sums)
 
@@ -114,6 +119,21 @@ def _grouped(bets: Array, bins: Array, payoffs: Array, shoes: ShoeSums) -> Count
     rounds = np.bincount(np.searchsorted(distinct, payoffs) * len(COUNTS) + bins)
     outcome, at = np.divmod(np.flatnonzero(rounds), len(COUNTS))
     return CountTally.of(bets, at, distinct[outcome], rounds[rounds > 0], shoes)
+
+
+@kernel
+def _play_spots(
+    engines: Any, state: State, counter: Counter, rng: Stream, won: Array, bins: Array, shoes: Array
+) -> None:
+    shoe = -1
+    for played in range(len(won)):
+        shoe += state.before_cut <= 0
+        engines[0].start(state)
+        bins[played], shoes[played] = counter.bin_of(engines[0], state.left), shoe
+        engine = engines[counter.spots[bins[played]] - 1]
+        play_out(engine, state, counter, rng, rng)
+        for seat in range(engine.seats):
+            won[played] += engine.payoff(state, seat)
 
 
 @kernel

@@ -10,6 +10,7 @@ from oddsmith.games.blackjack.exact.hands import HandList
 from oddsmith.games.blackjack.tables import (
     BEFORE_PEEK,
     BUST,
+    DOUBLE,
     EMPTY,
     HIT,
     NATURAL,
@@ -57,19 +58,19 @@ def layout(hands: HandList, columns: tuple[int, ...], openings: tuple[Opening, .
     one_card = hands.links[0, first]
     opening_hand = np.where((one_card >= 0) & (opening_state != BUST), hands.links[one_card, second], -1)
 
-    may_hit = (tables.legal[context] >> HIT & 1).any(axis=1)
+    may_draw = (tables.legal[context] & (1 << HIT | 1 << DOUBLE)).any(axis=1)
     levels = [opening_hand]
-    drawing = opening_hand[may_hit[opening_state] & (opening_hand >= 0)]
+    drawing = opening_hand[may_draw[opening_state] & (opening_hand >= 0)]
     while len(drawing):
         children = hands.links[drawing]
         levels.append(np.unique(children[children >= 0]))
-        drawing = levels[-1][may_hit[hands.state[levels[-1]]]]
+        drawing = levels[-1][may_draw[hands.state[levels[-1]]]]
     hand = np.concatenate(levels)
     later = hand[len(openings) :]
     state = np.concatenate([opening_state, hands.state[later]])
     node_of = np.full(len(hands.state) + 1, -1, np.int32)  # the spare entry sends -1 to -1
     node_of[later] = np.arange(len(openings), len(hand))
-    links = np.where((may_hit[state] & (hand >= 0))[:, None], node_of[hands.links[hand]], np.int32(-1))
+    links = np.where((may_draw[state] & (hand >= 0))[:, None], node_of[hands.links[hand]], np.int32(-1))
 
     offered = tables.legal[context, state]
     index = np.where(offered, tables.index[context, state].astype(np.int64), -1)

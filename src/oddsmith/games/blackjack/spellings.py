@@ -1,0 +1,74 @@
+"""Rules as forums and other programs spell them, turned into our own shorthand."""
+
+import re
+import unicodedata
+
+from oddsmith.core import progress
+
+_MONEY = r"\d[\d,.]{0,12}k?"
+_LIMITS = rf"[$€£] ?{_MONEY}(?: ?(?:-|to) ?[$€£]?{_MONEY})?"
+_NO = r"\b(?:no|non)[ -]?"
+# Tried in turn on the whole text, in small letters.
+_PHRASES = [
+    (r"\b(?:dealt|deal) (?:to )?([\d.]+)(?: decks?)?", r"dealt=\1"),
+    (r"\bcut(?: off)?[ =:]?([\d.]+)(?: decks?(?! ?\w))?", r"cut=\1"),
+    (r"\b(?:single|one)[ -]?deck", "1d"),
+    (r"\b(?:double|two)[ -]?decks?", "2d"),
+    (r"\bfour[ -]?decks?", "4d"),
+    (r"\bsix[ -]?decks?", "6d"),
+    (r"\beight[ -]?decks?", "8d"),
+    (r"\binfinite(?:[ -]?decks?)?", "inf"),
+    (r"\b(\d+)[ -]?decks?\b", r"\1d"),
+    (r"\b(\d+)x(\d\d)%?(?!\w)", r"\1d \2%"),
+    (r"\b(?:1|one) card (?:on|to|after) (?:rsa|split aces)", "nhsa"),
+    (r"\b(?:dealer )?([hs])(?:its?|tands?)(?: on)? (?:soft|all) 17s?", r"\g<1>17"),
+    (r"\bdouble after split(?:ting|s)?", "das"),
+    (r"\bre-?split aces", "rsa"),
+    (r"\b([le])(?:ate|arly) surrender", r"\1s"),
+    (rf"{_NO}(?:surr(?:ender)?|sur|ls)\b", "ns"),
+    (rf"{_NO}(das|ds|rsa|hsa|ins)\b", r"n\1"),
+    (rf"{_NO}peek", "nopeek"),
+    (rf"{_NO}hole(?: card)?", "enhc"),
+    (rf"{_NO}(?:dd|doubl(?:e|ing))\b", "nd"),
+    (r"\bdo?(8|9|10)(?:[-/]?10)?[-/]?11\b", r"d\1"),
+    (r"\b(?:rs|spl) ?=? ?(\d)\b", lambda match: f"sp{int(match[1]) + 1}"),  # these count splits, and SP hands
+    (r"\b(?:(?:bj|blackjack) )?(?:pays )?(\d+) ?(?::|to) ?(\d+)", r"\1:\2"),
+    (
+        r"(?<![\w.=/:])0?\.(\d{1,9})(?![\w.%/:])",
+        lambda match: f"{float('.' + match[1]) * 100:.7f}".rstrip("0").rstrip(".") + "%",
+    ),
+    (r" %| ?\bpen(?:etration)?\b", lambda match: "%" if "%" in match[0] else ""),
+]
+ALIASES = {
+    alias: token
+    for token, aliases in {
+        "1D": "SD",
+        "2D": "DD",
+        "DOA": "DA2 D2",
+        "D8": "DO8",
+        "D9": "DO9",
+        "D10": "DO10",
+        "D11": "DO11",
+        "DAN": "DA DAX D3",
+        "ND": "NDD",
+        "DAS": "DS",
+        "NDAS": "NDS",
+        "LS": "LSR",
+        "ES": "ESR",
+        "NS": "NLS",
+        "PEEK": "AHC",
+        "ENHC": "ALL",
+        "1:1": "21E",
+    }.items()
+    for alias in aliases.split()
+}
+
+
+def words_of(text: str) -> list[str]:
+    text = re.sub("[–—−]", "-", unicodedata.normalize("NFKC", text).lower()).replace("_", " ")
+    if limits := re.search(_LIMITS, text):
+        progress.note(f"The table limits {limits[0].rstrip(',')} are no rule. Give them to `count` with --bets.")
+    text = " ".join(re.sub(_LIMITS, " ", text).split())
+    for pattern, meaning in _PHRASES:
+        text = re.sub(pattern, meaning, text, flags=re.ASCII)  # type: ignore[call-overload]
+    return [word.upper() for word in re.findall(r"[^\s,;·•|()-]+", text) if word != "/"]

@@ -1,0 +1,43 @@
+"""A chart named as a player: `FILE`, `A+B+C`, a folder or `-`, perhaps followed by `:option=value,…`."""
+
+import re
+from pathlib import Path
+
+from oddsmith.core import progress
+from oddsmith.core.errors import InputError
+from oddsmith.core.files import is_file, is_folder
+from oddsmith.core.parsing import parse_spec
+from oddsmith.core.sheets import read_sheets
+from oddsmith.games.blackjack.chart_files.reading import parse_chart
+from oddsmith.games.blackjack.charts import Chart
+from oddsmith.games.blackjack.game import Blackjack
+
+MAX_FILES = 20
+
+
+def names_chart(text: str) -> bool:
+    paths = _sources(text)[0]
+    return paths == ["-"] or any(is_file(path) or is_folder(path) or re.search(r"[./\\]", path) for path in paths)
+
+
+def read_chart(text: str, game: Blackjack) -> tuple[Chart, list[str]]:
+    """The chart, and how it was understood, which is also told to whoever is watching."""
+    paths, options = _sources(text)
+    if is_folder(paths[0]):
+        tables = (
+            path for path in Path(paths[0]).iterdir() if path.suffix.lower() in (".csv", ".tsv", ".txt", ".md", ".xlsx")
+        )
+        paths = sorted(map(str, tables))
+    if not 0 < len(paths) <= MAX_FILES:
+        raise InputError(f"{text} names {len(paths)} tables. A chart may have 1 to {MAX_FILES}.")
+    chart, notes = parse_chart([sheet for path in paths for sheet in read_sheets(path)], game, options)
+    for note in notes:
+        progress.note(note)
+    return chart, notes
+
+
+def _sources(text: str) -> tuple[list[str], dict[str, str]]:
+    if is_file(text):
+        return [text], {}
+    names, *options = re.split(r":(?=\s*[\w-]+\s*=)", text, maxsplit=1)
+    return [names] if is_file(names) else names.split("+"), parse_spec(":" + "".join(options)).settings

@@ -1,0 +1,153 @@
+"""Checkpoints for jobs that add up chunks, such as a long simulation."""
+
+import dataclasses
+import time
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from oddsmith.core import progress, records, saved
+from oddsmith.core.errors import InputError
+from oddsmith.core.executor import Chunk, Executor
+from oddsmith.core.files import PathLike, check_writable, free_name, is_file
+from oddsmith.core.rng import choose_seed
+
+Total = TypeVar("Total")
+KIND = "simulation"
+
+
+class Journal:
+    """As a context, it deletes its file once the job is done. With no path it only adds up."""
+
+    def __init__(self, path: Path | None = None, header: dict[str, Any] | None = None, optional: bool = False) -> None:
+        self.path, self.header, self.optional = path, header or {}, optional
+        self.sums: dict[str, Any] = self.header.pop("sums", {})  # by stage: chunks done, seconds and the total
+        self.seconds = 0.0
+
+    @classmethod
+    def open(
+        cls,
+        job: str,
+        checkpoint: PathLike | bool | None,
+        resume: bool,
+        seed: int | None,
+        describe: Callable[[int], dict[str, Any]],
+    ) -> Self:
+        """`describe(seed)` is what must not change. If `checkpoint` is True the file is put in the current folder."""
+        named, refusal = not isinstance(checkpoint, bool | None), None
+        if resume:
+            found = [Path(str(checkpoint))] if named else Path().glob(f"oddsmith-{job}*.checkpoint")
+            for path in sorted(filter(is_file, found), key=lambda path: -path.stat().st_mtime):
+                try:
+                    earlier = records.load(path, KIND)
+                    used = choose_seed(earlier.get("seed") if seed is None else seed)
+                    saved.check_same(path, earlier, {"job": job, **describe(used), "seed": used})
+                    return cls(check_writable(path, force=True), earlier)
+                except InputError as error:
+                    refusal = refusal or error
+            if refusal:
+                raise refusal
+            progress.note("There is no checkpoint to resume, so it starts from the beginning.")
+        if named and is_file(str(checkpoint)):
+            raise InputError(f"{checkpoint} exists already. Add --resume to go on with it, or choose another name.")
+        seed = choose_seed(seed)
+        own = free_name(f"oddsmith-{job}", ".checkpoint") if checkpoint or resume else None
+        header = {"job": job, **describe(seed), "seed": seed}
+        return cls(check_writable(str(checkpoint), force=False) if named else own, header, optional=not named)
+
+    def add_up(
+        self,
+        label: str,
+        executor: Executor,
+        work: Callable[[Chunk], list[Any]],
+        parts: Iterable[Chunk],
+        n: int,
+        totals: list[Total],
+    ) -> list[Total]:
+        """Add each chunk's results to `totals`, in order. `label` also names this stage of the job."""
+        done, seconds = 0, 0.0
+        if label in self.sums:
+            with records.reading(self.path):
+                done, seconds, kept = self.sums[label]
+                totals = [_restored(zero, one) for zero, one in zip(totals, kept, strict=True)]
+                parts = islice(parts, done, None)
+        started = saved_at = time.perf_counter()
+        size = 0
+
+        def sized() -> Iterable[Chunk]:
+            nonlocal size
+            for chunk in parts:
+                size = max(size, chunk.size)
+                yield chunk
+
+        def keep() -> None:
+            self.sums[label] = [done, seconds + time.perf_counter() - started, _plain(totals)]
+
+        with progress.task(label, n) as reached:
+            try:
+                for results in executor.map(work, sized()):
+                    totals, done = [total + more for total, more in zip(totals, results, strict=True)], done + 1
+                    reached(min(done * size, n))
+                    if self.path and time.perf_counter() - saved_at > saved.CHECKPOINT_SECONDS:
+                        keep()
+                        self._save()
+                        saved_at = time.perf_counter()
+            except KeyboardInterrupt:
+                keep()
+                if self._save():
+                    progress.note(f"Saved to {self.path}. Add --resume to go on.")
+                raise
+        keep() if self.path else None
+        self.seconds += seconds + time.perf_counter() - started
+        return totals
+
+    def _save(self) -> bool:
+        try:
+            if self.path:
+                records.save(self.path, KIND, self.header | {"sums": self.sums})
+        except InputError as error:
+            if not self.optional:
+                raise
+            progress.note(f"Going on without checkpoints. {error}")
+            self.path = None
+        return self.path is not None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self.path and not failure:
+            with suppress(OSError):
+                self.path.unlink()
+
+
+def _plain(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    if isinstance(value, Mapping):
+        return list(value.items())
+    return (
+        value.tolist()
+        if isinstance(value, np.ndarray)
+        else list(map(_plain, value))
+        if isinstance(value, list)
+        else value
+    )
+
+
+def _restored(like: Any, plain: Any) -> Any:
+    """The inverse of `_plain`, given a value of the same type."""
+    if dataclasses.is_dataclass(like):
+        return type(like)(
+            **{
+                field.name: _restored(getattr(like, field.name), plain[field.name])
+                for field in dataclasses.fields(like)
+            }
+        )  # type: ignore[misc]
+    if isinstance(like, Mapping):
+        return None if plain is None else type(like)(dict(plain))  # type: ignore[call-arg]
+    return np.array(plain, float) if isinstance(like, np.ndarray) else type(like)(plain)

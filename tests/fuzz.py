@@ -1,0 +1,120 @@
+"""Coverage-guided fuzzing of each parser, under a cap on memory. Only `InputError` may escape.
+
+`python -m tests.fuzz` gives each ten minutes; `python -m tests.fuzz NAME SECONDS` runs one.
+What it finds belongs in `FOUND`, which the tests replay.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from tests.support import DATA, POSITION, ROOT
+
+INSTRUMENTED = """core.sheets core.parsing core.records games.blackjack.chart_files.labels
+    games.blackjack.chart_files.codes games.blackjack.chart_files.layout games.blackjack.chart_files.hands
+    games.blackjack.chart_files.reading games.blackjack.shorthand games.blackjack.spellings games.blackjack.decks
+    games.blackjack.counting.indices games.blackjack.counting.betting games.lasvegas.positions workbench.study_files"""
+CHART = (DATA / "reference" / "charts" / "6d_h17_das_ls.csv").read_text()
+SEEDS = {
+    "chart": [CHART, CHART.replace("hard ", "").replace("soft ", "").replace("pair ", "").replace(",", "\t")],
+    "rules": ["6D H17 DAS LS 3:2 75%", "$10–$1,000 6 deck no-DAS D9-11 RS=3 cut 1.5", "lab 1.5/2 2x75 0.75"],
+    "deck": ["rank,value,count\nAce,11,4\nHalf,5.5,8\nKing,10,12", "rank;value;count\nx;1,5;4"],
+    "typed": ["K♥ 10 A7", "1:10,2:50,4+:$1,500", "10-150", "-1 1 1 1 1 1 0 0 0 -1", "1e9", "dqn:hidden=64x64,rate=0.1"],
+    "indices": ["hand,up,action,index,direction\ninsurance,A,insure,3,>=\n16,T,stand,0,>=\nTT,5,split,+5,<"],
+    "position": [json.dumps(POSITION)],
+    "saved": [(DATA / "formats" / name).read_bytes() for name in ("table-1.safetensors", "count-system-1.json")],
+    "study": [path.read_text() for path in sorted((ROOT / "examples").glob("*/*.toml"))],
+}
+FOUND = []
+
+
+@cache
+def parsers():
+    from oddsmith import InputError
+    from oddsmith.core import parsing, records, saved
+    from oddsmith.core.files import read_text
+    from oddsmith.games.blackjack import decks, shoes, shorthand
+    from oddsmith.games.blackjack.counting import betting, indices, systems
+    from oddsmith.games.lasvegas import positions
+    from oddsmith.games.lasvegas.game import lasvegas
+    from oddsmith.players.chart_sources import read_chart
+    from oddsmith.players.games import load_game
+    from oddsmith.workbench import spaces
+
+    game = load_game("6D H17 DAS LS")
+
+    def typed(path):
+        for parse in (
+            game.shoe.parse,
+            betting.parse_ramp,
+            parsing.parse_count,
+            lambda text: parsing.parse_range(text, "bets"),
+            lambda text: systems.parse_tags(text, game),
+            lambda text: shoes.fill_shoe(game.rules, game.shoe, text),
+            lambda text: spaces.parse_space(parsing.parse_spec(text).settings),
+        ):
+            with suppress(InputError):
+                parse(read_text(path))
+
+    def position(path):
+        given = positions.read_position(path)
+        table = lasvegas(len(given["cash"]), "white" in given)
+        positions.set_position(table, table.new_states()[0], given)
+
+    def study(path):
+        from oddsmith.workbench.study_files import parse_study
+
+        return parse_study(path)
+
+    return {
+        "chart": lambda path: read_chart(str(path), game),
+        "rules": lambda path: shorthand.format_rules(shorthand.parse_rules(read_text(path))),
+        "deck": decks.load_deck,
+        "typed": typed,
+        "indices": lambda path: indices.read_indices(path, game),
+        "position": position,
+        "saved": lambda path: saved.load(path) if saved.looks_saved(path) else records.load(path, "count system"),
+        "study": study,
+    }
+
+
+def feed(name, data, folder):
+    """Returns whether the data was accepted."""
+    from oddsmith import InputError
+
+    (path := Path(folder) / "input.txt").write_bytes(data if isinstance(data, bytes) else data.encode())
+    try:
+        parsers()[name](path)
+    except InputError:
+        return False
+    return True
+
+
+def fuzz(name, seconds):
+    import atheris
+
+    parsers()
+    for module in INSTRUMENTED.split():
+        members = vars(sys.modules.get(f"oddsmith.{module}", atheris))
+        for thing in [
+            *members.values(),
+            *(m for c in members.values() if isinstance(c, type) for m in vars(c).values()),
+        ]:
+            if hasattr(thing, "__code__") and thing.__module__ == f"oddsmith.{module}":
+                atheris.instrument_func(thing)
+    with tempfile.TemporaryDirectory() as corpus, tempfile.TemporaryDirectory() as scratch:
+        for number, seed in enumerate(SEEDS[name]):
+            Path(corpus, str(number)).write_bytes(seed if isinstance(seed, bytes) else seed.encode())
+        limits = [f"-max_total_time={seconds}", "-rss_limit_mb=2000", "-timeout=60", f"-artifact_prefix=fuzz-{name}-"]
+        atheris.Setup([sys.argv[0], corpus, *limits], lambda data: feed(name, data, scratch))
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        fuzz(*sys.argv[1:])
+    sys.exit(max(subprocess.run([sys.executable, "-m", "tests.fuzz", name, "600"]).returncode for name in SEEDS))
