@@ -14,6 +14,8 @@ RACES = {
     "genetic": "genetic",
     "lasvegas": "lasvegas",
     "dqn": "deep",
+    "workers": "cluster",
+    "scheduler": "cluster",
 }
 
 

@@ -17,7 +17,8 @@ from tests.support import DATA, POSITION, ROOT
 INSTRUMENTED = """core.sheets core.parsing core.records games.blackjack.chart_files.labels
     games.blackjack.chart_files.codes games.blackjack.chart_files.layout games.blackjack.chart_files.hands
     games.blackjack.chart_files.reading games.blackjack.shorthand games.blackjack.spellings games.blackjack.decks
-    games.blackjack.counting.indices games.blackjack.counting.betting games.lasvegas.positions workbench.study_files"""
+    games.blackjack.counting.indices games.blackjack.counting.betting games.lasvegas.positions
+    workbench.studies.files"""
 CHART = (DATA / "reference" / "charts" / "6d_h17_das_ls.csv").read_text()
 SEEDS = {
     "chart": [CHART, CHART.replace("hard ", "").replace("soft ", "").replace("pair ", "").replace(",", "\t")],
@@ -66,7 +67,7 @@ def parsers():
         positions.set_position(table, table.new_states()[0], given)
 
     def study(path):
-        from oddsmith.workbench.study_files import parse_study
+        from oddsmith.workbench.studies.files import parse_study
 
         return parse_study(path)
 
@@ -98,6 +99,8 @@ def fuzz(name, seconds):
     import atheris
 
     parsers()
+    import oddsmith.workbench.studies.files  # noqa: F401
+
     for module in INSTRUMENTED.split():
         members = vars(sys.modules.get(f"oddsmith.{module}", atheris))
         for thing in [

@@ -3,6 +3,7 @@
 import csv
 import os
 import random
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -122,3 +123,9 @@ def duel(engine=None):
 def published_indices():
     rows = reference("hilo_indices")
     return [{**row, "action": row["at_or_above"], "direction": ">="} for row in rows]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]

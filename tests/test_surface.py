@@ -7,7 +7,7 @@ import pytest
 from tests.support import ROOT
 
 SURFACE = {
-    "oddsmith": """advise chart compare count evolve_count grade mdp replay simulate solve train tune
+    "oddsmith": """advise chart compare count evolve_count grade mdp replay simulate solve study train tune
         CHANCE NOBODY Game InputError Player compiled""",
     "oddsmith.genetic": "CROSSOVERS SELECTIONS Evolved Generation evolve",
     "oddsmith.gym": "BlackjackEnv LasVegasEnv grade_policy lasvegas_env",

@@ -23,6 +23,7 @@ _HOMES = {
     "replay": "workbench.replaying",
     "simulate": "workbench.simulating",
     "solve": "workbench.solving",
+    "study": "workbench.studying",
     "train": "workbench.training",
     "tune": "workbench.tuning",
 }
@@ -43,6 +44,7 @@ __all__ = [
     "replay",
     "simulate",
     "solve",
+    "study",
     "train",
     "tune",
 ]
@@ -62,6 +64,7 @@ if TYPE_CHECKING:
     from oddsmith.workbench.replaying import replay
     from oddsmith.workbench.simulating import simulate
     from oddsmith.workbench.solving import solve
+    from oddsmith.workbench.studying import study
     from oddsmith.workbench.training import train
     from oddsmith.workbench.tuning import tune
 

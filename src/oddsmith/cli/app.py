@@ -9,6 +9,7 @@ from oddsmith.cli import counting
 from oddsmith.cli.options import (
     Budget,
     Checkpoint,
+    Cluster,
     Deck,
     Force,
     Game,
@@ -111,6 +112,7 @@ def grade(
     seen: Seen = None,
     seed: Seed = None,
     threads: Threads = None,
+    cluster: Cluster = None,
     json: Json = False,
 ) -> None:
     """What a blackjack player is worth, and its costliest mistakes."""
@@ -143,6 +145,7 @@ def simulate(
     seen: Seen = None,
     seed: Seed = None,
     threads: Threads = None,
+    cluster: Cluster = None,
     json: Json = False,
 ) -> None:
     """Play many rounds and count the money."""
@@ -181,6 +184,7 @@ def train(
     seen: Seen = None,
     seed: Seed = None,
     threads: Threads = None,
+    cluster: Cluster = None,
     json: Json = False,
 ) -> None:
     """Learn a player. With no budget, the method's own rule stops it."""
@@ -203,10 +207,26 @@ def tune(
     seen: Seen = None,
     seed: Seed = None,
     threads: Threads = None,
+    cluster: Cluster = None,
     json: Json = False,
 ) -> None:
     """Search a method's settings with Hyperopt."""
     do("tune", locals())
+
+
+@app.command()
+def study(
+    file: Annotated[str, Argument(metavar="FILE", help="A TOML file of games, decks, players, settings and seeds.")],
+    out: Annotated[str | None, Option(help="A folder for the cells, the CSV and the reports.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="List the cells, and run none.")] = False,
+    resume: Annotated[bool, Option("--resume", help="Keep finished cells, as happens anyway.")] = False,
+    force: Annotated[bool, Option("--force", help="Run finished cells again.")] = False,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    json: Json = False,
+) -> None:
+    """Run a grid of players and games, and write tables, plots and a report."""
+    do("study", locals())
 
 
 app.command()(counting.count)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from oddsmith.cli.options import Checkpoint, Deck, Force, Game, Json, Resume, Seed, Seen, Shoe, Threads, do
+from oddsmith.cli.options import Checkpoint, Cluster, Deck, Force, Game, Json, Resume, Seed, Seen, Shoe, Threads, do
 
 Rounds = Annotated[str | None, Option("-n", help="Rounds to simulate; 200M by default.")]
 _PLAY, _BETS, _RISK = "The system", "Bets", "Risk"
@@ -37,7 +37,7 @@ def count(
     ] = None,
     risk: Annotated[float, Option(help="The risk to size a bankroll for.", rich_help_panel=_RISK)] = 0.05,
     n: Rounds = None,
-    out: Annotated[str | None, Option(help="Write an HTML report with a card to print.")] = None,
+    out: Annotated[str | None, Option(help="Write a report, .html or .pdf, with a card to print.")] = None,
     checkpoint: Checkpoint = None,
     resume: Resume = False,
     force: Force = False,
@@ -46,6 +46,7 @@ def count(
     seen: Seen = None,
     seed: Seed = None,
     threads: Threads = None,
+    cluster: Cluster = None,
     json: Json = False,
 ) -> None:
     """What a count system wins and risks, with its indices and best bets."""

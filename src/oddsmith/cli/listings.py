@@ -6,10 +6,8 @@ from oddsmith.cli.views import print_table, say
 from oddsmith.games.blackjack.decks import DECK_NAMES
 from oddsmith.games.blackjack.rules import PRESETS
 from oddsmith.games.blackjack.shorthand import format_rules
-from oddsmith.methods.lookahead import LookaheadSettings
-from oddsmith.players.counters import CounterSettings, TrackerSettings
-from oddsmith.players.methods import settings_classes
-from oddsmith.players.searchers import SEARCHES
+from oddsmith.players.catalogue import PLAYER_SETTINGS, settings_class
+from oddsmith.players.methods import METHODS
 from oddsmith.workbench.reports.document import Table
 
 _RULES = {
@@ -35,14 +33,10 @@ def list_rules() -> None:
 
 
 def list_methods() -> None:
-    counters: dict[Any, list[str]] = {
-        CounterSettings: ["counter"],
-        TrackerSettings: ["tracker"],
-        LookaheadSettings: ["expert"],
-    }
-    for settings, names in (
-        settings_classes() | counters | {record: [name] for name, (record, _) in SEARCHES.items()}
-    ).items():
+    shared: dict[Any, list[str]] = {}
+    for name in (*METHODS, *PLAYER_SETTINGS):
+        shared.setdefault(settings_class(name), []).append(name)
+    for settings, names in shared.items():
         say(", ".join(names), "bold")
         rows = []
         for name, field in settings.model_fields.items():

@@ -29,6 +29,7 @@ Shoe = Annotated[str | None, Option(help="Counts of A, 2…9, T before the deal.
 Seen = Annotated[str | None, Option(help='Cards that are gone, such as "5 5 K".', rich_help_panel=_CARDS)]
 Seed = Annotated[int | None, Option(help="Repeats a run. Without it, one is chosen and shown.")]
 Threads = Annotated[int | None, Option(help="All cores by default. It changes no result.")]
+Cluster = Annotated[str | None, Option(help="local, or the address of a Dask scheduler. It changes no result.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Force = Annotated[bool, Option("--force", help="Replace the output file if it exists.")]
 Checkpoint = Annotated[str | None, Option(help="Where a long run keeps its progress; by default in this folder.")]
@@ -47,4 +48,6 @@ def do(job: str, options: dict[str, Any]) -> None:
         options["checkpoint"] = options["checkpoint"] or True
     if isinstance(options.get("player"), list):
         options["player"] = "+".join(options["player"])
-    show(job, getattr(oddsmith, job)(options.pop("game"), *players, **options), as_json)
+    show(
+        job, getattr(oddsmith, job)(options.pop("game" if "game" in options else "file"), *players, **options), as_json
+    )

@@ -1,6 +1,8 @@
 """How each result looks in the terminal."""
 
 import json
+from collections import Counter
+from itertools import groupby
 from typing import Any
 
 import rich.box
@@ -10,6 +12,7 @@ from rich.text import Text
 
 from oddsmith.workbench.reports import count_tables, tables
 from oddsmith.workbench.reports.document import Table
+from oddsmith.workbench.reports.study_tables import points_of, study_table
 from oddsmith.workbench.reports.tables import mistakes_table, percent, short_count, standings_table
 
 console = Console(markup=False, highlight=False, emoji=False)
@@ -19,6 +22,8 @@ def show(job: str, result: Any, as_json: bool) -> None:
     if as_json:
         print(json.dumps(result.to_dict(), allow_nan=False))
         return
+    if job == "study":
+        return _study(result)
     say(result.rules + ("" if result.deck in (None, "default") else f", deck {result.deck}"), "bold")
     _VIEWS[job](result)
 
@@ -147,6 +152,23 @@ def _compare(result: Any) -> None:
     if result.meetings:
         print_table(tables.meetings_table(result.rows, result.meetings))
     say(f"Seed {result.seed}. Report: {result.report}")
+
+
+def _study(result: Any) -> None:
+    say(result.title, "bold")
+    if result.report is None:
+        columns = ["Part", "Game", "Deck", "Player", "Settings", "Train", "Seed", "Status"]
+        cells = [[getattr(row, name.lower()) for name in columns] for row in result.rows]
+        print_table(Table(columns, [["" if c in (None, {}) else str(c).strip("{}") for c in row] for row in cells], 8))
+        return say(f"{len(cells):,} cells, of which {sum(row.status == 'missing' for row in result.rows):,} would run.")
+    for (part, metric), rows in groupby((row for row in result.rows if row.metric), lambda row: (row.part, row.metric)):
+        say(part)
+        print_table(study_table(points_of(list(rows)), metric))
+    for row in result.rows:
+        if row.error:
+            say(f"Failed: {row.player} on {row.game}, seed {row.seed}. {row.error}", "red")
+    counts = ", ".join(f"{count} {status}" for status, count in Counter(row.status for row in result.rows).items())
+    say(f"Cells: {counts}. Wrote {', '.join(filter(None, (result.csv, result.report, result.pdf)))}")
 
 
 def _tune(result: Any) -> None:

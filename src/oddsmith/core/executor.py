@@ -8,7 +8,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from oddsmith.core.errors import InputError, quoted
 
@@ -29,10 +29,22 @@ def chunks(total: int, size: int) -> Iterator[Chunk]:
 
 
 class Executor:
+    remote = False  # whether work runs where our files are not
+
     def __init__(self, threads: int | None = None) -> None:
         if threads is not None and not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
             raise InputError(f"Cannot run on {quoted(threads)} threads. Give 1 to {MAX_THREADS}.")
         self.threads = threads or _cores()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def one_at_a_time(self) -> "Executor":
+        """For work that must not share a process with its like."""
+        return Executor(1)
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Lazy, so memory does not grow with the number of items."""

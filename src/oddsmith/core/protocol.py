@@ -130,6 +130,11 @@ class Game:
             if not hasattr(cls, verb):
                 add_method(cls, verb, default)
 
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        """On another process, the engine's class still needs its default verbs."""
+        vars(self).update(fields)
+        self.__post_init__()
+
     @property
     def compiled(self) -> bool:
         return is_compiled(self.engine)

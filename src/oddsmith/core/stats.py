@@ -12,6 +12,15 @@ from numpy.typing import ArrayLike, NDArray
 Z95 = 1.959963984540054
 
 
+def mean_interval(sample: ArrayLike) -> tuple[float, float]:
+    """The mean of a few values, and its 95% half-width by Student's t. One value is taken as exact."""
+    moments = Moments.of(sample)
+    if (df := moments.n - 1) < 1:
+        return moments.mean, 0.0
+    t = (12.706, 4.303, 3.182, 2.776, 2.571)[df - 1] if df <= 5 else Z95 + 2.3723 / df + 2.8225 / df**2 + 2.556 / df**3
+    return moments.mean, moments.ci95 * t / Z95
+
+
 def expected_excess(gap: NDArray[Any], sd: NDArray[Any]) -> NDArray[Any]:
     """How far a normal error with this SD is expected to reach beyond a gap."""
     z = np.clip(gap / (sd + 1e-12), 0, 30)

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from oddsmith.core.executor import chunks
+from oddsmith.core.executor import Executor, chunks
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Count, Settings
@@ -123,7 +123,7 @@ class EvolvedChart(Learner):
         actions = self.charts.actions(genes)
         if self.settings.fitness == "exact":
             blocks = np.split(actions, range(LANES, len(actions), LANES))
-            values = self.executor.map(partial(chart_values, solver_for(self.game).ledger), blocks)
+            values = Executor(self.executor.threads).map(partial(chart_values, solver_for(self.game).ledger), blocks)
             return np.concatenate(list(values))
         rounds, game = rounds or self.settings.rounds, self.game if len(self.openings) else self.game.dealt_to_cut
         play = partial(play_crowd, game, actions, self.openings, seed)

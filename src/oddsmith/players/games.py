@@ -55,11 +55,15 @@ def require_blackjack(game: Game, job: str) -> Blackjack:
     return game
 
 
-def _read_game_file(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
-        options = tomllib.loads(read_text(path))
+        return tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f'{path} is not valid TOML: {error}. A line looks like rules = "6D H17".') from None
+        raise InputError(f'{path} is not valid TOML: {error}. A line looks like key = "text".') from None
+
+
+def _read_game_file(path: Path) -> dict[str, Any]:
+    options = read_toml(path)
     for key, value in options.items():
         if key not in _FILE_KEYS:
             raise unknown(f"key in {path},", key, _FILE_KEYS)

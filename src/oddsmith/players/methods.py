@@ -25,29 +25,21 @@ class Method(NamedTuple):
     settings: Any
 
 
-def _learner_class(name: str) -> Any:
+def learner_class(name: str) -> Any:
     module, _, attribute = METHODS[name].partition(":")
     return getattr(import_module(module), attribute)
 
 
-def settings_classes() -> dict[Any, list[str]]:
-    """Each record of settings, with the methods that take it."""
-    found: dict[Any, list[str]] = {}
-    for name in METHODS:
-        found.setdefault(_learner_class(name).settings_class, []).append(name)
-    return found
-
-
 def suitable_methods(game: Game) -> list[str]:
-    return [name for name in METHODS if not _learner_class(name).objection(game)]
+    return [name for name in METHODS if not learner_class(name).objection(game)]
 
 
 def load_method(text: str, game: Game) -> Method:
     name, given = parse_spec(text)
     if name not in METHODS:
         raise unknown("method", name, METHODS)
-    learner_class = _learner_class(name)
-    if objection := learner_class.objection(game):
+    learner = learner_class(name)
+    if objection := learner.objection(game):
         others = [*suitable_methods(game), "a search player such as mcts"]
         raise InputError(f"{name} cannot learn {game.name}: {objection}. Use {either(others)}.")
-    return Method(name, learner_class, learner_class.settings_class.parse(name, given))
+    return Method(name, learner, learner.settings_class.parse(name, given))

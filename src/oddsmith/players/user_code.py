@@ -33,7 +33,9 @@ def parse_reference(text: str) -> Reference | None:
 def load_object(reference: Reference) -> Any:
     path = Path(reference.path)
     source = read_bytes(path, MAX_TEXT_BYTES)
-    name = f"{path.stem}_{hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:8]}"
+    name = (
+        "user_" + re.sub(r"\W", "_", path.stem) + f"_{hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:8]}"
+    )
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(path.resolve())
@@ -50,6 +52,18 @@ def load_object(reference: Reference) -> Any:
         names = [key for key, value in found.items() if getattr(value, "__module__", name) == name and key[0] != "_"]
         raise unknown(f"name in {path},", reference.name, names)
     return found[reference.name]
+
+
+def loaded_sources() -> dict[str, bytes]:
+    """By module name: the files loaded so far, and the neighbours that they imported."""
+    folders = {Path(path).parent for path in _loaded}
+    files = {name: getattr(module, "__file__", None) for name, module in list(sys.modules.items())} if folders else {}
+    ours = {name: Path(file) for name, file in files.items() if isinstance(file, str) and name.isidentifier()}
+    return {
+        name: path.read_bytes()
+        for name, path in ours.items()
+        if path.parent in folders and name[:2] != "__" and path.is_file()
+    }
 
 
 def blame_any(error: BaseException) -> InputError | None:

@@ -31,4 +31,4 @@ def default_rounds(game: Game, entrants: Sequence[Entrant]) -> int:
 
 def executor_for(game: Game, entrants: Sequence[Entrant], executor: Executor) -> Executor:
     """Plain Python gains nothing from threads, and users' players share the `random` module."""
-    return executor if game.compiled and not has_guests(entrants) else Executor(1)
+    return executor if game.compiled and not has_guests(entrants) else executor.one_at_a_time()

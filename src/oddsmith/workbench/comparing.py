@@ -7,7 +7,7 @@ from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.extras import missing_extra
-from oddsmith.core.files import PathLike, check_writable, free_name, write_atomically
+from oddsmith.core.files import PathLike, free_name
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.rng import choose_seed
 from oddsmith.games.blackjack.decks import Cards
@@ -19,7 +19,7 @@ from oddsmith.players.trained import learning_game
 from oddsmith.workbench.league import Meeting, league
 from oddsmith.workbench.reports.comparison import comparison_report
 from oddsmith.workbench.reports.document import command_line
-from oddsmith.workbench.reports.html import to_html
+from oddsmith.workbench.reports.saving import check_report, save_report
 from oddsmith.workbench.results import GameResult, about
 from oddsmith.workbench.scoring import score
 from oddsmith.workbench.standings import Standing
@@ -57,7 +57,7 @@ def compare(
     """
     budget, seed, executor = parse_budget(n, seconds), choose_seed(seed), Executor(threads)
     table = load_game(game, deck, shoe, seen, seed)
-    path = check_writable(free_name("oddsmith-report", ".html") if out is None else out, force)
+    path = check_report(free_name("oddsmith-report", ".html") if out is None else out, force)
     if any(map(counts_cards, players)):
         raise InputError("compare ranks play off the top, where there is nothing to count. Use simulate or count.")
     learned = learning_game(table)
@@ -94,5 +94,5 @@ def compare(
     options = {"deck": deck, "shoe": shoe, "seen": seen, "n": budget, "seconds": seconds, "seed": seed}
     options |= {"games": games} if in_league else {}
     command = command_line("compare", table.name if game is table else game, *players, **options)
-    write_atomically(path, to_html(comparison_report(table, rows, meetings, trainings, command)))
+    save_report(comparison_report(table, rows, meetings, trainings, command), path)
     return Comparison(**about(table), seed=seed, rows=rows, meetings=meetings, report=str(path))

@@ -9,7 +9,7 @@ import numpy as np
 
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.executor import Chunk, Executor, chunks
-from oddsmith.core.files import PathLike, check_writable, write_atomically
+from oddsmith.core.files import PathLike
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.protocol import Array
 from oddsmith.core.stats import Z95
@@ -23,9 +23,10 @@ from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.players.counters import CounterSettings, Plan, check_bankroll, make_plan
 from oddsmith.players.games import GameLike, load_game, require_blackjack
 from oddsmith.players.trained import identity
+from oddsmith.workbench.cluster import executor_on
 from oddsmith.workbench.journals import Journal
 from oddsmith.workbench.reports.document import command_line
-from oddsmith.workbench.reports.html import to_html
+from oddsmith.workbench.reports.saving import check_report, save_report
 from oddsmith.workbench.results import GameResult, about, plain
 
 DEFAULT_ROUNDS = 200_000_000
@@ -108,11 +109,12 @@ def count(
     seen: Cards | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    cluster: str | None = None,
 ) -> CountResult:
     """Simulate `n` rounds of a counter with the best ramp, or the one given. `out` is an HTML report."""
     options = dict(locals())
     rounds, trip = parse_count(DEFAULT_ROUNDS if n is None else n, "number of rounds", 1000), parse_count(trip, "trip")
-    executor = Executor(threads)
+    executor = executor_on(threads, cluster)
     given = {name: options[name] for name in CounterSettings.model_fields} | {"system": str(system)}
     settings = CounterSettings.parse("count", given)
     for name, most in (("rounds_per_hour", math.inf), ("goal", math.inf), ("risk", 1)):
@@ -121,7 +123,7 @@ def count(
                 f"The {name} cannot be {quoted(options[name])}. Give over 0{' and under 1' * (most == 1)}."
             )
     if out is not None:
-        check_writable(out, force)
+        check_report(out, force)
     fixed = {"n": rounds, **plain(given)}
     journal = Journal.open(
         "count", checkpoint, resume, seed, lambda s: identity(load_game(game, deck, shoe, seen, s)) | fixed
@@ -132,7 +134,7 @@ def count(
     bankroll = 400 * plan.stakes.low if bankroll is None else bankroll
     check_bankroll(bankroll, plan.stakes.low)
 
-    with journal:
+    with journal, executor:
         tally = run_plan(plan, rounds, seed, executor, journal)
     mean, sd, goal = tally.money.moments.mean, tally.money.moments.sd, goal or bankroll
     average = float(plan.bets * plan.spots @ tally.sums[0]) / rounds
@@ -174,15 +176,23 @@ def count(
     if out is not None:
         from oddsmith.workbench.reports.counting import count_report  # plots are slow to import
 
-        changed = {
-            key: value for key, value in options.items() if value != (count.__kwdefaults__ or {}).get(key, value)
-        }
+        usual = (count.__kwdefaults__ or {}) | {"spots": spots if str(spots) == "1" else 1, "trip": 10_000}
+        changed = {key: value for key, value in (options | {"trip": trip}).items() if value != usual.get(key, value)}
         command = command_line(
             "count",
             game,
-            **changed | {"seed": seed, "out": None, "force": None, "threads": None, "checkpoint": None, "resume": None},
+            **changed
+            | {
+                "seed": seed,
+                "out": None,
+                "force": None,
+                "threads": None,
+                "checkpoint": None,
+                "resume": None,
+                "cluster": None,
+            },
         )
-        write_atomically(out, to_html(count_report(result, plan.model.effects.chart, command)))
+        save_report(count_report(result, plan.model.effects.chart, command), out)
     return result
 
 
@@ -194,23 +204,28 @@ def counting_game(game: Any) -> Blackjack:
 
 
 def run_plan(plan: Plan, n: int, seed: int, executor: Executor, journal: Journal) -> CountTally:
-    """A pilot run on other shoes first corrects the model's ramp, so that the result is not flattered."""
+    refine_ramp(plan, n, seed, executor, journal)
+    return _play("Counting", plan, chunks(n, COUNTING_ROUNDS), n, seed, executor, journal)
 
-    def played(label: str, rounds: int, first: int) -> CountTally:
-        work = CountSimulation.of(plan.game, plan.counter(), seed)
-        work(Chunk(0, 1))  # compile before the clock starts
-        parts = (Chunk(first + number, size) for number, size in chunks(rounds, COUNTING_ROUNDS))
-        return journal.add_up(label, executor, work.listed, parts, rounds, [CountTally()])[0]
 
-    if not plan.given_ramp:
-        rounds, sums, squares = played("Finding the ramp", min(n // 4, DEFAULT_ROUNDS), 2**40).sums
-        model, spots = plan.model, plan.spots
-        advantage = (sums + MODEL_ROUNDS * spots * model.advantage_with(plan.indices)) / (rounds + MODEL_ROUNDS)
-        squares = (squares + 1e4 * spots * squares.sum() / (rounds @ spots)) / (rounds + 1e4)
-        rising = 1 if model.advantage[-1] >= model.advantage[0] else -1
-        advantage = np.maximum.accumulate((advantage / squares)[::rising])[::rising] * squares
-        plan.bets = betting.best_ramp(plan.stakes, rounds / rounds.sum(), advantage, squares)
-    return played("Counting", n, 0)
+def refine_ramp(plan: Plan, n: int, seed: int, executor: Executor, journal: Journal) -> None:
+    """Correct the model's ramp by a pilot run on other shoes than the `n` rounds', so that those are not flattered."""
+    if plan.given_ramp:
+        return
+    n, model, spots = min(n // 4, DEFAULT_ROUNDS), plan.model, plan.spots
+    pilot = (Chunk(2**40 + number, size) for number, size in chunks(n, COUNTING_ROUNDS))
+    rounds, sums, squares = _play("Finding the ramp", plan, pilot, n, seed, executor, journal).sums
+    advantage = (sums + MODEL_ROUNDS * spots * model.advantage_with(plan.indices)) / (rounds + MODEL_ROUNDS)
+    squares = (squares + 1e4 * spots * squares.sum() / (rounds @ spots)) / (rounds + 1e4)
+    rising = 1 if model.advantage[-1] >= model.advantage[0] else -1
+    advantage = np.maximum.accumulate((advantage / squares)[::rising])[::rising] * squares
+    plan.bets = betting.best_ramp(plan.stakes, rounds / rounds.sum(), advantage, squares)
+
+
+def _play(label: str, plan: Plan, parts: Any, n: int, seed: int, executor: Executor, journal: Journal) -> CountTally:
+    work = CountSimulation.of(plan.game, plan.counter(), seed)
+    work(Chunk(0, 1))  # compile before the clock starts
+    return journal.add_up(label, executor, work.listed, parts, n, [CountTally()])[0]
 
 
 def _steps(bets: Array, rounds: Array) -> dict[int, float]:

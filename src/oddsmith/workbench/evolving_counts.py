@@ -8,7 +8,7 @@ from typing import Any
 from oddsmith.core import records, saved
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.executor import Executor
-from oddsmith.core.files import PathLike, check_writable, write_atomically
+from oddsmith.core.files import PathLike
 from oddsmith.core.parsing import parse_count, parse_range
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.stats import Z95
@@ -25,7 +25,7 @@ from oddsmith.players.trained import identity
 from oddsmith.workbench.counting import DEFAULT_ROUNDS, counting_game, run_plan
 from oddsmith.workbench.journals import Journal
 from oddsmith.workbench.reports.document import command_line
-from oddsmith.workbench.reports.html import to_html
+from oddsmith.workbench.reports.saving import check_report, save_report
 from oddsmith.workbench.results import GameResult, about, plain
 from oddsmith.workbench.training import prepare_checkpoint
 
@@ -73,7 +73,7 @@ def evolve_count(
         raise InputError(f"The level {level} is too high. Give 1 to {MAX_TAG}.")
     memory = Memory(level, balanced, parse_count(indices, "number of indices", 0), _values(index_values), one_switch)
     if report is not None:
-        check_writable(report, force or resume)
+        check_report(report, force or resume)
     table = counting_game(load_game(game, deck, shoe, seen, seed))
     breeder = CountBreeder(table, Stakes(low, high, usual_chip(low)), memory)
     options: dict[str, Any] = {
@@ -123,7 +123,7 @@ def evolve_count(
 
         limits = {"level": level, "unbalanced": not balanced, "indices": indices, "index_values": index_values}
         command = command_line("evolve-count", game, deck=deck, **limits, one_switch=one_switch, bets=bets, seed=seed)
-        write_atomically(report, to_html(evolved_count_report(result, breeder.effects.chart, command)))
+        save_report(evolved_count_report(result, breeder.effects.chart, command), report)
     return result
 
 

@@ -25,6 +25,7 @@ from oddsmith.players.games import GameLike, load_game, require_blackjack
 from oddsmith.players.guests import Guest
 from oddsmith.players.lookup import PlayerLike, counts_cards, load_player
 from oddsmith.players.trained import identity
+from oddsmith.workbench.cluster import executor_on
 from oddsmith.workbench.examining import examine
 from oddsmith.workbench.journals import Journal
 from oddsmith.workbench.results import GameResult, about
@@ -66,19 +67,20 @@ def grade(
     seen: Cards | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    cluster: str | None = None,
 ) -> Grade:
     """A player's value off the top of a fresh shoe, with a flat bet and no insurance.
 
     It is exact for a fixed player. Any other is graded by decision, over `n` rounds.
     """
-    rounds, executor = None if n is None else parse_count(n, "number of rounds"), Executor(threads)
+    rounds, executor = None if n is None else parse_count(n, "number of rounds"), executor_on(threads, cluster)
     fixed = {"player": str(getattr(player, "__name__", player)), "n": rounds}
     journal = Journal.open(
         "grade", checkpoint, resume, seed, lambda s: identity(load_game(game, deck, shoe, seen, s)) | fixed
     )
     seed = journal.header["seed"]
     table = require_blackjack(load_game(game, deck, shoe, seen, seed), "grade")
-    with journal:
+    with journal, executor:
         if not counts_cards(player):
             entrant = load_player(player, table.off_the_top)
             return grade_entrant(table, entrant, rounds, seed, executor, by_decision, journal)
@@ -101,7 +103,7 @@ def grade_entrant(
     """The entrant must have been made for `game.off_the_top`."""
     solver, policy = solver_for(game), entrant.make()
     known = {**about(game), "player": entrant.name, "notes": entrant.notes}
-    strategy = None if by_decision else _fixed_strategy(solver, policy)
+    strategy = None if by_decision else fixed_strategy(solver, policy)
     if strategy is None:
         losses, mistakes = examine(solver, entrant, n, seed, executor or Executor(), journal or Journal())
         sampled: dict[str, Any] = {"exact": False, "ci95": losses.ci95, "n": losses.n, "seed": seed}
@@ -123,7 +125,7 @@ def grade_entrant(
     )
 
 
-def _fixed_strategy(solver: Solver, policy: Any) -> Strategy | None:
+def fixed_strategy(solver: Solver, policy: Any) -> Strategy | None:
     """The player in the form that the solver values exactly, if it has one."""
     game = solver.game
     if isinstance(policy, ExactCards):

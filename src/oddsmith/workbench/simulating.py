@@ -24,6 +24,7 @@ from oddsmith.players.lookup import PlayerLike, load_player
 from oddsmith.players.trained import identity
 from oddsmith.workbench.budgets import chunk_size, default_rounds, executor_for
 from oddsmith.workbench.chunks import ProtocolSimulation
+from oddsmith.workbench.cluster import executor_on
 from oddsmith.workbench.journals import Journal
 from oddsmith.workbench.results import GameResult, Result, about
 
@@ -61,13 +62,14 @@ def simulate(
     seen: Cards | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    cluster: str | None = None,
 ) -> Simulation:
     """Play `n` rounds with one player in each seat. Blackjack is dealt to the cut card.
 
     `bets` are the limits for users' own players.
     """
     rounds = None if n is None else parse_count(n, "number of rounds")
-    executor, (low, high) = Executor(threads), parse_range(bets, "bets")
+    executor, (low, high) = executor_on(threads, cluster), parse_range(bets, "bets")
     if not players:
         raise InputError("simulate needs a player. Name one for each seat, such as basic.")
     fixed = {
@@ -81,7 +83,7 @@ def simulate(
     seed = journal.header["seed"]
     table = load_game(game, deck, shoe, seen, seed).with_seats(len(players))
     limits = Limits(1, high / low if high % low else int(high / low)) if isinstance(table, Blackjack) else None
-    with journal:
+    with journal, executor:
         return simulate_entrants(table, seat_players(players, table), rounds, seed, executor, limits, journal)
 
 

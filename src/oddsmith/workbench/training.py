@@ -7,7 +7,7 @@ from typing import Any
 from oddsmith.core import progress, saved
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
-from oddsmith.core.files import PathLike, check_writable, is_file, write_atomically
+from oddsmith.core.files import PathLike, check_writable, is_file
 from oddsmith.core.parsing import check_seconds, parse_count
 from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed
@@ -17,9 +17,10 @@ from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game
 from oddsmith.players.methods import load_method
 from oddsmith.players.trained import learning_game
+from oddsmith.workbench.cluster import executor_on
 from oddsmith.workbench.grading import Grade
 from oddsmith.workbench.reports.document import command_line
-from oddsmith.workbench.reports.html import to_html
+from oddsmith.workbench.reports.saving import check_report, save_report
 from oddsmith.workbench.results import GameResult, about
 from oddsmith.workbench.runs import Point, Run
 from oddsmith.workbench.scoring import score
@@ -67,11 +68,12 @@ def train(
     seen: Cards | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    cluster: str | None = None,
 ) -> Training:
     """Learn until `n` rounds in all are played or for `seconds`, or else until the method's own rule stops it."""
-    budget, executor = parse_budget(n, seconds), Executor(threads)
+    budget, executor = parse_budget(n, seconds), executor_on(threads, cluster)
     if report is not None:
-        check_writable(report, force)
+        check_report(report, force)
     checkpoint, source = prepare_checkpoint(out, resume, force)
     earlier = saved.load(source) if source else None
     seed = choose_seed(earlier.header.get("seed") if earlier and seed is None else seed)
@@ -80,17 +82,18 @@ def train(
     if source and earlier:
         run.resume(source, earlier)
     resumed_from = run.learner.n
-    stopped = run.go(budget, seconds, checkpoint)
+    with executor:
+        stopped = run.go(budget, seconds, checkpoint)
     if out is not None and checkpoint:
         saved.save(out, run.snapshot(slim))
         checkpoint.unlink(missing_ok=True)
-    result = training_result(table, run, stopped, executor, out, resumed_from)
+    result = training_result(table, run, stopped, Executor(threads), out, resumed_from)
     if report is not None:
         from oddsmith.workbench.reports.comparison import training_report  # plots are slow to import
 
         command = command_line("train", game, method, deck=deck, shoe=shoe, seen=seen, n=result.n, seed=seed)
         actions, values = run.learner.arrays().get("actions"), run.learner.state_values()
-        write_atomically(report, to_html(training_report(table, result, actions, values, command)))
+        save_report(training_report(table, result, actions, values, command), report)
     return result
 
 
@@ -106,7 +109,7 @@ def new_run(game: Game, method: str, seed: int, executor: Executor, reviewed: bo
 
     def review(entrant: Entrant) -> Point:
         with progress.quietly():
-            scored = score(game, entrant, seed, executor, share=0.05)
+            scored = score(game, entrant, seed, Executor(executor.threads), share=0.05)
         fields = ("ev", "regret") if isinstance(scored, Grade) else ("ev", "win_rate", "ci95")
         return {name: getattr(scored, name) for name in fields if getattr(scored, name) is not None}
 

@@ -1,6 +1,6 @@
 """`tune`: search a method's settings with Hyperopt, then score the winner again beside the defaults."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,19 +9,19 @@ from oddsmith.core import progress, records, saved
 from oddsmith.core.errors import InputError, unknown
 from oddsmith.core.executor import Executor
 from oddsmith.core.extras import require_extra
-from oddsmith.core.files import PathLike, is_file, make_folder, write_atomically
+from oddsmith.core.files import PathLike, is_file, make_folder
 from oddsmith.core.parsing import parse_count, parse_spec
 from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed, stream
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.shoes import Counts
-from oddsmith.methods.lookahead import LookaheadSettings
+from oddsmith.players.catalogue import PLAYER_SETTINGS
 from oddsmith.players.games import GameLike, load_game
 from oddsmith.players.methods import load_method
-from oddsmith.players.searchers import SEARCHES
 from oddsmith.players.trained import identity, learning_game
+from oddsmith.workbench.cluster import executor_on
 from oddsmith.workbench.reports.document import command_line
-from oddsmith.workbench.reports.html import to_html
+from oddsmith.workbench.reports.saving import save_report
 from oddsmith.workbench.reports.tuning import tuning_report
 from oddsmith.workbench.results import GameResult, about, plain
 from oddsmith.workbench.spaces import parse_space, suggest
@@ -59,13 +59,18 @@ def tune(
     seen: Cards | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    cluster: str | None = None,
 ) -> Tuning:
     """Try settings until the folder `out` holds so many `trials`. Each trains for `n` or `seconds`.
 
     Settings given in `method` stay fixed. A search that is there already goes on, unless `force` starts it again.
     """
     require_extra("tune", "deep", "hyperopt")
-    wanted, budget, executor = parse_count(trials, "number of trials"), parse_budget(n, seconds), Executor(threads)
+    wanted, budget, executor = (
+        parse_count(trials, "number of trials"),
+        parse_budget(n, seconds),
+        executor_on(threads, cluster),
+    )
     if wanted > MAX_TRIALS:
         raise InputError(f"{wanted:,} trials are over the limit of {MAX_TRIALS:,}. Ask for fewer.")
     path = Path(out) / "trials.json"
@@ -84,23 +89,23 @@ def tune(
         make_folder(out, "report.html", True) / "report.html",
     )
 
-    executor = Executor(1) if seconds else executor  # trials that share the cores would get less done in their time
-    with progress.task("Tuning", wanted) as reached:
-        while len(done) < wanted:
-            first = len(done) // WAVE * WAVE
-            history = [(trial.settings, trial.score) for trial in done[:first]]
-            numbers = range(len(done), min(first + WAVE, wanted))
-            jobs = [(suggest(parsed, history, _seed(seed, 0, number)), _seed(seed, 1, number)) for number in numbers]
-            for trial in executor.map(Attempt(table, method, budget, seconds, 0.5, path.parent), jobs):
+    folder = None if executor.remote else path.parent
+    with executor:
+        # Trials that shared the cores would get less done in their time.
+        runner = executor.one_at_a_time() if seconds else executor
+        with progress.task("Tuning", wanted) as reached:
+            for trial in _trials(
+                runner, Attempt(table, method, budget, seconds, 0.5, folder), parsed, done, wanted, seed
+            ):
                 done.append(trial)
                 records.save(path, "search", header | {"trials": plain(done)})
                 reached(len(done))
-    if not (scored := [trial for trial in done if trial.score is not None]):
-        raise InputError(f"Every trial failed. The last said: {done[-1].error}")
-    winner = max(scored, key=lambda trial: trial.score or 0.0)
-    with progress.task("Scoring the winner again"):
-        jobs = [(settings, _seed(seed, 2, 0)) for settings in (winner.settings, {})]
-        best, defaults = executor.map(Attempt(table, method, budget, seconds, 2, path.parent), jobs)
+        if not (scored := [trial for trial in done if trial.score is not None]):
+            raise InputError(f"Every trial failed. The last said: {done[-1].error}")
+        winner = max(scored, key=lambda trial: trial.score or 0.0)
+        with progress.task("Scoring the winner again"):
+            jobs = [(settings, _seed(seed, 2, 0)) for settings in (winner.settings, {})]
+            best, defaults = runner.map(Attempt(table, method, budget, seconds, 2, folder), jobs)
 
     found: dict[str, Any] = {"best": best, "defaults": defaults, "trials": done, "resumed_from": resumed_from}
     result = Tuning(**about(table), **found, space=searched, seed=seed, report=str(report))
@@ -115,8 +120,21 @@ def tune(
         "seen": seen,
     }
     command = command_line("tune", game, method, **options, seed=seed, out=out)
-    write_atomically(report, to_html(tuning_report(table, result, parsed, command)))
+    save_report(tuning_report(table, result, parsed, command), report)
     return result
+
+
+def _trials(
+    executor: Executor, attempt: Attempt, space: dict[str, Any], done: list[Trial], wanted: int, seed: int
+) -> Iterator[Trial]:
+    """The caller adds each to `done`."""
+    while len(done) < wanted:
+        first = len(done) // WAVE * WAVE
+        history = [(trial.settings, trial.score) for trial in done[:first]]
+        numbers = range(len(done), min(first + WAVE, wanted))
+        yield from executor.map(
+            attempt, [(suggest(space, history, _seed(seed, 0, at)), _seed(seed, 1, at)) for at in numbers]
+        )
 
 
 def _seed(seed: int, *path: int) -> int:
@@ -125,10 +143,8 @@ def _seed(seed: int, *path: int) -> int:
 
 def _space(method: str, game: Game, given: str | Mapping[str, str] | None) -> dict[str, str]:
     name, fixed = parse_spec(method)
-    searches = {name: record for name, (record, _) in SEARCHES.items()} | {"expert": LookaheadSettings}
-    record = type(
-        searches[name].parse(name, fixed) if name in searches else load_method(method, learning_game(game)).settings
-    )
+    record = PLAYER_SETTINGS.get(name) or type(load_method(method, learning_game(game)).settings)
+    record.parse(name, fixed)
     space = parse_spec(f"space:{given}").settings if isinstance(given, str) else dict(given or record.space)
     for key in space:
         if key not in record.model_fields:

@@ -1,10 +1,12 @@
 """What a report is made of. All text is plain, and renderers escape it."""
 
 import shlex
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from oddsmith import __version__
 from oddsmith.games.blackjack.charts import Chart
 
 
@@ -50,6 +52,13 @@ class Document:
     subtitle: str
     command: str  # that makes it again
     blocks: list[Block] = field(default_factory=list)
+
+    @property
+    def versions(self) -> str:
+        from importlib.metadata import version  # slow to import
+
+        libraries = f"NumPy {version('numpy')} and Numba {version('numba')}"
+        return f"with Oddsmith {__version__}, Python {sys.version.split()[0]}, {libraries}."
 
 
 def command_line(*words: Any, **options: Any) -> str:

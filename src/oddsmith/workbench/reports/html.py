@@ -1,9 +1,7 @@
 """A document as one HTML file that needs no network and no script."""
 
 from html import escape
-from importlib.metadata import version
 
-from oddsmith import __version__
 from oddsmith.games.blackjack.chart_views import html_chart
 from oddsmith.workbench.reports.document import Block, Document, Figure, Heading, Paragraph, Table
 
@@ -31,7 +29,6 @@ code { background: #f1f3f2; padding: .1rem .3rem; }
 
 
 def to_html(document: Document) -> str:
-    versions = f"Oddsmith {__version__}, NumPy {version('numpy')}, Numba {version('numba')}"
     return "\n".join(
         [
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
@@ -39,7 +36,7 @@ def to_html(document: Document) -> str:
             f"<title>{escape(document.title)}</title>\n<style>{_STYLE}</style>\n<main>",
             f'<h1>{escape(document.title)}</h1>\n<p class="subtitle">{escape(document.subtitle)}</p>',
             *map(_block, document.blocks),
-            f"<footer>Made by <code>{escape(document.command)}</code> with {versions}.</footer>",
+            f"<footer>Made by <code>{escape(document.command)}</code> {document.versions}</footer>",
             "</main>\n</html>\n",
         ]
     )

@@ -1,0 +1,151 @@
+"""Playing numbered deals, so that every player meets the same ones.
+
+Luck starts afresh from the deal's number at each round, or at each shuffle where a shoe outlives a round.
+Otherwise one player's extra card would change all the deals after it.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.policies import seat
+from oddsmith.core.protocol import NOBODY, Array, Game, State
+from oddsmith.core.rng import Stream, bits, stream
+from oddsmith.games.blackjack.exact.examiner import Examiner
+from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.players.api import Limits
+from oddsmith.players.entrant import Entrant
+from oddsmith.players.table import Table
+from oddsmith.workbench.budgets import has_guests
+
+PIECE = 50_000  # rounds between returns to Python
+
+
+@compiled
+class Winnings(NamedTuple):
+    place: int
+
+    def is_new_deal(self, engine: Any, state: State) -> bool:
+        return True
+
+    def on_choice(self, engine: Any, state: State, action: int) -> float:
+        return 0.0
+
+    def on_end(self, engine: Any, state: State) -> float:
+        return engine.payoff(state, self.place)
+
+    def on_start(self, engine: Any, state: State) -> float:
+        """The stake."""
+        return 1.0
+
+
+@compiled
+class ShoeWinnings(NamedTuple):
+    player: Any  # one that has `stakes`, or `Flat`
+    shoe: Array  # [1, rank] scratch
+    bet: Array  # [1]
+
+    def is_new_deal(self, engine: Any, state: State) -> bool:
+        return state.before_cut <= 0 or not engine.removal
+
+    def on_choice(self, engine: Any, state: State, action: int) -> float:
+        return 0.0
+
+    def on_end(self, engine: Any, state: State) -> float:
+        return engine.payoff(state, 0)
+
+    def on_start(self, engine: Any, state: State) -> float:
+        for rank in range(self.shoe.shape[1]):
+            self.shoe[0, rank] = state.left[rank]
+        self.player.stakes(engine, self.shoe, self.bet)
+        return self.bet[0]
+
+
+@compiled
+class Flat(NamedTuple):
+    amount: float = 1.0
+
+    def stakes(self, engine: Any, shoes: Array, out: Array) -> None:
+        out[0] = self.amount
+
+
+@compiled
+class Regrets(NamedTuple):
+    examiner: Examiner
+    values: Array  # scratch, as `Examiner.charge` wants it
+    sums: Array
+
+    def is_new_deal(self, engine: Any, state: State) -> bool:
+        return True
+
+    def on_choice(self, engine: Any, state: State, action: int) -> float:
+        return self.examiner.charge(engine, state, action, self.values, self.sums)
+
+    def on_end(self, engine: Any, state: State) -> float:
+        return 0.0
+
+    def on_start(self, engine: Any, state: State) -> float:
+        return 1.0
+
+
+def mean_over(
+    game: Game, entrants: Sequence[Entrant], examiner: Examiner | None, seed: int, batch: int, rounds: int
+) -> float:
+    """The first entrant's mean winnings, or with an examiner its mean regret. In a contest the seats rotate."""
+    total, turns = 0.0, game.seats if game.contest else 1
+    for turn in range(turns):
+        seated = [entrants[(place - turn) % len(entrants)] for place in range(game.seats)]
+        made = {id(entrant): entrant.make() for entrant in seated}
+        judge: Any = Winnings(turn)
+        if examiner is not None:
+            actions = len(game.actions)
+            judge = Regrets(examiner, np.zeros(actions), np.zeros((game.table_size, actions, actions, 2)))
+        elif isinstance(game, Blackjack):
+            bettor = made[id(seated[0])] if seated[0].bets else Flat()
+            judge = ShoeWinnings(bettor, np.zeros((1, len(game.shoe.ranks)), np.int16), np.zeros(1))
+        deals, luck, choices = (stream(seed, batch, turn, use) for use in range(3))
+        share = len(range(turn, rounds, turns))
+        if has_guests(seated):
+            limits = Limits(1, 12) if isinstance(judge, ShoeWinnings) else None
+            total += _play_at_table(Table(game, seated, seed, batch * turns + turn, limits), judge, deals, share)
+            continue
+        policy, state = seat([made[id(entrant)] for entrant in seated]), game.new_states()[0]
+        for first in range(0, share, PIECE):
+            total += _play(game.engine, state, policy, judge, deals, luck, choices, min(PIECE, share - first))
+    return total / rounds
+
+
+@kernel
+def _play(
+    engine: Any, state: State, policy: Any, judge: Any, deals: Stream, luck: Stream, choices: Stream, rounds: int
+) -> float:
+    total = 0.0
+    for _ in range(rounds):
+        if judge.is_new_deal(engine, state):
+            luck[0] = bits(deals)
+        engine.start(state)
+        stake = judge.on_start(engine, state)
+        engine.advance(state, luck)
+        while engine.mover(state) != NOBODY:
+            action = policy.choose(engine, state, choices)
+            total += judge.on_choice(engine, state, action)
+            engine.apply(state, action)
+            engine.advance(state, luck)
+        total += stake * judge.on_end(engine, state)
+    return total
+
+
+def _play_at_table(table: Table, judge: Any, deals: Stream, rounds: int) -> float:
+    total, engine = 0.0, table.game.engine
+    for _ in range(rounds):
+        if judge.is_new_deal(engine, table.states[0]):
+            table.luck[0] = bits(deals)
+        table.begin()
+        while not table.over:
+            action = table.choice()
+            total += judge.on_choice(engine, table.round.state, action)
+            table.act(action)
+        total += table.bets[0] * judge.on_end(engine, table.round.state)
+    return total

@@ -1,0 +1,116 @@
+"""Measuring one cell. A sampled figure comes as batch means, and batch for batch all players meet the same deals."""
+
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from oddsmith.core import progress
+from oddsmith.core.errors import InputError
+from oddsmith.core.executor import Chunk, Executor, chunks
+from oddsmith.core.parsing import parse_spec
+from oddsmith.core.stats import Moments
+from oddsmith.games.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation
+from oddsmith.games.blackjack.exact.solver import solver_for
+from oddsmith.players.counters import CounterSettings, Plan, make_plan
+from oddsmith.players.entrant import Entrant
+from oddsmith.players.lookup import load_player
+from oddsmith.players.methods import METHODS
+from oddsmith.players.trained import learning_game
+from oddsmith.workbench.budgets import default_rounds
+from oddsmith.workbench.counting import counting_game, refine_ramp
+from oddsmith.workbench.grading import fixed_strategy, grade_entrant
+from oddsmith.workbench.journals import Journal
+from oddsmith.workbench.studies.deals import mean_over
+from oddsmith.workbench.studies.files import Cell
+from oddsmith.workbench.trials import ready
+
+BATCHES = 40
+COUNTED_ROUNDS = 40_000_000
+
+
+@dataclass
+class Outcome:
+    metric: str = ""  # regret, ev, win_rate or score
+    batches: list[float] = field(default_factory=list)  # just one if it is exact
+    n: int | None = None
+    seconds: float = 0.0
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """A cell with its files read, so that it can run anywhere."""
+
+    cell: Cell
+    game: Any = None
+    player: Entrant | Plan | None = None  # None for a method, which is still to be trained
+    others: Entrant | None = None
+    checkpoint: Path | None = None
+    error: str | None = None
+
+    @classmethod
+    def of(cls, cell: Cell, checkpoint: Path | None) -> "Job":
+        try:
+            game, text = cell.load_game(), cell.located(cell.name)
+            player: Entrant | Plan | None = None
+            if cell.measure == "count":
+                player = make_plan(counting_game(game), CounterSettings.parse("counter", parse_spec(text).settings))
+            elif text.partition(":")[0].lower() not in METHODS and cell.measure != "solve":
+                player = load_player(text, learning_game(game) if cell.measure == "grade" else game)
+            return cls(
+                cell, game, player, load_player(cell.located(cell.against), game) if cell.against else None, checkpoint
+            )
+        except Exception as error:
+            return cls(cell, error=_worded(error))
+
+
+def measure(job: Job) -> Outcome:
+    started = time.perf_counter()
+    try:
+        with progress.quietly():
+            outcome = Outcome(error=job.error) if job.error else _measure(job)
+    except Exception as error:  # the other cells must go on
+        outcome = Outcome(error=_worded(error))
+    outcome.seconds = time.perf_counter() - started
+    return outcome
+
+
+def _worded(error: Exception) -> str:
+    return (str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}")[:400]
+
+
+def _measure(job: Job) -> Outcome:
+    cell, game, examiner = job.cell, job.game, None
+    if cell.measure == "solve":
+        return Outcome("ev", [solver_for(game).ev])
+    if isinstance(job.player, Plan):
+        return _score(job.player, cell.n or COUNTED_ROUNDS, cell.seed)
+    entrant = job.player or ready(game, cell.name, cell.train, None, cell.seed, Executor(1), job.checkpoint)
+    if cell.measure == "grade":
+        solver = solver_for(game)
+        if fixed_strategy(solver, entrant.make()) is not None:
+            return Outcome("regret", [grade_entrant(game, entrant).regret or 0.0])
+        game, examiner = solver.game, solver.examiner
+    elif entrant.spots > 1:
+        raise InputError('simulate gives a player one seat here. Use measure = "count" for several spots.')
+    entrants = [entrant, *[job.others or entrant] * (game.seats - 1)]
+    size = -(-(cell.n or default_rounds(game, entrants)) // (BATCHES * game.seats)) * game.seats
+    means = [mean_over(game, entrants, examiner, cell.seed, batch, size) for batch in range(BATCHES)]
+    return Outcome("regret" if examiner else "win_rate" if game.contest else "ev", means, size * BATCHES)
+
+
+def _score(plan: Plan, n: int, seed: int) -> Outcome:
+    """SCORE is no mean, so each batch gives its linear part. It is negative in a losing game."""
+    refine_ramp(plan, n, seed, Executor(1), Journal())
+    work, size = CountSimulation.of(plan.game, plan.counter(), seed), -(-n // BATCHES)
+    batches = [
+        sum(
+            (work(Chunk(batch << 20 | at, rounds)).money.moments for at, rounds in chunks(size, COUNTING_ROUNDS)),
+            Moments(),
+        )
+        for batch in range(BATCHES)
+    ]
+    whole = sum(batches, Moments())
+    scale = 1e6 * abs(whole.mean) / (whole.sd**2 or 1)
+    return Outcome("score", [scale * (2 * batch.mean - whole.mean) for batch in batches], size * BATCHES)
