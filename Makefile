@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run demo test check verify fuzz bench
+.PHONY: run demo serve test check verify fuzz bench
 
 run: $(VENV)/.core  ## the main job
 	$(BIN)/oddsmith compare "6D H17 DAS LS"
@@ -11,6 +11,9 @@ run: $(VENV)/.core  ## the main job
 demo: $(VENV)/.core  ## watch a trained player
 	$(BIN)/oddsmith train "6D H17 DAS LS" q-learning -n 20M --seed 1 --out $(VENV)/demo.player --force
 	$(BIN)/oddsmith play "6D H17 DAS LS" $(VENV)/demo.player --hints -n 20
+
+serve: $(VENV)/.web  ## the web app
+	$(BIN)/oddsmith serve
 
 test: check  ## the quick tests, after the checks
 	$(BIN)/pytest
@@ -34,6 +37,10 @@ bench: $(VENV)/.bench  ## speed beside the peers; keep the machine quiet
 $(VENV)/.core: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) --editable .
+	touch $@
+
+$(VENV)/.web: $(VENV)/.core
+	$(PIP) --editable ".[web]"
 	touch $@
 
 $(VENV)/.dev: $(VENV)/.core

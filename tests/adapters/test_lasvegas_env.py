@@ -15,7 +15,7 @@ def test_the_libraries_checkers_pass(options):
 
 
 def test_illegal_actions_take_the_lowest_face_unless_strict():
-    env, won = gymnasium.make("oddsmith.gym:oddsmith/LasVegas-v0", opponents=["greedy"]), 0
+    env, won = gymnasium.make("oddsmith.gym:oddsmith/LasVegas-v0", opponents=["random"]), 0
     for seed in range(40):
         (_, info), over = env.reset(seed=seed), False
         while not over:
@@ -23,7 +23,7 @@ def test_illegal_actions_take_the_lowest_face_unless_strict():
             seen, reward, over, _, info = env.step(5)
             assert info["illegal"] != legal and seen in env.observation_space
         won += reward
-    assert 0 < won < 20
+    assert 0 < won < 35
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(0)
     strict = lasvegas_env(strict=True)

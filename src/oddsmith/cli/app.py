@@ -252,6 +252,24 @@ def play(
 
 
 @app.command()
+def serve(
+    players: Annotated[
+        list[str] | None, Argument(metavar="[PLAYER]...", help="Your own, to offer at the tables.")
+    ] = None,
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    host: Annotated[str, Option(help="Where to listen. Anyone who can reach it can use it.")] = "127.0.0.1",
+    allow_host: Annotated[list[str] | None, Option(help="Another name that browsers may use for it.")] = None,
+) -> None:
+    """Open the web app: play, watch, step back and see why."""
+    from oddsmith.core.extras import require_extra
+
+    require_extra("serve", "web", "fastapi", "uvicorn")
+    from oddsmith.web import server
+
+    server.serve(players or [], host, port, allow_host or [])
+
+
+@app.command()
 def rules() -> None:
     """List blackjack's rule shorthand, presets and decks."""
     from oddsmith.cli.listings import list_rules

@@ -37,6 +37,8 @@ def run(app: Any) -> NoReturn:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         bars.stop.set()
         finished.wait(GRACE_SECONDS)
+        for farewell in bars.farewells:
+            farewell()
         with files.writing:
             bars.close()
             errors.print("Stopped.")

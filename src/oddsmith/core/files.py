@@ -7,7 +7,9 @@ import re
 import secrets
 import sys
 import threading
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
 
@@ -16,22 +18,50 @@ from oddsmith.core.errors import InputError, quoted
 PathLike = str | os.PathLike[str]
 
 MAX_TEXT_BYTES = 2_000_000
+_folders: ContextVar[tuple[Path, ...] | None] = ContextVar("folders", default=None)
 writing = threading.RLock()  # held during a write, so that Ctrl-C can wait for its end
+
+
+@contextmanager
+def _reachable(folders: tuple[Path, ...] | None) -> Iterator[None]:
+    token = _folders.set(folders)
+    try:
+        yield
+    finally:
+        _folders.reset(token)
+
+
+def sealed(*folders: Path) -> AbstractContextManager[None]:
+    """Within it no file can be read or found, except in these folders. It is for text that comes from a request."""
+    return _reachable(folders)
+
+
+def unsealed() -> AbstractContextManager[None]:
+    return _reachable(None)
+
+
+def _in_reach(path: PathLike) -> bool:
+    folders = _folders.get()
+    return folders is None or Path(path).parent in folders
 
 
 def is_file(path: PathLike) -> bool:
     try:
-        return Path(path).is_file()
+        return _in_reach(path) and Path(path).is_file()
     except (OSError, ValueError):
         return False
 
 
 def is_folder(path: PathLike) -> bool:
-    return os.path.isdir(path)  # noqa: PTH112  unlike Path's, it never raises
+    return _in_reach(path) and os.path.isdir(path)  # noqa: PTH112  unlike Path's, it never raises
 
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
     """`-` is standard input."""
+    if not _in_reach(path):
+        raise InputError(
+            f"{quoted(path)} names a file, which a request may not. Give it to `oddsmith serve`, or upload it."
+        )
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
             data = file.read(limit + 1)

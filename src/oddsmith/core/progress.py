@@ -11,6 +11,7 @@ class Watcher:
 
     def __init__(self) -> None:
         self.stop = threading.Event()
+        self.farewells: list[Callable[[], None]] = []  # to call if the process must end at once
 
     def begin(self, label: str, total: float | None) -> None:
         """A task starts. Tasks nest."""
@@ -58,6 +59,10 @@ def task(label: str, total: float | None = None) -> Iterator[Callable[[float], N
         yield reached
     finally:
         watcher.end()
+
+
+def on_stop(farewell: Callable[[], None]) -> None:
+    _watcher.get().farewells.append(farewell)
 
 
 def note(text: str) -> None:

@@ -12,7 +12,7 @@ import safetensors
 import safetensors.numpy
 
 from oddsmith.core.errors import InputError
-from oddsmith.core.files import PathLike, read_bytes, write_atomically
+from oddsmith.core.files import PathLike, is_file, read_bytes, write_atomically
 from oddsmith.core.protocol import Array
 from oddsmith.core.records import check_version, reading
 
@@ -36,6 +36,8 @@ def save(path: PathLike, saved: Saved) -> None:
 
 def looks_saved(path: PathLike) -> bool:
     """Whether a file starts as a saved one does, even if it is cut short."""
+    if not is_file(path):
+        return False
     try:
         with Path(path).open("rb") as file:
             start = file.read(9)
@@ -57,6 +59,13 @@ def load(path: PathLike) -> Saved:
         if record["checksum"] != _checksum(saved.header, saved.arrays):
             raise ValueError
     return saved._replace(arrays={name: array.copy() for name, array in saved.arrays.items()})
+
+
+def header_of(path: Path) -> dict[str, Any]:
+    """Of a file that this program has just saved, without reading its arrays."""
+    with path.open("rb") as file:
+        metadata = json.loads(file.read(int.from_bytes(file.read(8), "little")))["__metadata__"]
+    return dict(json.loads(metadata["oddsmith"])["header"])
 
 
 def check_same(path: object, before: dict[str, Any], now: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.files import PathLike, read_text
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.protocol import Game
-from oddsmith.games.blackjack.decks import DECK_NAMES, Cards, load_deck
+from oddsmith.games.blackjack.decks import DECK_NAMES, Cards, Deck, load_deck
 from oddsmith.games.blackjack.game import Blackjack, blackjack
 from oddsmith.games.blackjack.shoes import Counts, fill_shoe
 from oddsmith.games.blackjack.shorthand import parse_rules
@@ -22,7 +22,7 @@ _FILE_KEYS = {"rules": (str,), "deck": (str,), "shoe": (str, list), "seen": (str
 
 def load_game(
     game: GameLike,
-    deck: PathLike | None = None,
+    deck: PathLike | Deck | None = None,
     shoe: Counts | None = None,
     seen: Cards | None = None,
     seed: int = 0,
@@ -32,7 +32,7 @@ def load_game(
         game = load_object(reference)
         if not isinstance(game, Game):
             raise InputError(f"{reference.name} in {reference.path} is not a game. Make it an oddsmith.Game.")
-    if not isinstance(game, Game) and re.match(r"\s*las[ _-]?vegas\s*(:|$)", str(game), re.IGNORECASE):
+    if not isinstance(game, Game) and names_lasvegas(str(game)):
         game = parse_lasvegas(parse_spec(str(game)).settings)
     if isinstance(game, Game):
         if (deck, shoe, seen) != (None, None, None):
@@ -42,11 +42,15 @@ def load_game(
     if options["rules"].lower().endswith(".toml"):
         options = _read_game_file(Path(options["rules"]))
     options |= {key: value for key, value in (("deck", deck), ("shoe", shoe), ("seen", seen)) if value is not None}
-    if options["rules"].lower().startswith("lasvegas"):
+    if names_lasvegas(options["rules"]):
         return load_game(options["rules"], options.get("deck"), options.get("shoe"), options.get("seen"))
     rules = parse_rules(options["rules"])
-    cards = load_deck(options.get("deck", "default"), seed)
+    cards = deck if isinstance(deck, Deck) else load_deck(options.get("deck", "default"), seed)
     return blackjack(rules, fill_shoe(rules, cards, options.get("shoe"), options.get("seen")))
+
+
+def names_lasvegas(text: str) -> bool:
+    return re.match(r"\s*las[ _-]?vegas\s*(:|$)", text, re.IGNORECASE) is not None
 
 
 def require_blackjack(game: Game, job: str) -> Blackjack:

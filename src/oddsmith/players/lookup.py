@@ -38,7 +38,7 @@ _FIXED: dict[str, tuple[type[Game], Callable[[Any], Policy | Chart | Entrant]]] 
     "threshold": (Blackjack, lambda game: Lookup(simple.threshold(game))),
     "timid": (Blackjack, lambda game: Lookup(simple.timid(game))),
     "greedy": (LasVegas, lambda game: Greedy()),
-    "network": (LasVegas, lambda game: _networks().network("network", saved.load(_networks().SHIPPED), game)),
+    "network": (LasVegas, lambda game: _networks().network("network", _networks().shipped(), game)),
     "random": (Game, lambda game: Uniform()),
 }
 

@@ -1,11 +1,13 @@
 """Networks as players: trained files, and the shipped `network` and `expert`."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from oddsmith.core import saved
 from oddsmith.core.errors import InputError
+from oddsmith.core.files import unsealed
 from oddsmith.core.kernels import is_compiled
 from oddsmith.core.protocol import Array, Game, Policy, State
 from oddsmith.methods.dqn.network import EFFORT, Network, Shape, new_network
@@ -15,6 +17,12 @@ from oddsmith.methods.lookahead import LookaheadSettings, new_lookahead
 from oddsmith.players.entrant import Entrant
 
 SHIPPED = Path(__file__).with_name("lasvegas.safetensors")
+
+
+@cache
+def shipped() -> saved.Saved:
+    with unsealed():
+        return saved.load(SHIPPED)
 
 
 def read_network(name: str, file: saved.Saved, game: Game) -> tuple[Callable[[], Network], Rewards]:
@@ -40,8 +48,8 @@ def network(name: str, file: saved.Saved, game: Game) -> Entrant:
 
 def expert(text: str, given: dict[str, Any], game: Game, load: Callable[[str, Game], Entrant]) -> Entrant:
     settings = LookaheadSettings.parse("expert", given)
-    path = SHIPPED if settings.network == "network" else settings.network
-    (make, rewards), others = read_network(settings.network, saved.load(path), game), load(settings.opponents, game)
+    file = shipped() if settings.network == "network" else saved.load(settings.network)
+    (make, rewards), others = read_network(settings.network, file, game), load(settings.opponents, game)
     plain_policy(others, "expert")
     return Entrant(
         text, lambda: new_lookahead(game, settings, make(), rewards, others.make()), effort=settings.samples * 10

@@ -4,18 +4,18 @@ import numpy as np
 
 from oddsmith.core.protocol import Game, State
 from oddsmith.core.rng import stream
-from oddsmith.games.blackjack.exact.solver import solver_for
+from oddsmith.games.blackjack.exact.solver import Solver, solver_for
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.lasvegas.game import LasVegas
 from oddsmith.players.lookup import load_player
 from oddsmith.players.searchers import evidence
 
 
-def hint(game: Game, state: State) -> dict[str, float]:
+def hint(game: Game, state: State, solver: Solver | None = None) -> dict[str, float]:
     """Best first. In blackjack they are exact values off the top; elsewhere, the network's or a search's estimates."""
     values = np.zeros(len(game.actions))
     if isinstance(game, Blackjack):
-        solver_for(game).examiner.appraise(game.engine, state, values)
+        (solver or solver_for(game)).examiner.appraise(game.engine, state, values)
     elif isinstance(game, LasVegas) and (own := load_player("network", game).values):
         values = own(state)
     else:

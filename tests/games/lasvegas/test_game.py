@@ -58,7 +58,7 @@ def test_notes_and_dice_are_conserved_and_paid_by_the_rule(game):
             assert state["dice"][:, WHITE].sum() + state["white"].sum() == 8 * game.neutral
             assert state["pile"].sum() + state["under"] + state["won"].sum() + (state["notes"] > 0).sum() == 54
             assert all(sum(c.notes) >= 50 > sum(c.notes[1:]) for c in payouts(game, state))
-            starters += [played.mover] * (len(starters) == state["round"])
+            starters += [played.mover] * int(len(starters) == state["round"])
             copy = game.new_states()[0]
             set_position(game, copy, read_position(json.dumps(position_of(game, state))))
             assert position_of(game, copy) == position_of(game, state)

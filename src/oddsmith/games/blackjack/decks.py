@@ -11,7 +11,7 @@ import numpy as np
 
 from oddsmith.core.errors import InputError, either, quoted, unknown
 from oddsmith.core.files import PathLike, is_file
-from oddsmith.core.sheets import read_rows
+from oddsmith.core.sheets import Row, read_rows
 
 POINT = 1000  # card values are whole thousandths of a point, so sums are exact
 MAX_RANKS = 32
@@ -154,14 +154,13 @@ def load_deck(name: PathLike, seed: int = 0) -> Deck:
     elif key in _NAMED:
         names, copies = list(_NAMED[key][0]), _NAMED[key][1]
     elif is_file(name) or re.search(r"[./\\]", key):
-        return _read_deck(name)
+        return parse_deck(read_rows(name), name)
     else:
         raise unknown("deck", name, DECK_NAMES, f"Use {either(DECK_NAMES)}, or a CSV file of rank,value,count.")
     return Deck(key, tuple(Rank(rank, round(_VALUES[rank] * POINT), copies) for rank in names))
 
 
-def _read_deck(path: PathLike) -> Deck:
-    rows = read_rows(path)
+def parse_deck(rows: list[Row], path: PathLike) -> Deck:
     if all(len(row.cells) == 1 for row in rows):
         rows = [row._replace(cells=row.cells[0].split()) for row in rows]
     headers = [[cell.lower() for cell in row.cells] for row in rows]

@@ -33,6 +33,25 @@ TOKENS: dict[str, tuple[str, Any]] = {
     "NPUSH21": ("push_21", False),
     "CSM": ("penetration", Fraction(0)),
 }
+# The usual choices in words, for menus.
+MEANINGS = {
+    "Decks": {f"{decks}D": f"{decks} deck{'s' * (decks > 1)}" for decks in (1, 2, 4, 6, 8)} | {"INF": "infinite"},
+    "Soft 17": {"S17": "dealer stands", "H17": "dealer hits"},
+    "Double on": {
+        "DOA": "any two cards",
+        "D9": "hard 9 to 11",
+        "D10": "hard 10 or 11",
+        "DAN": "any cards",
+        "ND": "never",
+    },
+    "After a split": {"DAS": "may double", "NDAS": "may not double"},
+    "Split to": {"SP4": "four hands", "SP3": "three hands", "SP2": "two hands", "SP1": "no splitting"},
+    "Resplit aces": {"NRSA": "no", "RSA": "yes"},
+    "Surrender": {"NS": "none", "LS": "late", "ES": "early", "ES10": "early, against tens"},
+    "Hole card": {"PEEK": "dealer peeks", "NOPEEK": "not checked", "ENHC": "none", "OBO": "none; first bet only"},
+    "Natural pays": {ratio: ratio for ratio in ("3:2", "6:5", "1:1")},
+    "Dealt": {share: share for share in ("50%", "67%", "75%", "83%")} | {"CSM": "one round"},
+}
 _UNSAID = ("NHSA", "NPUSH21")  # needed only to override a preset
 _NUMBER = r"(\d{1,9}(?:\.\d{1,9})?)"
 

@@ -1,0 +1,53 @@
+"""What every request passes: only our own host and origin, a limit on its size, and no way to a file."""
+
+from collections.abc import Collection
+from typing import Any
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+
+from oddsmith.core.files import sealed
+from oddsmith.web.models import MAX_UPLOAD
+
+LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+MAX_BODY = 2 * MAX_UPLOAD
+_HEADERS = {
+    "content-security-policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-cache",
+}
+
+
+class Guard:
+    def __init__(self, app: Any, hosts: Collection[str]) -> None:
+        self.app, self.hosts = app, {*LOOPBACK, *map(str.lower, hosts)}
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        headers = Headers(scope=scope)
+        host = headers.get("host", "").lower()
+        name = host.rpartition(":")[0] if host.rpartition(":")[2].isdigit() else host
+        if name not in self.hosts or headers.get("origin", f"http://{host}").lower().partition("://")[2] != host:
+            refusal = "This server answers only its own page. Start it with --allow-host to use another name."
+            return await JSONResponse({"detail": refusal}, 403)(scope, receive, send)
+
+        body, more = bytearray(), True
+        while more:
+            message = await receive()
+            body, more = body + message.get("body", b""), message.get("more_body", False)
+            if len(body) > MAX_BODY:
+                refusal = f"The upload is over the limit of {MAX_UPLOAD // 10**6} MB. Check that it is the right file."
+                return await JSONResponse({"detail": refusal}, 413)(scope, receive, send)
+        unread = [{"type": "http.request", "body": bytes(body)}]
+
+        async def replay() -> Any:
+            return unread.pop() if unread else await receive()
+
+        async def send_marked(message: Any) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        with sealed():
+            await self.app(scope, replay, send_marked)

@@ -1,0 +1,91 @@
+"""Putting the app together, and serving it."""
+
+import socket
+import sys
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from oddsmith import __version__
+from oddsmith.core import progress
+from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.files import is_file
+from oddsmith.web import strategy
+from oddsmith.web.guard import Guard
+from oddsmith.web.jobs import Jobs
+from oddsmith.web.models import Catalogue, MoveIn, Problem, TableIn
+from oddsmith.web.tables import Tables
+
+
+def create_app(players: Sequence[str] = (), hosts: Sequence[str] = ()) -> FastAPI:
+    """`players` are the user's own, which only the command line may name."""
+    own = {Path(player).name: player for player in players}
+    if missing := [player for player in players if not (is_file(player) or is_file(player.partition(":")[0]))]:
+        raise InputError(f"There is no file for the player {quoted(missing[0], 200)}. Check the path.")
+    jobs = Jobs()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        jobs.close()
+
+    problems: dict[int | str, Any] = {status: {"model": Problem} for status in (400, 403, 404, 413, 422, 429)}
+    # The usual docs pages load scripts from the network.
+    app = FastAPI(
+        title="Oddsmith", version=__version__, docs_url=None, redoc_url=None, responses=problems, lifespan=lifespan
+    )
+    app.state.jobs, app.state.tables = jobs, Tables(own, jobs)
+
+    @app.get("/api/catalogue", tags=["strategy"])
+    def catalogue() -> Catalogue:
+        """All that can be chosen."""
+        return strategy.catalogue([*own, *jobs.players()])
+
+    for router in (app.state.tables.router, jobs.router, strategy.router):
+        app.include_router(router)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.add_exception_handler(InputError, _refuse)
+    app.add_exception_handler(RequestValidationError, _refuse)
+    app.add_middleware(Guard, hosts=hosts)
+    return app
+
+
+def _refuse(_: Request, error: Any) -> JSONResponse:
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        error = f"{' '.join(map(str, first['loc'][1:])) or 'The request'}: {first['msg']}."
+    return JSONResponse({"detail": str(error).encode(errors="replace").decode()}, 422)
+
+
+def serve(players: Sequence[str], host: str, port: int, hosts: Sequence[str]) -> None:
+    app, shown = create_app(players, [host, *hosts]), f"[{host}]" if ":" in host else host
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0].lower()
+        raise InputError(f"Cannot listen on {shown}:{port}: {reason}. Choose another with --port.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    sys.setswitchinterval(0.001)  # so that a move need not wait long behind a solve
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+    with progress.task("Getting ready"):
+        _warm_up(app.state.tables)
+    progress.on_stop(app.state.jobs.close)
+    print(f"Oddsmith is at http://{shown}:{listener.getsockname()[1]}/  (Ctrl-C stops it)", flush=True)
+    server.run([listener])
+
+
+def _warm_up(tables: Tables) -> None:
+    """Play a little of each game, so that no first move waits for the compiler."""
+    for game, players in (("6D H17 DAS LS", ["basic"]), ("lasvegas", ["network", "greedy", "random"])):
+        table, node = tables.start(TableIn(game=game, players=players, seed=1)).id, 0
+        for _ in range(25):
+            tables.analyse(table, node)
+            node = tables.move(table, MoveIn(node=node, move=None, bets=None)).step.number
+        tables.close(table)
