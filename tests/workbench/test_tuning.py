@@ -14,8 +14,8 @@ def test_suggestions_close_in_on_the_best():
     for seed in range(60):
         tried = suggest(space, history, seed)
         history.append((tried, (tried["kind"] == "b") - abs(tried["x"] - 1)))
-    first, last = (sum(score for _, score in part) for part in (history[:15], history[-15:]))
-    assert last > first and max(score for _, score in history) > 0.8
+    assert sum(tried["kind"] == "b" for tried, _ in history[20:]) >= 20  # 13 by chance
+    assert max(score for _, score in history) > 0.9
 
 
 def test_a_search_resumes_and_outlives_failed_trials(tmp_path):

@@ -18,13 +18,14 @@ from numba.core.types.containers import BaseTuple
 from numba.extending import overload, overload_method
 
 from oddsmith.core import cache, progress
+from oddsmith.core.callees import CalleeCompiler
 from oddsmith.core.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_CALLEE = {**_OPTIONS, "no_cpython_wrapper": True}
+_CALLEE = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": CalleeCompiler}
 INLINED = {**_CALLEE, "forceinline": True}
 _NATIVE = (int, float, np.ndarray, np.generic)
 
