@@ -127,7 +127,7 @@ def test_a_training_run(page):
     button(page, "Stop").click()
     button(page, "Resume").click()
     expect(page.locator(".figures")).to_contain_text("done")
-    assert page.locator(".code.differs").count() < 60
+    assert page.locator(".chart .code").count() >= 340 and page.locator(".code.differs").count() < 60
     with page.expect_download() as saving:
         page.get_by_role("link", name="Download").click()
     assert b'\\"bonus\\": 10' in saving.value.path().read_bytes()

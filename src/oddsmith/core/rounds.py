@@ -19,6 +19,7 @@ class Round:
         self.game: Any = game
         self.states, self.narrate = states, narrate
         self.log: list[str] = []
+        self.bets = [1.0] * game.seats
         self.shown: list[Any] = []  # every card face up so far; None marks a shuffle
         game.engine.start(self.state)
 

@@ -2,7 +2,7 @@
 
 import copy
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -47,8 +47,8 @@ class Table:
         shared = [self.game, *(seat for seat in self.seats if not isinstance(seat, Guest))]
         return copy.deepcopy(self, {id(thing): thing for thing in shared})
 
-    def begin(self) -> None:
-        """Take bets, then deal until someone must decide."""
+    def begin(self, stakes: Mapping[int, float] | None = None) -> None:
+        """Take bets, or the `stakes` given by seat, then deal until someone must decide."""
         self.round = self.game.begin(self.states, self.narrate)
         self._told = 0
         for place, seat in enumerate(self.seats):
@@ -63,6 +63,7 @@ class Table:
                     self.game.engine, self.round.state["left"][None, : len(self.game.engine.column)].copy(), bet
                 )
                 self.bets[place] = float(bet[0])
+        self.round.bets = self.bets = [(stakes or {}).get(place, bet) for place, bet in enumerate(self.bets)]
         self._advance()
 
     def play_round(self) -> State:

@@ -12,6 +12,8 @@ from oddsmith.core import progress, saved
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.protocol import Game
+from oddsmith.games.blackjack.charts import Chart, chart_of
+from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.methods import Method
 from oddsmith.players.trained import identity
@@ -72,7 +74,7 @@ class Run:
             "n": self.learner.n,
             "seconds": self.earlier_seconds + self.seconds,
             "curve": self.curve,
-            "chart": self.learner.chart(),
+            "chart": self._chart(),
             "oddsmith": __version__,
             "slim": slim,
             **self.learner.facts(),
@@ -89,6 +91,11 @@ class Run:
         saved.check_same(path, before, now)
         self.learner.restore(file.arrays, file.header["n"])
         self.curve, self.earlier_seconds = file.header["curve"], file.header["seconds"]
+
+    def _chart(self) -> Chart | None:
+        if not isinstance(self.game, Blackjack):
+            return None
+        return self.learner.chart() or chart_of(self.learner.policy().actions, self.game)
 
     def _fixed(self) -> dict[str, Any]:
         """What must not change when a run resumes."""

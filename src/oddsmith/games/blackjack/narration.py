@@ -135,6 +135,6 @@ class BlackjackRound(Round):
                 self._tell_dealer("turns")
         if self.narrate and self.mover == NOBODY:
             for seat in range(self.game.seats):
-                net = self.game.engine.payoff(self.state, seat)
+                net = self.bets[seat] * self.game.engine.payoff(self.state, seat)
                 outcome = f"wins {net:g}" if net > 0 else f"loses {-net:g}" if net < 0 else "breaks even"
                 self.log.append(f"{self._seat_name(seat)} {outcome}.")

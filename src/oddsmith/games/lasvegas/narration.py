@@ -57,7 +57,7 @@ class LasVegasRound(Round):
             return self.game.engine.apply(state, action)
         (own, white), stage, result = faces_of(state["roll"]), state["round"], payouts(self.game, state, action)
         roll = " and ".join(filter(None, [_joined(own), f"white {_joined(white)}" if white else ""]))
-        self.log.append(f"Seat {seat + 1} rolls {roll}, and places {(own + white).count(action + 1)} on {action + 1}.")
+        self.log.append(f"Seat {seat + 1} rolls {roll} and takes the {action + 1}s.")
         self.game.engine.apply(state, action)
         if state["round"] != stage:
             self.paid.append(result)

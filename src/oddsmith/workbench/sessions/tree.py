@@ -97,8 +97,7 @@ class Session:
         if len(self.nodes) >= MAX_NODES:
             raise InputError(f"This game has reached the limit of {MAX_NODES:,} moves. Save it and start another.")
         if move == DEAL:
-            table.begin()
-            table.bets = [stakes.get(seat, bet) for seat, bet in enumerate(table.bets)]
+            table.begin(stakes)
         else:
             table.act(self.game.actions.index(move))
         lines, table.round.log = table.round.log, []

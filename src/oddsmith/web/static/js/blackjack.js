@@ -48,7 +48,7 @@ export function drawBoard(view, table) {
     h("div.cards", {}, shown.dealer.cards.map((rank) => card(rank, 9)), shown.face_down && h("div.card.down", { role: "img", "aria-label": "Face down" })),
     h("span.pill", {}, ["Dealer", shown.dealer.total, shown.shuffled && "fresh shoe"].filter(Boolean).join(" · ")));
   lastDrawn = drawn;
-  return h(`div.felt.blackjack.${shown.hands.flat().length > 3 ? "crowded" : ""}`, {}, dealer, h("p.motto", {}, table.name), h("div.seats", {}, seats));
+  return h(`div.felt.blackjack.${shown.hands.flat().length > 5 ? "crowded" : ""}`, {}, dealer, h("p.motto", {}, table.name), h("div.seats", {}, seats));
 }
 
 /** @param {any} view @param {any} table @param {any} hands what the controls can do */

@@ -22,7 +22,7 @@ function axis(values, log, from, to, least = 0) {
  * @param {{x: number, y: number, marked?: boolean, label?: string, onclick?: () => void}[]} points
  * @param {{x: string, y: string, format: (y: number) => string, logX?: boolean, logY?: boolean, width?: number, height?: number}} look
  */
-export function linePlot(points, { x, y, format, logX = false, logY = false, width = 520, height = 250 }) {
+export function linePlot(points, { x, y, format, logX = false, logY = false, width = 380, height = 250 }) {
   const left = logY ? 66 : 46;
   const across = axis(points.map((point) => point.x), logX, left, width - 18, 1);
   const up = axis(points.map((point) => point.y), logY, height - 38, 26);

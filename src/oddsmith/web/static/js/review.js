@@ -14,7 +14,7 @@ export async function drawReview(place, timeline, seat, { jump, retry, choose, w
   const review = await timeline.ask(timeline.line.at(-1), `/review?seat=${seat}`);
   if (number !== asked || !wanted()) return;
   const { table } = timeline;
-  const amount = (value) => (review.exact ? signed(value, 2) : `${signed(100 * value, 0)}%`);
+  const amount = (value) => (review.exact ? signed(value, 1) : `${signed(100 * value, 0)}%`);
   const named = (move) => (review.exact ? move : `face ${move}`);
   const slipped = (decision) => MARKS[decision.grade] !== "✓";
 

@@ -12,7 +12,7 @@ export function gameFields(catalogue, game) {
   const text = h("input", { value: game, spellcheck: "false", required: true, oninput: () => showTokens() });
   const words = () => text.value.toUpperCase().split(/[\s,]+/);
   const menus = Object.entries(catalogue.rules).map(([name, tokens]) => {
-    const menu = select([["", "as typed"], ...Object.entries(tokens).map(([token, meaning]) => [token, meaning])], {
+    const menu = select([["", "usual"], ...Object.entries(tokens).map(([token, meaning]) => [token, meaning])], {
       oninput: () => (text.value = [...words().filter((word) => !Object.hasOwn(tokens, word)), menu.value].join(" ").trim()),
     });
     return { name, tokens, menu };

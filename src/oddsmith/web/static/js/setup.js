@@ -35,7 +35,7 @@ export function setupDialog(kind, catalogue, start) {
     () => attempt(submit, body),
     h("h1", {}, "New game"),
     rules?.element ?? neutral,
-    h("div.fields", {}, field("Seats", count), field("Seed, to repeat a game", seed)),
+    h("div.fields", {}, field("Seats", count), field("Seed", seed)),
     list,
     h("div.row", {}, h("button.primary", {}, "Start"), h("button", { type: "button", onclick: () => dialog.close() }, "Cancel")),
   );

@@ -52,7 +52,7 @@ export async function trainingView(root, { catalogue, signal }) {
         job.status !== "running" && act("Remove", async () => (await api(`jobs/${job.id}`, undefined, "DELETE"), watch()))));
     const format = (y) => `${+(100 * y).toPrecision(2)}%`;
     fill(charts,
-      points.length > 1 && linePlot(points, { x: `Training, in ${job.unit}`, y: measure, format, logX: true, logY: graded, width: 440, height: 300 }),
+      points.length > 1 && linePlot(points, { x: `Training, in ${job.unit}`, y: measure, format, logX: true, logY: graded, height: 280 }),
       job.chart && graded && h("div.stack", {}, h("small", {}, "Boxed cells differ from the best chart."), drawChart(job.chart, job.best, catalogue.codes)));
   }
 
