@@ -1,8 +1,7 @@
 import sys
 from importlib import import_module
 
-from benchmarks import startup
-
+TABLES = ("startup", "scaling", "web")
 RACES = {
     "simulate": "blackjack",
     "threads": "blackjack",
@@ -25,12 +24,14 @@ def show(columns: list[str], rows: list[list[str]]) -> None:
         print("| " + " | ".join(row) + " |", flush=True)
 
 
-wanted = sys.argv[1:] or [*RACES, "startup"]
-# Children start from their parent's peak memory, so the commands are timed before anything is imported.
-timings = startup.rows() if "startup" in wanted else []
-if races := [name for name in wanted if name != "startup"]:
-    run = import_module("benchmarks.harness").run
-    results = (run(getattr(import_module(f"benchmarks.{RACES[name]}"), name)()) for name in races)
-    show(["Work", "Ours", "Peer", "Ratio (range)", "Target"], results)
-if timings:
-    show(["Command", "Seconds (range)", "Peak GB", "Limit"], timings)
+def main(wanted: list[str]) -> None:
+    # Children start from their parent's peak memory, so whole commands are timed before anything is imported.
+    for table in (import_module(f"benchmarks.{name}") for name in TABLES if name in wanted):
+        show(table.COLUMNS, table.rows())
+    if races := [name for name in wanted if name in RACES]:
+        run = import_module("benchmarks.harness").run
+        results = (run(getattr(import_module(f"benchmarks.{RACES[name]}"), name)()) for name in races)
+        show(["Work", "Ours", "Peer", "Ratio (range)", "Target"], results)
+
+
+main(sys.argv[1:] or [*TABLES, *RACES])

@@ -7,8 +7,10 @@ import sys
 import tempfile
 import time
 
+COLUMNS = ["Command", "Seconds (range)", "Peak GB", "Limit"]
 
-def _run(*words: str, **env: str) -> tuple[float, float]:
+
+def run(*words: str, **env: str) -> tuple[float, float]:
     """Wall seconds and peak gigabytes."""
     started = time.perf_counter()
     command = [sys.executable, "-m", "oddsmith", *words]
@@ -26,12 +28,12 @@ def rows() -> list[list[str]]:
         (["solve", "6D H17"], 1.5),
         (["solve", "lab", "--deck", "low"], 5),
     ):
-        seconds, memory = zip(*[_run(*words) for _ in range(6)][1:], strict=True)
+        seconds, memory = zip(*[run(*words) for _ in range(6)][1:], strict=True)
         found.append(_row(" ".join(words), seconds, max(memory), limit))
     with tempfile.TemporaryDirectory() as empty:
-        seconds, memory = _run("solve", "6D H17", NUMBA_CACHE_DIR=empty)
+        seconds, memory = run("solve", "6D H17", NUMBA_CACHE_DIR=empty)
         found.append(_row("solve, first run ever", [seconds], memory, 30))
-        seconds, memory = _run("compare", "-n", "100", "--out", f"{empty}/report.html", NUMBA_CACHE_DIR=f"{empty}/new")
+        seconds, memory = run("compare", "-n", "100", "--out", f"{empty}/report.html", NUMBA_CACHE_DIR=f"{empty}/new")
         found.append(_row("compare -n 100, first run ever", [seconds], memory, 30))
     return found
 

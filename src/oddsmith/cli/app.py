@@ -50,7 +50,7 @@ def compare(
     players: Annotated[list[str] | None, Argument(metavar="[PLAYER]...", help="More players to rank.")] = None,
     n: Budget = None,
     seconds: Seconds = None,
-    games: Annotated[str, Option(help="Of the Las Vegas league.")] = "1400",
+    games: Annotated[str, Option(help="Of the Las Vegas league.")] = "700",
     out: Annotated[str | None, Option(help="The report; by default a new oddsmith-report.html.")] = None,
     force: Force = False,
     deck: Deck = None,

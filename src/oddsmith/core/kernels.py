@@ -6,6 +6,7 @@ reference counting is off, because counting the arrays inside a game would cost 
 """
 
 import functools
+import hashlib
 import inspect
 import threading
 from collections.abc import Callable, Iterator
@@ -53,7 +54,7 @@ def _wrap(function: Function, as_callee: dict[str, Any]) -> Function:
         runner = runners.get(shape)
         if runner is None:
             with _lock:
-                runner = runners.setdefault(shape, _runner(function, set(_flatten(shape))))
+                runner = runners.setdefault(shape, _runner(function, shape))
         return runner(*args)
 
     overload(call, strict=False, jit_options=as_callee)(_signed_like(function, lambda *args: function))
@@ -110,7 +111,8 @@ def _can_compile(cls: type) -> bool:
     return cls is tuple or issubclass(cls, _NATIVE) or cls in _classes.values()
 
 
-def _runner(function: Callable[..., Any], classes: set[type]) -> Callable[..., Any]:
+def _runner(function: Callable[..., Any], shape: tuple[Any, ...]) -> Callable[..., Any]:
+    classes = set(_flatten(shape))
     if numba.config.DISABLE_JIT or not all(map(_can_compile, classes)):
         return function
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
@@ -119,7 +121,7 @@ def _runner(function: Callable[..., Any], classes: set[type]) -> Callable[..., A
     sources = [function, *records, *(method for method in methods if inspect.isfunction(method))]
     folder = cache.folder_for(source.__module__ for source in sources)
     if folder is not None:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / _name_of(shape))
         try:
             dispatcher.enable_caching()
         except RuntimeError:
@@ -127,6 +129,11 @@ def _runner(function: Callable[..., Any], classes: set[type]) -> Callable[..., A
         finally:
             numba.config.CACHE_DIR = usual
     return cast(Callable[..., Any], dispatcher)
+
+
+def _name_of(shape: tuple[Any, ...]) -> str:
+    """Two processes that add different signatures to one cache index can mix them up, so each shape has its own."""
+    return hashlib.sha256(repr(shape).encode()).hexdigest()[:12]
 
 
 class _CompileNotice(event.Listener):

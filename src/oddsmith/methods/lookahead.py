@@ -21,7 +21,7 @@ PRIOR = 0.25  # the weight of the network's own value, as a share of the samples
 
 
 class LookaheadSettings(Settings):
-    samples: Count = Field(200, ge=PASSES, le=10**6, description="for each action that stays in the running")
+    samples: Count = Field(300, ge=PASSES, le=10**6, description="for each action that stays in the running")
     depth: Count = Field(2, ge=1, le=100, description="of its own decisions, before the network judges")
     opponents: str = Field("greedy", description="the player that it expects in the other seats")
     network: str = Field("network", description="the guide: the shipped network, or a trained file")

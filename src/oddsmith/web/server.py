@@ -1,5 +1,6 @@
 """Putting the app together, and serving it."""
 
+import gc
 import socket
 import sys
 from collections.abc import AsyncIterator, Sequence
@@ -76,6 +77,7 @@ def serve(players: Sequence[str], host: str, port: int, hosts: Sequence[str]) ->
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
     with progress.task("Getting ready"):
         _warm_up(app.state.tables)
+    gc.freeze()  # or a full collection over the libraries' objects would stall a move
     progress.on_stop(app.state.jobs.close)
     print(f"Oddsmith is at http://{shown}:{listener.getsockname()[1]}/  (Ctrl-C stops it)", flush=True)
     server.run([listener])

@@ -41,7 +41,7 @@ def compare(
     *players: PlayerLike,
     n: int | float | str | None = None,
     seconds: float | None = None,
-    games: int | str = 1400,
+    games: int | str = 700,
     out: PathLike | None = None,
     force: bool = False,
     deck: PathLike | None = None,

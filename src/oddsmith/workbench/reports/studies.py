@@ -34,9 +34,9 @@ def _paragraphs(text: str) -> list[Block]:
 
 
 def _method(cell: Any, rows: Sequence[Any], points: Sequence[Point]) -> str:
-    fixed = [label(key, value) for key, value in points[0].facts.items() if value and key not in varying(points)]
+    fixed = [f"{key} {value}" for key, value in points[0].facts.items() if value and key not in varying(points)]
     seeds, sizes = list(dict.fromkeys(row.seed for row in rows)), sorted({row.n for row in rows if row.n})
-    text = f"{'; '.join(fixed)}. " * bool(fixed) + f"The other seats hold {cell.against}. " * bool(cell.against)
+    text = f"With {', '.join(fixed)}. " * bool(fixed) + f"The other seats hold {cell.against}. " * bool(cell.against)
     if sizes:
         span = " to ".join(f"{n:,}" for n in sorted({sizes[0], sizes[-1]}))
         text += f"Sampled over {span} rounds, with the same deals for all. "
