@@ -1,6 +1,7 @@
 """Every sample file, as people really save it and as a fuzzer damages it."""
 
 import random
+import re
 
 import pytest
 
@@ -18,6 +19,7 @@ TABLE_VARIANTS = {
     "semicolons": lambda text: text.replace(",", ";").replace(".", ",").encode(),
     "tabs": lambda text: text.replace(",", "\t").encode(),
     "padded": lambda text: text.replace(",", " ,\u00a0").replace("\n", ",,\n").encode(),
+    "spacer column": lambda text: re.sub(r"(?m)^([^,]*,[^,]*),", r"\1,,", text).encode(),
     "title": lambda text: f"My own table\n# saved in 2024\n{text}".encode(),
     "markdown": lambda text: "```\n{}\n```".format(
         "\n".join(f"| {row.replace(',', ' | ')} |" for row in text.splitlines())

@@ -6,6 +6,7 @@ import re
 import unicodedata
 import warnings
 import zipfile
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -39,7 +40,7 @@ def read_sheets(path: PathLike) -> list[Sheet]:
 
 
 def parse_sheets(data: bytes, name: str) -> list[Sheet]:
-    """Cells are stripped, and empty rows and outer columns dropped."""
+    """Cells are stripped, and empty rows and columns dropped."""
     if data.startswith(b"PK\3\4"):
         return _workbook(data, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -74,8 +75,11 @@ def _tidy(table: Iterable[Sequence[str]]) -> list[Row]:
         while cells and not cells[-1]:
             cells.pop()
         rows += [Row(line, cells, comment)] if cells else []
-    margin = min((next(at for at, cell in enumerate(row.cells) if cell) for row in rows if row.cells[1:]), default=0)
-    return [row._replace(cells=row.cells[margin:] or row.cells[-1:]) for row in rows]
+    used = sorted({at for row in rows if row.cells[1:] for at, cell in enumerate(row.cells) if cell})
+    return [
+        row._replace(cells=[row.cells[at] for at in used[: bisect_left(used, len(row.cells))]]) if row.cells[1:] else row
+        for row in rows
+    ]
 
 
 def _workbook(data: bytes, name: str) -> list[Sheet]:

@@ -61,7 +61,7 @@ def require_blackjack(game: Game, job: str) -> Blackjack:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(re.sub(r"(?m)^```.*", "", read_text(path).replace("\u00a0", " ")))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f'{path} is not valid TOML: {error}. A line looks like key = "text".') from None
 

@@ -40,7 +40,7 @@ def _block(block: Block, spare: Path) -> str:
     if isinstance(block, Heading):
         return "#pagebreak(weak: true)" * block.new_page + f"#heading({_text(block.text)})"
     if isinstance(block, Paragraph):
-        return f"#{_text(block.text)}"
+        return f"#block(sticky: true, {_text(block.text)})"
     if isinstance(block, Figure):
         import vl_convert  # slow to import
 

@@ -70,6 +70,8 @@ def read_indices(path: PathLike, game: Blackjack) -> list[Index]:
         raise InputError(f"{path} has no header. Start it with {','.join(FIELDS)}; a direction is >= or <.")
     names = [cell.lower() for cell in rows[top].cells]
     body = [row for row in rows[top + 1 :] if row.cells != rows[top].cells]
+    if not body:
+        raise InputError(f"{path} lists no index. Add some, or use --indices none.")
     records = [dict(zip(names, row.cells, strict=False)) for row in body]
     return parse_indices(records, game, [f"{path}, line {row.line}" for row in body])
 
