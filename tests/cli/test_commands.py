@@ -1,6 +1,7 @@
 import json
 import signal
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -59,7 +60,8 @@ def test_listings():
 
 def test_ctrl_c_stops_a_command_and_keeps_its_work(tmp_path):
     words = command("train", "6D", "q-learning", "-n", "1e12", "--out", tmp_path / "q")
-    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as child:
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job inherits deafness to it
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, preexec_fn=listen) as child:
         while "Training" not in child.stderr.readline():
             assert child.poll() is None
         child.send_signal(signal.SIGINT)
