@@ -16,7 +16,7 @@ serve: $(VENV)/.web  ## the web app
 	$(BIN)/oddsmith serve
 
 test: check  ## the quick tests, after the checks
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 check: $(VENV)/.dev  ## lint, types and the direction of imports
 	$(BIN)/ruff check .

@@ -29,6 +29,7 @@ def test_the_checker_passes_and_observations_stay_in_their_space(rules, deck, ob
     assert "Dealer shows" in env.render()
 
 
+@pytest.mark.verify
 def test_a_fixed_policy_earns_what_it_earns_in_gymnasiums_own_game():
     def earnings(env):
         env.reset(seed=1)
@@ -63,5 +64,6 @@ def test_value_iteration_on_p_finds_the_optimum():
     assert grade_policy(env, lambda state: q[state].argmax()).regret == pytest.approx(0, abs=1e-12)
 
 
+@pytest.mark.verify
 def test_the_example_learns():
     assert runpy.run_path(ROOT / "examples/gym_agent.py")["grade"].regret < 0.03

@@ -118,6 +118,15 @@ def test_pig_plays_the_same_interpreted_and_compiled(tmp_path):
         results.append([seat.win_rate for seat in played.players])
         assert load_game(game).compiled == (name == "fast")
     assert results[0] == results[1] and results[0][0] > 0.5
+
+
+@pytest.mark.verify
+def test_compare_works_on_pig(tmp_path):
+    source = (ROOT / "examples/pig.py").read_text().replace("GOAL = 30", "GOAL = 12")
+    (tmp_path / "fast.py").write_text(
+        source.replace("class Pig(", "@oddsmith.compiled\nclass FastPig(").replace("=Pig(", "=FastPig(")
+    )
+    game = f"{tmp_path / 'fast'}.py:pig"
     rows = oddsmith.compare(game, n=100_000, seed=1, out=tmp_path / "report.html").rows
     assert rows[-1].player == "random" and rows[0].win_rate > 0.6 and len(rows) >= 8
 

@@ -8,7 +8,7 @@ from oddsmith.games.lasvegas.game import lasvegas
 from oddsmith.methods.dqn import gradients
 from oddsmith.methods.dqn.network import Shape, new_network
 from oddsmith.players.networks import SHIPPED
-from tests.support import DATA, cli, duel
+from tests.support import DATA, ROOT, cli, duel
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_divergence_is_named():
 
 
 def test_shipped_players_are_small_and_need_no_jax():
-    done = cli("simulate", "lasvegas", "expert:samples=8", "network", "-n", "2", PYTHONPROFILEIMPORTTIME="1")
+    done = cli("advise", "lasvegas", "--position", ROOT / "examples" / "position.json", PYTHONPROFILEIMPORTTIME="1")
     assert done.returncode == 0 and "jax" not in done.stderr and SHIPPED.stat().st_size < 100_000
 
 

@@ -53,7 +53,7 @@ def timeless(value):
 @pytest.mark.parametrize(
     "job, words, options",
     [
-        ("count", ["6D S17 DAS LS 5/6"], {"n": "3M"}),
+        pytest.param("count", ["6D S17 DAS LS 5/6"], {"n": "3M"}, marks=pytest.mark.verify),
         ("grade", ["6D", "flat-mc:simulations=4"], {"n": "250k"}),
         ("simulate", ["1D 65%", f"{ROOT}/examples/my_counter.py:AceFive"], {"n": 4100}),
         ("simulate", [f"{ROOT}/examples/pig.py:pig", "random", "random"], {"n": 700}),

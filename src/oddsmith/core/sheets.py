@@ -77,7 +77,9 @@ def _tidy(table: Iterable[Sequence[str]]) -> list[Row]:
         rows += [Row(line, cells, comment)] if cells else []
     used = sorted({at for row in rows if row.cells[1:] for at, cell in enumerate(row.cells) if cell})
     return [
-        row._replace(cells=[row.cells[at] for at in used[: bisect_left(used, len(row.cells))]]) if row.cells[1:] else row
+        row._replace(cells=[row.cells[at] for at in used[: bisect_left(used, len(row.cells))]])
+        if row.cells[1:]
+        else row
         for row in rows
     ]
 

@@ -58,7 +58,7 @@ def random_chart(game, seed):
     return {row: {up: choose(["P", "P", *CODES] if "pair" in row else plain) for up in best[row]} for row in best}
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.verify) for seed in range(3, 15))])
 def test_brute_force_agrees_with_the_solver(seed, tmp_path):
     game = load_game(random_rules(seed), deck_file(tmp_path, **TINY[seed % 3])).off_the_top
     for player in ("optimal", random_chart(game, seed), *["random"] * (game.rules.hands < 3)):

@@ -34,7 +34,8 @@ def _paragraphs(text: str) -> list[Block]:
 
 
 def _method(cell: Any, rows: Sequence[Any], points: Sequence[Point]) -> str:
-    fixed = [f"{key} {value}" for key, value in points[0].facts.items() if value and key not in varying(points)]
+    facts = {key: value for point in points for key, value in point.facts.items() if value is not None}
+    fixed = [f"{key} {value}" for key, value in facts.items() if key not in varying(points)]
     seeds, sizes = list(dict.fromkeys(row.seed for row in rows)), sorted({row.n for row in rows if row.n})
     text = f"With {', '.join(fixed)}. " * bool(fixed) + f"The other seats hold {cell.against}. " * bool(cell.against)
     if sizes:

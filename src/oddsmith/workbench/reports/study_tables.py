@@ -46,7 +46,7 @@ def _mean(rows: Sequence[Any], value: str, ci95: str) -> tuple[float, float]:
 
 
 def varying(points: Sequence[Point]) -> list[str]:
-    return [key for key in points[0].facts if len({point.facts[key] for point in points}) > 1]
+    return [key for key in points[0].facts if len({point.facts[key] for point in points} - {None}) > 1]
 
 
 def label(key: str, value: Any) -> str:

@@ -51,14 +51,17 @@ class Cell:
     def located(self, text: str) -> str:
         """With any file that it names found beside the study."""
         file, colon, rest = text.partition(":")
-        paths = [str(Path(self.folder, name)) for name in file.split("+")]
-        return "+".join(paths) + colon + rest if all(map(is_file, paths)) else text
+        return "+".join(paths) + colon + rest if (paths := self._files(file)) else text
+
+    def _files(self, names: str) -> list[str]:
+        readings = ([str(Path(self.folder, name)) for name in parts] for parts in ([names], names.split("+")))
+        return next((paths for paths in readings if all(map(is_file, paths))), [])
 
     @cached_property
     def key(self) -> str:
         """It changes with anything that could change the result, the content of files included."""
-        named = (self.located(text).partition(":")[0].split("+") for text in (self.game, self.deck or "", self.player))
-        contents = b"".join(Path(path).read_bytes() for paths in named for path in paths if is_file(path))
+        named = (self._files(text.partition(":")[0]) for text in (self.game, self.deck or "", self.player))
+        contents = b"".join(Path(path).read_bytes() for paths in named for path in paths)
         return hashlib.sha256(
             json.dumps(asdict(self) | {"folder": ""}, sort_keys=True).encode() + contents
         ).hexdigest()[:16]

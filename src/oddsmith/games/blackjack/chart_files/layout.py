@@ -156,8 +156,7 @@ class Layout:
         cards = [up_card(part, self.ups) for part in parts]
         edges = [-1, *(at for at, card in enumerate(cards) if not card), len(cards)]
         runs = [range(a + 1, b) for a, b in pairwise(edges) if b - a > min(2, len(self.ups))]
-        plausible = {*self.ups, *"23456789TJQKA"}
-        return [run for run in runs if len({cards[at] for at in run} & plausible) == len(run)]
+        return [run for run in runs if len({cards[at] for at in run}) == len(run)]
 
     def _as_grid(self, rows: list[Row]) -> tuple[list[Row], str]:
         """Other shapes, turned into one with a row for each hand."""
