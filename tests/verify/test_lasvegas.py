@@ -28,7 +28,8 @@ def test_win_rates(player, others, n, least):
 
 
 def test_the_network_beats_the_best_public_bot_in_its_own_engine():
-    from lasvegas.act import BasePlayer, greedy_first
+    from lasvegas.act import BasePlayer
+    from lasvegas.act.policy import greedy_first
     from lasvegas.game import Game
 
     game, n, won = lasvegas(), 19_000, 0.0

@@ -137,6 +137,7 @@ class Tables:
                 [loaded[name] for name in given.players],
                 secrets.randbits(53) if given.seed is None else given.seed,
             )
+            _rehearse(session)
             if session.solver:
                 _ = session.solver.examiner  # now, so that no move waits for it
             return session
@@ -170,3 +171,12 @@ class Tables:
             self._make_room()
             self.open[table := secrets.token_hex(8)] = _Open(given, session)
         return self.describe(table)
+
+
+def _rehearse(session: Session) -> None:
+    """Let each player move once in a game apart, so that no real move waits for its code to load."""
+    waiting = {seat for seat, entrant in enumerate(session.entrants) if entrant and not entrant.is_guest}
+    stand_in = load_player("random", session.game)
+    apart = Session(session.game, [e if seat in waiting else stand_in for seat, e in enumerate(session.entrants)], 0)
+    while waiting and len(apart.nodes) < 60 and apart.legal(apart.nodes[-1]):
+        waiting -= {apart.play(apart.nodes[-1], None).seat}
