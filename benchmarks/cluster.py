@@ -17,7 +17,7 @@ def _workers(count: int) -> ClusterExecutor:
 
 
 def _simulated(count: int) -> float:
-    result = oddsmith.simulate("6D", "basic", n=count * 30_000_000, cluster=_workers(count).client.scheduler.address)
+    result = oddsmith.simulate("6D", "basic", n=count * 150_000_000, cluster=_workers(count).client.scheduler.address)
     return result.n / result.seconds
 
 

@@ -38,7 +38,7 @@ export function drawBoard(view, table, face) {
   const players = shown.cash.map((cash, seat) =>
     h(`div.plate.c${seat}.${seat === view.mover || shown.wins?.[seat] ? "active" : ""}`, {},
       h("span.badge", {}, seat + 1), " ", seatName(table, seat), h("b", {}, `$${cash}k`),
-      shown.wins ? (shown.wins[seat] ? "★ wins" : "") : `${seat === view.mover ? "▸ " : ""}${shown.in_hand[seat]} dice${shown.white_in_hand[seat] ? ` + ${shown.white_in_hand[seat]} white` : ""}`));
+      shown.wins ? (shown.wins[seat] ? "★ wins" : "") : `${seat === view.mover ? "▸ " : ""}${shown.in_hand[seat]} ${shown.in_hand[seat] === 1 ? "die" : "dice"}${shown.white_in_hand[seat] ? ` + ${shown.white_in_hand[seat]} white` : ""}`));
   const settled = shown.settled && !shown.wins && [h("p.motto", {}, `Round ${shown.round - 1} paid out`), casinos(shown.settled)];
   const heading = shown.wins ? "The last round's payouts" : `Round ${shown.round} · payouts as they stand`;
   return h("div.stack", {},
