@@ -14,7 +14,7 @@ from oddsmith.core import files, progress
 from oddsmith.core.bars import Bars, errors
 from oddsmith.core.errors import InputError
 
-GRACE_SECONDS = 0.5  # after Ctrl-C, for the job to save a checkpoint
+GRACE_SECONDS = 1.0  # after Ctrl-C, for the job to save a checkpoint
 
 
 def run(app: Any) -> NoReturn:

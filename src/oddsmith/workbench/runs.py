@@ -45,6 +45,8 @@ class Run:
                 started = time.perf_counter()
                 learner.learn(min(learner.n + learner.step, review, n or review) - learner.n)
                 self.seconds += time.perf_counter() - started
+                if checkpoint and not checkpoint.exists():  # the first review may compile, and be deaf to Ctrl-C
+                    checkpoints.save()
                 if learner.n == review:
                     self.curve.append(self._point())
                     reason = learner.reason_to_stop() if n is None and seconds is None else None
