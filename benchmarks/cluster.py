@@ -5,7 +5,7 @@ from functools import cache
 
 import oddsmith
 from benchmarks.harness import Race, rate
-from oddsmith.games.blackjack.simulator import CHUNK_ROUNDS
+from oddsmith.games.blackjack.simulation.flat import CHUNK_ROUNDS
 from oddsmith.workbench.cluster import ClusterExecutor
 
 

@@ -7,7 +7,7 @@ from tests.support import ROOT
 
 PROBE = """
 from oddsmith.core import progress
-from oddsmith.core.policies import any_of
+from oddsmith.core.masks import any_of
 from oddsmith.core.rng import stream
 class Loud(progress.Watcher):
     def note(self, text): print("compiled", end=" ")

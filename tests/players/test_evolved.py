@@ -5,9 +5,9 @@ import oddsmith
 from oddsmith.core import saved
 from oddsmith.core.executor import Chunk
 from oddsmith.games.blackjack.charts import chart_actions
-from oddsmith.games.blackjack.crowd import play_crowd
 from oddsmith.games.blackjack.exact.batch import chart_values
 from oddsmith.games.blackjack.exact.solver import Solver, solver_for
+from oddsmith.games.blackjack.simulation.crowd import play_crowd
 from oddsmith.players.chart_genomes import ChartGenome
 from oddsmith.players.games import load_game
 from tests.support import random_rules

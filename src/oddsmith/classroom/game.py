@@ -21,6 +21,7 @@ from oddsmith.games.blackjack.positions import deal_position
 from oddsmith.games.blackjack.rules import PRESETS
 from oddsmith.games.blackjack.tables import ACTIONS, HIT, SPLIT
 from oddsmith.methods.mcts import SearchSettings, new_search
+from oddsmith.methods.search_tree import ROOT
 from oddsmith.players.classroom import ACTION_NAMES, Action, Card, Player, rank_of, same_value
 
 BET = 2
@@ -119,5 +120,6 @@ class MCTSPlayer(Player):
         settings = SearchSettings.parse("MCTSPlayer", {"simulations": sys.modules["oddsmith.classroom"].MCTS_N})
         search = new_search(table, settings, Uniform())
         search.choose(table.engine, played.state, rng)
-        values = np.where(search.tree.visits[0] > 0, search.tree.values[0], -np.inf)
+        root = search.tree.edges[ROOT]
+        values = np.where(root["visits"] > 0, root["value"], -np.inf)
         return max(actions, key=lambda action: values[_ENGINE_ACTIONS[action]])

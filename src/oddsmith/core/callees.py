@@ -26,6 +26,12 @@ class _NoMachineCode:
 
 
 class _LinkedOnly(JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:  # a kernel that is not forced inline must stay a call
+            if "oddsmith" in function.name and function.blocks and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
     def _optimize_final_module(self) -> None:
         pass
 

@@ -26,7 +26,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_CALLEE = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": CalleeCompiler}
+_CALLEE = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": CalleeCompiler, "forceinline": False}
 INLINED = {**_CALLEE, "forceinline": True}
 _NATIVE = (int, float, np.ndarray, np.generic)
 

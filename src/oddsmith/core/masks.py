@@ -1,7 +1,48 @@
-"""Sets of actions as bit masks. Small ones are read from tables, since a loop's end is hard to predict."""
+"""Sets of actions as bit masks, with bit `a` set for action `a`."""
+
+from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import overload
 
+from oddsmith.core.intrinsics import signed
+from oddsmith.core.kernels import INLINED, kernel
+from oddsmith.core.rng import Stream, below
+
+# Small masks are read from tables, since a loop's end is hard to predict.
 SMALL = 256
 SIZES = np.array([mask.bit_count() for mask in range(SMALL)], np.uint8)
-MEMBERS = np.array([sorted(range(8), key=lambda bit: not mask >> bit & 1) for mask in range(SMALL)], np.uint8)
+_MEMBERS = np.array([sorted(range(8), key=lambda bit: not mask >> bit & 1) for mask in range(SMALL)], np.uint8)
+
+
+def actions_in(mask: int) -> list[int]:
+    return [action for action in range(int(mask).bit_length()) if mask >> action & 1]
+
+
+def first_of(mask: int) -> int:
+    """The lowest action in a mask. With `without_first`, a kernel visits just the legal ones."""
+    return (int(mask) & -int(mask)).bit_length() - 1
+
+
+@kernel
+def without_first(mask: int) -> int:
+    return mask & (mask - 1)
+
+
+@overload(first_of, strict=False, jit_options=INLINED)
+def _compiled_first(mask: Any) -> Any:
+    return lambda mask: trailing_zeros(signed(mask)) & 63  # known not to be negative, which spares a check as an index
+
+
+@kernel
+def any_of(mask: int, rng: Stream) -> int:
+    """One of the actions in a mask, each as likely as the next."""
+    if mask < SMALL:
+        return signed(_MEMBERS[mask, below(rng, SIZES[mask])])
+    count, rest = 0, mask
+    while rest:
+        count, rest = count + 1, without_first(rest)
+    for _ in range(below(rng, count)):
+        mask = without_first(mask)
+    return first_of(mask)

@@ -3,34 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from oddsmith.core.kernels import compiled, kernel
-from oddsmith.core.masks import MEMBERS, SIZES, SMALL
+from oddsmith.core.masks import any_of, first_of
 from oddsmith.core.protocol import NOBODY, Array, Engine, Policy, State
-from oddsmith.core.rng import Stream, below
-
-
-@kernel
-def any_of(mask: int, rng: Stream) -> int:
-    """One of the actions in a mask, each as likely as the next."""
-    if mask < SMALL:
-        return np.int64(MEMBERS[mask, below(rng, SIZES[mask])])  # type: ignore[return-value]
-    count, rest = 0, mask
-    while rest:
-        count += 1
-        rest &= rest - 1
-    for _ in range(below(rng, count)):
-        mask &= mask - 1
-    return first_of(mask)
-
-
-@kernel
-def first_of(mask: int) -> int:
-    action = 0
-    while not mask >> action & 1:
-        action += 1
-    return action
+from oddsmith.core.rng import Stream
 
 
 @compiled

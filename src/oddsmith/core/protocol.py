@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.kernels import add_method, is_compiled, kernel
+from oddsmith.core.masks import actions_in
 from oddsmith.core.rng import Stream, uniform
 
 if TYPE_CHECKING:
@@ -25,7 +26,6 @@ CHANCE = -1
 NOBODY = -2
 MAX_ACTIONS = 31
 MAX_ONE_HOT = 3000  # situations that a network can be shown by number
-TOO_LONG = "A round had more decisions than the game declares. Raise its max_decisions."
 
 
 class Engine(Protocol):
@@ -192,10 +192,6 @@ class Game:
     def situations(self) -> list[str]:
         """A lasting name for each table index. Saved tables are matched to a game by these."""
         return [str(index) for index in range(self.table_size)]
-
-
-def actions_in(mask: int) -> list[int]:
-    return [action for action in range(int(mask).bit_length()) if mask >> action & 1]
 
 
 @kernel

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.intrinsics import rarely, signed
 from oddsmith.core.kernels import kernel
 
 Stream = NDArray[np.uint64]
@@ -42,12 +43,6 @@ def mix(z: np.uint64) -> np.uint64:
 
 
 @kernel
-def hashed(number: int) -> int:
-    """63 well-mixed bits."""
-    return np.int64(mix(np.uint64(number)) >> np.uint64(1))  # type: ignore[return-value]
-
-
-@kernel
 def bits(rng: Stream) -> np.uint64:
     rng[0] += STRIDE
     return mix(rng[0])
@@ -77,12 +72,13 @@ def scaled(word: np.uint64, bound: int, rng: Stream) -> np.uint64:
     """
     span = np.uint64(bound)
     product = np.uint64(word) * span
-    while (product & LOW_HALF) < span and (product & LOW_HALF) < (LOW_HALF + np.uint64(1)) % span:
-        product = (bits(rng) >> HALF) * span
+    if rarely((product & LOW_HALF) < span):
+        while (product & LOW_HALF) < (LOW_HALF + np.uint64(1)) % span:
+            product = (bits(rng) >> HALF) * span
     return product >> HALF
 
 
 @kernel
 def below(rng: Stream, bound: int) -> int:
     """A whole number in [0, bound), for a bound under 2**32."""
-    return np.int64(scaled(bits(rng) >> HALF, bound, rng))  # type: ignore[return-value]
+    return signed(scaled(bits(rng) >> HALF, bound, rng))

@@ -1,7 +1,7 @@
 """Monte Carlo tree search with chance nodes (UCT: Kocsis and Szepesvári, 2006).
 
-A node is a decision as its mover sees it. Each of its actions is a chance node, whose children are
-whatever is seen next. Every simulation draws the hidden cards afresh, so nothing secret steers the search.
+Each action of a node is a chance node, whose children are whatever the next mover sees.
+ Every simulation draws the hidden cards afresh, so nothing secret steers the search.
 
 Three departures from plain UCT, each a setting or harmless without splits: equal views may share a
 node; a node may pass up its best action's value instead of the payoff; and each branch is credited
@@ -15,15 +15,18 @@ import numpy as np
 from pydantic import Field
 
 from oddsmith.core.errors import InputError
+from oddsmith.core.intrinsics import rarely, signed, unsigned
 from oddsmith.core.kernels import compiled, kernel
-from oddsmith.core.policies import any_of
-from oddsmith.core.protocol import NOBODY, TOO_LONG, Array, Engine, Game, Policy, State
-from oddsmith.core.rng import Stream, hashed, uniform
+from oddsmith.core.masks import any_of, first_of, without_first
+from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
+from oddsmith.core.rng import Stream, uniform
 from oddsmith.core.settings import Count, Settings
+from oddsmith.methods.search_tree import OUTSIDE, ROOT, Tree, key_of, new_tree
+from oddsmith.methods.trail import Trail, new_trail
 
 MAX_SIMULATIONS = 10**9
 MAX_EDGES = 20_000_000
-OUTSIDE = -1  # of the tree
+TABLED_VISITS = 1 << 14  # a logarithm would cost a quarter of a short simulation
 
 
 class SearchSettings(Settings):
@@ -42,133 +45,91 @@ class SearchSettings(Settings):
 
 
 @compiled
-class Tree(NamedTuple):
-    size: Array  # [1] nodes in use; the root is node 0
-    slots: Array  # [a power of two] hash table of node numbers; 0 is empty
-    nodes: Array  # [node, 5] key, its slot, the edge it was first reached by, its view, its legal actions
-    totals: Array  # [node] visits
-    visits: Array  # [node, action]
-    values: Array  # [node, action]
-
-    def empty(self) -> None:
-        for node in range(self.size[0]):
-            self.slots[self.nodes[node, 1]] = 0
-        self.size[0] = 0
-
-    def slot_of(self, key: int) -> int:
-        """Where the key is, or would go."""
-        mask = len(self.slots) - 1
-        slot = key & mask
-        while self.slots[slot] and self.nodes[self.slots[slot], 0] != key:
-            slot = (slot + 1) & mask
-        return slot
-
-    def add_node(self, key: int, slot: int, edge: int, view: int, legal: int) -> int:
-        node = self.size[0]
-        self.size[0] += 1
-        self.slots[slot], self.totals[node] = node, 0
-        row = self.nodes[node]
-        row[0], row[1], row[2], row[3], row[4] = key, slot, edge, view, legal
-        for action in range(self.visits.shape[1]):
-            self.visits[node, action] = self.values[node, action] = 0
-        return node
-
-    def best_at(self, node: int) -> int:
-        best, highest = 0, -math.inf
-        for action in range(self.visits.shape[1]):
-            value = self.values[node, action] if self.visits[node, action] else -math.inf
-            best, highest = (action if value > highest else best), max(value, highest)
-        return best
-
-
-@compiled
 class TreeSearch(NamedTuple):
     """Its arrays are scratch space, so each thread needs a search of its own."""
 
     simulations: int
     c: float
+    scales: Array  # [N] c·√(ln(N + 1)), for the first values of N
     epsilon: float  # negative for UCB1
     max_backup: bool
     shared: bool
-    seats: int
     rollout: Any
     tree: Tree
+    trail: Trail
     states: Array  # [1]
-    steps: Array  # [decision, 5] node, action, branch, branches opened before and after
-    worth: Array  # [branch]
 
     def choose(self, engine: Engine, state: State, rng: Stream) -> int:
-        self.tree.empty()
-        self.tree.add_node(0, 0, OUTSIDE, engine.view_key(state), engine.legal(state))
+        self.tree.restart(engine.view_key(state), engine.legal(state))
         for _ in range(self.simulations):
             self.states[0] = state
             engine.redraw(self.states[0], rng)
             _back_up(self, engine, self.states[0], _descend(self, engine, self.states[0], rng))
-        return self.tree.best_at(0)
+        return self.tree.best_at(ROOT)[0]
 
 
 @kernel
 def _descend(search: TreeSearch, engine: Engine, state: State, rng: Stream) -> int:
     """Select down the tree, expand one node, and roll out. Returns how many decisions were taken."""
-    tree, count, node = search.tree, 0, 0
+    tree, count, node, legal = search.tree, 0, unsigned(ROOT), engine.legal(state)
     may_expand = tree.size[0] < len(tree.nodes)
     while True:
         action = search.rollout.choose(engine, state, rng) if node == OUTSIDE else _select(search, node, rng)
-        if count == len(search.steps):
-            raise InputError(TOO_LONG)
-        step = search.steps[count]
-        step[0], step[1], step[2], step[3] = node, action, engine.branch(state), engine.branches(state)
-        engine.apply(state, action)
-        step[4] = engine.branches(state)
+        search.trail.take(count, engine, state, node, legal, action)
         count += 1
         engine.advance(state, rng)
         if engine.mover(state) == NOBODY:
             return count
         if search.shared or node != OUTSIDE:
-            edge = OUTSIDE if node == OUTSIDE else node * tree.visits.shape[1] + action
             view, legal = engine.view_key(state), engine.legal(state)
-            path = 0 if search.shared else edge + 1
-            key = hashed(hashed(view) ^ legal ^ path << 32)
+            key = key_of(view, legal, 0 if search.shared else signed(node) * tree.edges.shape[1] + action)
             slot = tree.slot_of(key)
-            node = tree.slots[slot] or OUTSIDE
-            if node == OUTSIDE and may_expand:
-                node, may_expand = tree.add_node(key, slot, edge, view, legal), False
+            if rarely(tree.slots[slot] == OUTSIDE and may_expand):
+                tree.add_node(key, slot, view, legal, node, action)
+                may_expand = False
+            node = tree.slots[slot]
 
 
 @kernel
-def _select(search: TreeSearch, node: int, rng: Stream) -> int:
+def _select(search: TreeSearch, number: int, rng: Stream) -> int:
     """An untried action if there is one; else the largest Q + c·√(ln N / n), or epsilon-greedy."""
-    tree, legal, untried = search.tree, search.tree.nodes[node, 4], 0
-    scale = search.c * math.sqrt(math.log(tree.totals[node] + 1))
+    node = search.tree.nodes[number]
+    rest, visits = signed(node["legal"]), node["visits"]
+    if rarely(node["untried"] != 0 or (search.epsilon > 0 and uniform(rng) < search.epsilon)):
+        return any_of(signed(node["untried"]) or rest, rng)
+    if rarely(visits >= len(search.scales)):
+        scale = search.c * math.sqrt(math.log(visits + 1.0))
+    else:
+        scale = search.scales[visits]
     best, highest = 0, -math.inf
-    for action in range(tree.visits.shape[1]):
-        if legal >> action & 1:
-            visits = tree.visits[node, action]
-            untried |= int(visits == 0) << action
-            score = tree.values[node, action] + scale / math.sqrt(max(visits, 1.0))
-            best, highest = (action if score > highest else best), max(score, highest)
-    if untried or (search.epsilon > 0 and uniform(rng) < search.epsilon):
-        return any_of(untried or legal, rng)
+    while rest:
+        action, rest = first_of(rest), without_first(rest)
+        edge = search.tree.edges[number, action]
+        score = edge["value"] + scale / edge["root"]
+        best, highest = (action if score > highest else best), max(score, highest)
     return best
 
 
 @kernel
 def _back_up(search: TreeSearch, engine: Engine, state: State, count: int) -> None:
-    tree, worth = search.tree, search.worth
-    for branch in range(search.seats + engine.branches(state)):
-        worth[branch] = engine.branch_payoff(state, branch)
-    for at in range(count - 1, -1, -1):
-        node, action, branch = search.steps[at, 0], search.steps[at, 1], search.steps[at, 2]
-        for opened in range(search.steps[at, 3], search.steps[at, 4]):
-            worth[branch] += worth[search.seats + opened]
-        if node != OUTSIDE:
-            tree.totals[node] += 1
-            tree.visits[node, action] += 1
+    tree, trail = search.tree, search.trail
+    trail.turn_back(engine, state)
+    while count:
+        count -= 1
+        step = trail.steps[unsigned(count)]
+        worth = trail.worth_after(step)
+        if step["place"] != OUTSIDE:
+            node, edge = tree.nodes[step["place"]], tree.edges[step["place"], step["action"]]
+            node["visits"] += 1
+            node["untried"] &= ~(np.uint32(1) << step["action"])
+            edge["visits"] += 1
+            edge["root"] = math.sqrt(edge["visits"])
             # Best values improve as the tree learns, so later ones weigh more; payoffs are simply averaged.
-            step = 2 / (tree.visits[node, action] + 1) if search.max_backup else 1 / tree.visits[node, action]
-            tree.values[node, action] += step * (worth[branch] - tree.values[node, action])
+            weight = 2 / (edge["visits"] + 1) if search.max_backup else 1 / edge["visits"]
+            edge["value"] += weight * (worth - edge["value"])
             if search.max_backup:
-                worth[branch] = tree.values[node, tree.best_at(node)]
+                worth = tree.best_at(step["place"])[1]
+        trail.ahead[step["branch"]] = worth
 
 
 def new_search(game: Game, settings: SearchSettings, rollout: Policy) -> TreeSearch:
@@ -177,41 +138,16 @@ def new_search(game: Game, settings: SearchSettings, rollout: Policy) -> TreeSea
     if nodes * actions > MAX_EDGES:
         raise InputError(f"This tree would be over the limit of {MAX_EDGES // actions:,} nodes. Use fewer simulations.")
     by_ucb = settings.selection == "ucb1"
+    c = float(0 if not by_ucb else settings.c if settings.c is not None else 0.7 if game.contest else 6)
     return TreeSearch(
         simulations=settings.simulations,
-        c=float(0 if not by_ucb else settings.c if settings.c is not None else 0.7 if game.contest else 6),
+        c=c,
+        scales=c * np.sqrt(np.log(np.arange(min(settings.simulations, TABLED_VISITS)) + 1.0)),
         epsilon=-1.0 if by_ucb else float(settings.epsilon),
         max_backup=(settings.backup or ("max" if game.table_size else "mean")) == "max",
         shared=shared and game.has_views,
-        seats=game.seats,
         rollout=rollout,
-        tree=Tree(
-            size=np.zeros(1, np.int64),
-            slots=np.zeros(2 << nodes.bit_length(), np.int64),
-            nodes=np.zeros((nodes, 5), np.int64),
-            totals=np.zeros(nodes),
-            visits=np.zeros((nodes, actions)),
-            values=np.zeros((nodes, actions)),
-        ),
+        tree=new_tree(nodes, actions),
+        trail=new_trail(game),
         states=game.new_states(),
-        steps=np.zeros((game.max_decisions, 5), np.int64),
-        worth=np.zeros(game.seats + game.max_branches),
     )
-
-
-def describe_tree(game: Game, tree: Tree, depth: int, widest: int = 4) -> list[str]:
-    """The top of the last search, as indented lines. A shared node hangs where it was first reached."""
-    names, edges = game.situations(), tree.nodes[: tree.size[0], 2]
-
-    def lines(node: int, level: int) -> list[str]:
-        found = []
-        for action in sorted(np.flatnonzero(tree.visits[node]), key=lambda action: -tree.visits[node, action]):
-            visits, value = tree.visits[node, action], tree.values[node, action]
-            found.append(f"{'    ' * level}{game.actions[action]}: {value:+.4f} in {visits:,.0f} visits")
-            children = np.flatnonzero((edges == node * len(game.actions) + action) & (level + 1 < depth)).tolist()
-            for child in sorted(children, key=lambda child: -tree.totals[child])[:widest]:
-                seen = names[tree.nodes[child, 3]].partition(":")[0] if names else f"node {child}"
-                found += [f"{'    ' * level}  → {seen}", *lines(child, level + 1)]
-        return found
-
-    return lines(0, 0)

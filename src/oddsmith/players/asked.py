@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from oddsmith.core.protocol import Array, actions_in
+from oddsmith.core.masks import actions_in
+from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.exact.layouts import PLAYS, Layout
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.narration import Observation

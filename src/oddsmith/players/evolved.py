@@ -11,10 +11,10 @@ from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Count, Settings
 from oddsmith.games.blackjack.charts import Chart
-from oddsmith.games.blackjack.crowd import play_crowd
 from oddsmith.games.blackjack.exact.batch import LANES, chart_values
 from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.games.blackjack.simulation.crowd import play_crowd
 from oddsmith.methods.genetic.evolution import Breeding, Evolution
 from oddsmith.methods.learner import Learner
 from oddsmith.players.chart_genomes import ChartGenome, classic_suffices

@@ -11,6 +11,7 @@ from oddsmith.core.protocol import Array, Game
 from oddsmith.methods.flat_mc import FlatSearch, FlatSettings, new_flat_search
 from oddsmith.methods.lookahead import Lookahead
 from oddsmith.methods.mcts import SearchSettings, TreeSearch, new_search
+from oddsmith.methods.search_tree import ROOT
 from oddsmith.players.entrant import Entrant
 
 SEARCHES: dict[str, tuple[Any, Callable[..., Any]]] = {
@@ -35,7 +36,7 @@ def searcher(text: str, name: str, given: dict[str, Any], game: Game, load: Call
 def evidence(policy: Any) -> tuple[Array, Array] | None:
     """The values and visits, by action, behind a search's last choice."""
     if isinstance(policy, TreeSearch):
-        return policy.tree.values[0], policy.tree.visits[0].astype(np.int64)
+        return policy.tree.edges[ROOT]["value"], policy.tree.edges[ROOT]["visits"].astype(np.int64)
     if isinstance(policy, FlatSearch | Lookahead):
         return policy.values, policy.visits.astype(np.int64)
     return None

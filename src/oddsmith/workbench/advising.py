@@ -17,7 +17,8 @@ from oddsmith.games.blackjack.positions import deal_position, parse_position
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.games.lasvegas.game import LasVegas, lasvegas
 from oddsmith.games.lasvegas.positions import read_position, set_position
-from oddsmith.methods.mcts import TreeSearch, describe_tree
+from oddsmith.methods.mcts import TreeSearch
+from oddsmith.methods.search_tree import describe_tree
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game, require_blackjack
 from oddsmith.players.lookup import PlayerLike, load_player

@@ -12,7 +12,7 @@ from oddsmith.core.protocol import Array, Game
 from oddsmith.core.rng import stream
 from oddsmith.core.stats import ShoeSums, Tally
 from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.games.blackjack.recording import play_shoes
+from oddsmith.games.blackjack.simulation.recording import play_shoes
 from oddsmith.players.api import Limits
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.table import Table

@@ -16,7 +16,7 @@ from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.exact.optimal import ExactCards
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.shoes import Counts
-from oddsmith.games.blackjack.simulator import CHUNK_ROUNDS, FastSimulation
+from oddsmith.games.blackjack.simulation.flat import CHUNK_ROUNDS, FlatSimulation
 from oddsmith.players.api import Limits
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game
@@ -107,7 +107,7 @@ def simulate_entrants(
     game = game.with_seats(sum(entrant.spots for entrant in entrants))
     work: Callable[[Chunk], list[Tally]]
     if isinstance(game, Blackjack) and len(entrants) == 1 and isinstance(policy, Lookup | ExactCards):
-        work, size = FastSimulation.of(game, policy, seed), CHUNK_ROUNDS
+        work, size = FlatSimulation.of(game, policy, seed), CHUNK_ROUNDS
     elif isinstance(game, Blackjack) and len(entrants) == 1 and isinstance(policy, Counter):
         work, size = CountSimulation.of(game, policy, seed).money, COUNTING_ROUNDS
     elif any(isinstance(made := e.make(), Counter) and len(set(made.spots)) > 1 for e in entrants if e.spots > 1):

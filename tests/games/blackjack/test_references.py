@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import oddsmith
-from oddsmith.games.blackjack.exact.dealer import dealer_odds
+from oddsmith.games.blackjack.exact.dealer import FIRST_NATURAL, MASS, PLAIN, Held
 from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.players.games import load_game
 from tests.support import DATA, reference
@@ -58,8 +58,10 @@ def test_dealer_probabilities():
     for row in reference("dealer_probabilities"):
         game = load_game(f"{row['decks']}D {'H17' if row['hit_soft_17'] == '1' else 'S17'}")
         ledger = solver_for(game).ledger
-        odds = dealer_odds(ledger.hands, ledger.counts, 1, np.zeros((1, 10), np.int64))[0]
-        odds = odds[:, game.labels.index(row["up"])]
+        results = np.arange(8, dtype="u4")  # eight empty hands, each paid on one result
+        sums = ledger.dealer.against(Held(np.zeros((8, 10), "u4"), results, results), np.eye(8), 0, np.eye(2)[:, :1])
+        sums = sums[..., game.labels.index(row["up"])]
+        odds = np.array([sums[MASS, 0], sums[PLAIN, 1], sums[FIRST_NATURAL, 0], *sums[PLAIN, 3:]])
         assert (odds[1:] / odds[0]).tolist() == [close(row[k]) for k in ("bust", "blackjack", *map(str, range(17, 22)))]
 
 

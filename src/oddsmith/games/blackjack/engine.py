@@ -3,11 +3,12 @@
 The shoe is a count of each rank, so it has no order to leak. The hole card is the only secret.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from oddsmith.core.errors import InputError
+from oddsmith.core.intrinsics import copy_into, rarely, signed, unsigned
 from oddsmith.core.kernels import compiled, kernel
 from oddsmith.core.protocol import CHANCE, NOBODY, Array, State
 from oddsmith.core.rng import Stream, below
@@ -37,6 +38,7 @@ NO_CARD = END = 255
 BRANCHES = MAX_SEATS * MAX_HANDS
 OUT_OF_CARDS = "A round used up the whole shoe. Use more decks, fewer seats or fewer splits (SP2)."
 
+CARD = np.dtype([("rank", "u2"), ("place", "u2")], align=True)  # its place among that rank
 STATE = np.dtype(
     [
         ("left", "i2", MAX_RANKS),  # cards in the shoe, by rank
@@ -76,7 +78,7 @@ class BlackjackEngine(NamedTuple):
     hole_cards: int  # 1, or 0 where none is dealt
     offers: int  # mask of the up columns that bring insurance, early surrender or a peek
     full: Array  # [MAX_RANKS] the shoe after a shuffle
-    cards: Array  # [card of the full shoe, 2] its rank, and its place among that rank
+    cards: Array  # [card of the full shoe] CARD
     column: Array  # [rank]; this and the rest are described in `Tables`
     add: Array
     legal_at: Array
@@ -89,19 +91,17 @@ class BlackjackEngine(NamedTuple):
 
     def start(self, state: State) -> None:
         if state.before_cut <= 0:
-            for rank in range(MAX_RANKS):
-                state.left[rank] = self.full[rank]
+            copy_into(state.left, self.full)
             state.remaining, state.before_cut = len(self.cards), self.cut
-        for rank in range(MAX_RANKS):
-            state.left_at_start[rank] = state.left[rank]
+        copy_into(state.left_at_start, state.left)
         state.mover, state.phase, state.hole = CHANCE, DEAL, NO_CARD
         state.dealt = state.opened = state.live = 0
 
     def mover(self, state: State) -> int:
-        return np.int64(state.mover)  # type: ignore[return-value]
+        return signed(state.mover)
 
     def legal(self, state: State) -> int:
-        return np.int64(self.legal_at[state.context, state.hand[state.turn], state.up_column])  # type: ignore[return-value]
+        return signed(self.legal_at[state.context, state.hand[state.turn], state.up_column])
 
     def table_index(self, state: State) -> int:
         return self.index_at[state.context, state.hand[state.turn], state.up_column]
@@ -111,23 +111,41 @@ class BlackjackEngine(NamedTuple):
         return state.left[rank] + (state.hole == rank) * self.removal
 
     def sample(self, state: State, rng: Stream) -> int:
-        if state.remaining == 0:
+        if rarely(state.remaining == 0):
             raise InputError(OUT_OF_CARDS)
         while True:  # pick from the full shoe until the card is one that is still there
-            card = np.uint64(below(rng, len(self.cards)))
-            if self.cards[card, 1] < state.left[self.cards[card, 0]]:
-                return self.cards[card, 0]
+            card = self.cards[unsigned(below(rng, len(self.cards)))]
+            if not rarely(card["place"] >= state.left[card["rank"]]):
+                return card["rank"]
 
     def resolve(self, state: State, rank: int) -> None:
         _take(self, state, rank)
         if state.phase == DEAL:
-            _deal(self, state, rank)
+            _deal_next(self, state, rank)
         elif state.phase == DEALER_DRAW:
-            state.dealer = self.add[state.dealer, rank]
-            if not state.live or self.dealer[state.dealer] != DRAWS:
-                state.mover, state.phase = NOBODY, OVER
+            _dealer_draw(self, state, rank)
         else:
             _draw(self, state, rank)
+
+    def advance(self, state: State, rng: Stream) -> None:
+        shoe = _Shoe(rng)
+        if state.phase == DEAL and state.dealt == 0 and self.seats == 1:  # with these known, `_deal` has no branch
+            _deal(self, state, 1, 0, shoe.next_card(self, state))
+            _deal(self, state, 1, 1, shoe.next_card(self, state))
+            _deal(self, state, 1, 2, shoe.next_card(self, state))
+            if self.hole_cards:
+                _deal(self, state, 1, 3, shoe.next_card(self, state))
+            _offer(self, state, INSURING, 0)
+        self.deal_from(state, shoe)
+
+    def deal_from(self, state: State, source: Any) -> None:
+        """Resolve `source.next_card` until no card is wanted. A loop for each phase is easier to predict than one."""
+        while rarely(state.phase == DEAL):
+            _deal_next(self, state, source.next_card(self, state))
+        while state.phase < DEALER_DRAW:
+            _draw(self, state, source.next_card(self, state))
+        while state.phase == DEALER_DRAW:
+            _dealer_draw(self, state, source.next_card(self, state))
 
     def apply(self, state: State, action: int) -> None:
         turn = state.turn
@@ -180,6 +198,23 @@ class BlackjackEngine(NamedTuple):
         return won
 
 
+@compiled
+class _Shoe(NamedTuple):
+    rng: Stream
+
+    def next_card(self, engine: BlackjackEngine, state: State) -> int:
+        rank = engine.sample(state, self.rng)
+        _take(engine, state, rank)
+        return rank
+
+
+@kernel
+def _dealer_draw(game: BlackjackEngine, state: State, rank: int) -> None:
+    state.dealer = game.add[state.dealer, rank]
+    if not state.live or game.dealer[state.dealer] != DRAWS:
+        state.mover, state.phase = NOBODY, OVER
+
+
 @kernel
 def _pay(game: BlackjackEngine, state: State, branch: int, result: int) -> float:
     return game.pay[np.uint8(branch >= game.seats), state.doubled[branch], state.hand[branch], result]
@@ -187,10 +222,12 @@ def _pay(game: BlackjackEngine, state: State, branch: int, result: int) -> float
 
 @kernel
 def _take(game: BlackjackEngine, state: State, rank: int) -> None:
-    state.left[rank] -= game.removal
-    state.remaining -= game.removal
-    state.before_cut -= game.removal
-    if state.remaining == 0:  # go on with the discards, and shuffle after the round
+    if not game.removal:
+        return
+    state.left[rank] -= 1
+    state.remaining -= 1
+    state.before_cut -= 1
+    if rarely(state.remaining == 0):  # go on with the discards, and shuffle after the round
         for other in range(MAX_RANKS):
             state.left[other] = game.full[other] - state.left_at_start[other]
             state.left_at_start[other] = game.full[other]
@@ -198,22 +235,26 @@ def _take(game: BlackjackEngine, state: State, rank: int) -> None:
 
 
 @kernel
-def _deal(game: BlackjackEngine, state: State, rank: int) -> None:
+def _deal_next(game: BlackjackEngine, state: State, rank: int) -> None:
+    _deal(game, state, game.seats, state.dealt, rank)
+    if state.dealt > 2 * game.seats + game.hole_cards:
+        _offer(game, state, INSURING, 0)
+
+
+@kernel
+def _deal(game: BlackjackEngine, state: State, seats: int, at: int, rank: int) -> None:
     """One card to each seat, the up card, a second to each seat, then the hole card."""
-    at = state.dealt
-    state.dealt += 1
-    if at < game.seats:
-        _open_hand(game, state, at, at, rank, at + 1 if at + 1 < game.seats else END)
+    state.dealt = at + 1
+    if at < seats:
+        _open_hand(game, state, at, at, rank, at + 1 if at + 1 < seats else END)
         state.hands[at], state.insured[at] = 1, 0
-    elif at == game.seats:
+    elif at == seats:
         state.up, state.up_column, state.dealer = rank, game.column[rank], game.add[EMPTY, rank]
-    elif at <= 2 * game.seats:
-        seat = np.uint8(at - game.seats - 1)
+    elif at <= 2 * seats:
+        seat = np.uint8(at - seats - 1)
         state.second[seat], state.hand[seat] = rank, game.add[state.hand[seat], rank]
     else:
         state.hole = rank
-    if at == 2 * game.seats + game.hole_cards:
-        _offer(game, state, INSURING, 0)
 
 
 @kernel
@@ -265,7 +306,9 @@ def _next_hand(game: BlackjackEngine, state: State, first: int) -> None:
         branch = np.uint8(_finish_hand(state))
     if state.hole != NO_CARD:
         state.dealer, state.hole = game.add[state.dealer, state.hole], NO_CARD
-    if game.dealer[state.dealer] == DRAWS and (state.live or _awaits_natural(game, state)):
+    if game.dealer[state.dealer] == DRAWS and (
+        state.live or (rarely(not game.hole_cards) and _awaits_natural(game, state))
+    ):
         state.mover, state.phase = CHANCE, DEALER_DRAW
     else:
         state.mover, state.phase = NOBODY, OVER
@@ -280,8 +323,6 @@ def _finish_hand(state: State) -> int:
 @kernel
 def _awaits_natural(game: BlackjackEngine, state: State) -> bool:
     """With no hole card, whether some bet still hangs on the dealer's second card."""
-    if game.hole_cards:
-        return False
     possible = False
     for rank in range(game.add.shape[1]):
         possible |= game.add[state.dealer, rank] == NATURAL

@@ -11,7 +11,7 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array, Game, State
 from oddsmith.core.rounds import Round
 from oddsmith.games.blackjack.decks import MAX_RANKS, Card, Deck
-from oddsmith.games.blackjack.engine import DEAL, DEALER_DRAW, NO_CARD, OUT_OF_CARDS, OVER, STATE, BlackjackEngine
+from oddsmith.games.blackjack.engine import CARD, DEAL, DEALER_DRAW, NO_CARD, OUT_OF_CARDS, OVER, STATE, BlackjackEngine
 from oddsmith.games.blackjack.rules import MAX_SEATS, Rules
 from oddsmith.games.blackjack.shoes import cards_to_finish
 from oddsmith.games.blackjack.shorthand import format_rules
@@ -39,6 +39,11 @@ class Blackjack(Game):
     @property
     def labels(self) -> tuple[str, ...]:
         return self.shoe.labels
+
+    @property
+    def longest_round(self) -> int:
+        """In cards. Each takes a decision, or is one of the dealer's."""
+        return 2 * self.max_decisions + 4
 
     @cached_property
     def cards(self) -> list[Card]:
@@ -122,7 +127,7 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
         hole_cards=int(rules.deals_hole_card),
         offers=sum(1 << column for column in np.flatnonzero(eventful).tolist()),
         full=np.pad(copies, (0, MAX_RANKS - len(copies))).astype(np.int16),
-        cards=np.stack([ranks, places], axis=1).astype(np.uint16),
+        cards=np.stack([ranks, places], axis=1).astype(np.uint16).view(CARD).ravel(),
         column=np.array(shoe.columns, np.uint8),
         add=tables.add,
         legal_at=tables.legal,

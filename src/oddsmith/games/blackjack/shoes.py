@@ -62,11 +62,11 @@ def cards_to_finish(shoe: Deck, hands: int) -> int:
     The shoe can run dry only while every hand but for its last card is under 21, and the dealer's
     under 17. The answer is over `shoe.size` if even the whole shoe may fail.
     """
-    values = sorted(rank.low_value for rank in shoe.ranks for _ in range(rank.copies))
-    room, held = (21 * hands + 17) * POINT, 0
+    values = sorted(value for rank in shoe.ranks for value in [rank.low_value] * rank.copies)
+    room, held = (21 * hands + 17) * POINT - (hands + 1) * _finest_step(shoe), 0
     for count, value in enumerate(values):
         held += value  # the last cards are at most the `hands` after these
-        if held >= room - (hands + 1) * _finest_step(shoe) + 1 and count + hands < len(values):
+        if held > room and count + hands < len(values):
             return count + hands + 1
     return len(values) + 1
 

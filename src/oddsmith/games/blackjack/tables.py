@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from oddsmith.core.errors import InputError
-from oddsmith.core.protocol import Array, actions_in
+from oddsmith.core.masks import actions_in
+from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.decks import POINT, Deck, Rank, points
 from oddsmith.games.blackjack.rules import Rules
 

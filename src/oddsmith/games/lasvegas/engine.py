@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from oddsmith.core.intrinsics import signed
 from oddsmith.core.kernels import compiled, kernel
 from oddsmith.core.masks import SIZES
 from oddsmith.core.protocol import CHANCE, NOBODY, State
@@ -77,7 +78,7 @@ class LasVegasEngine(NamedTuple):
         _open_round(self, state)
 
     def mover(self, state: State) -> int:
-        return np.int64(state.turn) if state.phase == CHOOSE else NOBODY if state.phase == OVER else CHANCE  # type: ignore[return-value]
+        return signed(state.turn) if state.phase == CHOOSE else NOBODY if state.phase == OVER else CHANCE
 
     def legal(self, state: State) -> int:
         shown = state.roll | state.roll >> WHITE_SHIFT
@@ -171,7 +172,7 @@ def _standing(state: State, seat: int) -> int:
 def _rolled(dice: int, rng: Stream) -> int:
     word, first = bits(rng), min(dice, 4)
     halves = scaled(word >> HALF, _WAYS[first], rng), scaled(word & LOW_HALF, _WAYS[dice - first], rng)
-    return np.int64(_ROLLS[first, halves[0]] + _ROLLS[dice - first, halves[1]])  # type: ignore[return-value]
+    return signed(_ROLLS[first, halves[0]] + _ROLLS[dice - first, halves[1]])
 
 
 @kernel
@@ -190,7 +191,7 @@ def _deal(game: LasVegasEngine, state: State, note: int) -> None:
     state.left -= 1
     total = 0
     for place in range(MAX_SEATS):  # the note sinks to its place
-        held: Any = np.int64(state.notes[state.casino, place])
+        held: Any = signed(state.notes[state.casino, place])
         state.notes[state.casino, place] = max(held, note)
         total, note = total + max(held, note), min(held, note)
     state.casino += total >= LEAST

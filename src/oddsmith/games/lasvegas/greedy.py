@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from oddsmith.core.kernels import compiled
-from oddsmith.core.policies import any_of
+from oddsmith.core.masks import any_of
 from oddsmith.core.protocol import State
 from oddsmith.core.rng import Stream
 from oddsmith.games.lasvegas.engine import CASINOS, LasVegasEngine, note_for, showing, untied

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from oddsmith.core.intrinsics import signed
 from oddsmith.core.kernels import compiled, kernel
-from oddsmith.core.policies import any_of
+from oddsmith.core.masks import any_of
 from oddsmith.core.protocol import NOBODY, Array, State
 from oddsmith.core.rng import Stream, below, uniform
 from oddsmith.methods.dqn.network import Network
@@ -186,7 +187,7 @@ def draw_batch(
         while memory.decisions[row]["waiting"]:
             row = below(rng, min(memory.counts[0], len(memory.states)))
         decision = memory.decisions[row]
-        engine, action, target = engines[decision["table"]], np.int64(decision["action"]), decision["reward"] * 1.0
+        engine, action, target = engines[decision["table"]], signed(decision["action"]), decision["reward"] * 1.0
         net.senses.sense(engine, memory.states[row], action, inputs[at])
         if decision["following"] != NONE:
             best = net.rank(engine, memory.states[decision["following"]], net.weights if double else frozen)

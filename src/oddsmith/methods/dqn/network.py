@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from oddsmith.core.intrinsics import unsigned
 from oddsmith.core.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.protocol import Array, Game, State
 from oddsmith.core.rng import Stream
-from oddsmith.core.vectors import LANES, combine_rows
+from oddsmith.core.vectors import WIDTH, add_product, load, store
 from oddsmith.methods.dqn.senses import sense_for
 
 ACTIVATIONS = ("relu", "sigmoid", "tanh")
@@ -50,7 +51,7 @@ class Network(NamedTuple):
     layers: Array  # [layer, 3] as in `Shape`
     shared: int
     activation: int
-    weights: Array  # padded, since `combine_rows` reads whole vectors
+    weights: Array  # padded, since `_dense` reads whole vectors
     inputs: Array  # [action, part, feature]; only the first is used unless the sense is per action
     signals: Array  # [layer, unit], and then the sum over parts
     values: Array  # [action]
@@ -114,7 +115,16 @@ def _run_layers(layers: Array, shared: int, activation: int, weights: Array, par
 @kernel
 def _dense(weights: Array, layer: Array, activation: int, signal: Array, out: Array) -> None:
     start, inputs, outputs, one = layer[0], layer[1], layer[2], np.float32(1)
-    combine_rows(weights[start:], signal, inputs, outputs, out)
+    for first in range(0, outputs, WIDTH):  # it may read and write up to WIDTH numbers too many
+        # Two sums take turns, so that one need not wait for the other's last step.
+        even = load(weights, (start + inputs * outputs + first,))
+        odd = 0 * even
+        for row in range(0, inputs - 1, 2):
+            even = add_product(even, signal[unsigned(row)], load(weights, (start + row * outputs + first,)))
+            odd = add_product(odd, signal[unsigned(row + 1)], load(weights, (start + (row + 1) * outputs + first,)))
+        if inputs % 2:
+            even = add_product(even, signal[inputs - 1], load(weights, (start + (inputs - 1) * outputs + first,)))
+        store(out, (first,), even + odd)
     if activation == RELU:
         for unit in range(outputs):
             out[unit] = max(out[unit], np.float32(0))
@@ -127,7 +137,7 @@ def _dense(weights: Array, layer: Array, activation: int, signal: Array, out: Ar
 
 
 def padded(weights: Array) -> Array:
-    return np.pad(np.asarray(weights, np.float32), (0, LANES))
+    return np.pad(np.asarray(weights, np.float32), (0, WIDTH))
 
 
 def new_network(game: Game, shape: Shape, weights: Array) -> Network:
@@ -139,6 +149,6 @@ def new_network(game: Game, shape: Shape, weights: Array) -> Network:
         activation=ACTIVATIONS.index(shape.activation),
         weights=padded(weights),
         inputs=np.zeros((actions, *inputs), np.float32),
-        signals=np.zeros((len(shape.widths), max(shape.widths) + LANES), np.float32),
+        signals=np.zeros((len(shape.widths), max(shape.widths) + WIDTH), np.float32),
         values=np.zeros(actions),
     )

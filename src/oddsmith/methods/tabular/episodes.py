@@ -1,8 +1,7 @@
 """The loop that the tabular methods share: play a round, then learn from it, last decision first.
 
-The textbook updates after each move. Waiting for the round's end lets a decision that opened
-branches learn from their sum, and each branch's last decision from that branch's own payoff.
-There is no discount. With several seats, all play from the same table.
+The textbook updates after each move. Waiting for the round's end lets each decision learn from
+its own branch, as `trail` describes. There is no discount. With several seats, all play from the same table.
 """
 
 from typing import Any, ClassVar
@@ -10,9 +9,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from oddsmith.core.errors import InputError
+from oddsmith.core.intrinsics import rarely, unsigned
 from oddsmith.core.kernels import kernel
-from oddsmith.core.policies import Lookup, any_of
-from oddsmith.core.protocol import NOBODY, TOO_LONG, Array, Engine, Game, Policy, State
+from oddsmith.core.masks import any_of
+from oddsmith.core.policies import Lookup
+from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, stream
 from oddsmith.methods.learner import Learner
 from oddsmith.methods.tabular.table import (
@@ -23,6 +24,7 @@ from oddsmith.methods.tabular.table import (
     greedy_actions,
     new_table,
 )
+from oddsmith.methods.trail import Trail, new_trail
 
 MAX_CELLS = 20_000_000
 OUTSIDE = "The game gave a table_index outside its table_size. Correct one of them."
@@ -34,11 +36,9 @@ def learn_rounds(
     state: State,
     rule: Any,
     table: ActionValues,
+    trail: Trail,
     exploring_starts: bool,
     rng: Stream,
-    steps: Array,  # [decision, 6] scratch
-    worth: Array,  # [branch] what lies ahead on it
-    seats: int,
     rounds: int,
 ) -> None:
     for _ in range(rounds):
@@ -49,27 +49,20 @@ def learn_rounds(
             if engine.mover(state) == NOBODY:
                 break
             index, legal = engine.table_index(state), engine.legal(state)
-            if count == len(steps):
-                raise InputError(TOO_LONG)
-            if not 0 <= index < len(table.cells):
+            if rarely(not 0 <= index < len(table.cells)):
                 raise InputError(OUTSIDE)
-            action = any_of(legal, rng) if exploring_starts and count == 0 else table.explore(index, legal, rng)
-            step = steps[count]
-            step[0], step[1], step[2] = index, legal, action
-            step[3], step[4] = engine.branch(state), engine.branches(state)
-            engine.apply(state, action)
-            step[5] = engine.branches(state)
+            at_random = rarely(exploring_starts and count == 0)
+            action = any_of(legal, rng) if at_random else table.explore(index, legal, rng)
+            trail.take(count, engine, state, index, legal, action)
             count += 1
 
-        for branch in range(seats + engine.branches(state)):
-            worth[branch] = engine.branch_payoff(state, branch)
-        for at in range(count - 1, -1, -1):
-            index, legal, action, branch = steps[at, 0], steps[at, 1], steps[at, 2], steps[at, 3]
-            target = worth[branch]
-            for opened in range(steps[at, 4], steps[at, 5]):
-                target += worth[seats + opened]
-            table.move_toward(index, action, target)
-            worth[branch] = rule.worth(table, index, legal, action, target)
+        trail.turn_back(engine, state)
+        while count:
+            count -= 1
+            step = trail.steps[unsigned(count)]
+            target = trail.worth_after(step)
+            table.move_toward(step["place"], step["action"], target)
+            trail.ahead[step["branch"]] = rule.worth(table, step["place"], step["legal"], step["action"], target)
 
 
 class TabularLearner(Learner):
@@ -92,21 +85,8 @@ class TabularLearner(Learner):
         return None
 
     def learn(self, amount: int) -> None:
-        game = self.game
-        steps, worth = np.zeros((game.max_decisions, 6), np.int64), np.zeros(game.seats + game.max_branches)
-        starts = self.settings.exploring_starts
-        learn_rounds(
-            game.engine,
-            self.states[0],
-            self.rule,
-            self.table,
-            starts,
-            self.rng,
-            steps,
-            worth,
-            game.seats,
-            amount,
-        )
+        starts, trail = self.settings.exploring_starts, new_trail(self.game)
+        learn_rounds(self.game.engine, self.states[0], self.rule, self.table, trail, starts, self.rng, amount)
         self.n += amount
 
     def policy(self) -> Policy:

@@ -8,7 +8,9 @@ It is off-policy: a decision is credited with the best action at the next one, w
 import math
 from typing import NamedTuple
 
+from oddsmith.core.intrinsics import signed
 from oddsmith.core.kernels import compiled
+from oddsmith.core.masks import first_of, without_first
 from oddsmith.methods.tabular.episodes import TabularLearner
 from oddsmith.methods.tabular.table import ActionValues
 
@@ -18,9 +20,9 @@ class BestNextAction(NamedTuple):
     unused: int = 0
 
     def worth(self, table: ActionValues, index: int, legal: int, action: int, target: float) -> float:
-        best = -math.inf
-        for other in range(table.cells.shape[1]):
-            best = max(best, table.cells[index, other]["value"] if legal >> other & 1 else -math.inf)
+        best, others = -math.inf, signed(legal)
+        while others:
+            best, others = max(best, table.cells[index, first_of(others)]["value"]), without_first(others)
         return best
 
 

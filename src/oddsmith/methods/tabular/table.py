@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from oddsmith.core.intrinsics import rarely, unsigned
 from oddsmith.core.kernels import compiled
-from oddsmith.core.policies import any_of
+from oddsmith.core.masks import any_of, first_of, without_first
 from oddsmith.core.protocol import Array
 from oddsmith.core.rng import Stream, uniform
 from oddsmith.core.settings import Count, Settings
@@ -59,15 +60,16 @@ class ActionValues(NamedTuple):
     epsilon_halving: float
 
     def explore(self, index: int, legal: int, rng: Stream) -> int:
-        if self.epsilon > 0:
+        if rarely(self.epsilon > 0):
             epsilon = self.epsilon
             if self.epsilon_halving > 0:
                 epsilon /= 1 + self.state_visits(index) / self.epsilon_halving
             if uniform(rng) < epsilon:
                 return any_of(legal, rng)
         best, highest = 0, -math.inf
-        for action in range(self.cells.shape[1]):
-            appeal = self.cells[index, action]["appeal"] if legal >> action & 1 else -math.inf
+        while legal:
+            action, legal = first_of(legal), without_first(legal)
+            appeal = self.cells[unsigned(index), action]["appeal"]
             best, highest = (action if appeal > highest else best), max(appeal, highest)
         return best
 
@@ -81,7 +83,11 @@ class ActionValues(NamedTuple):
         """Q(s, a) ← Q(s, a) + step · (target - Q(s, a))."""
         cell = self.cells[index, action]
         visits = cell["visits"] + 1
-        step = self.harmonic / (visits + self.harmonic - 1) if self.harmonic else self.step / visits**self.power
+        step = (
+            self.step / visits**self.power
+            if rarely(not self.harmonic)
+            else self.harmonic / (visits + self.harmonic - 1)
+        )
         error = target - cell["value"]
         cell["visits"] = visits
         cell["value"] += step * error

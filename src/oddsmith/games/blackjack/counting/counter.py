@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
+from oddsmith.core.intrinsics import signed
 from oddsmith.core.kernels import compiled
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream
@@ -37,8 +36,8 @@ class Counter(NamedTuple):
             out[played] = self.bets[self.bin_of(engine, shoes[played])]
 
     def bin_of(self, engine: BlackjackEngine, shoe: Array) -> int:
-        running, unseen = self.meter.start, np.int64(0)
+        running, unseen = self.meter.start, signed(0)
         for rank in range(len(self.meter.tags)):
             running += self.meter.tags[rank] * (engine.full[rank] - shoe[rank])
             unseen += shoe[rank]
-        return self.meter.count_bin(running, unseen)  # type: ignore[arg-type]
+        return self.meter.count_bin(running, unseen)

@@ -37,12 +37,11 @@ class Meter(NamedTuple):
     tags: Array  # [rank]
     scale: Array  # [unseen cards] what the running count is multiplied by
     lift: float  # added before flooring: a half rounds
-    truncates: bool
+    negative_lift: float  # the same for a count below zero: nearly one truncates
 
     def count_bin(self, running: float, unseen: int) -> int:
-        count = running * self.scale[unseen]
-        lift = 1 - 1e-9 if self.truncates and count < 0 else self.lift + 1e-9
-        return min(max(int(count + lift + HIGHEST), 0), 2 * HIGHEST)
+        lifted = running * self.scale[unseen] + (self.negative_lift if running < 0 else self.lift) + HIGHEST
+        return np.uint8(min(max(lifted, 0.0), 2.0 * HIGHEST))  # type: ignore[return-value]
 
     def bins(self, running: Array, unseen: Array, out: Array) -> None:
         for at in range(len(out)):
@@ -76,7 +75,8 @@ class System:
         decks = np.maximum(np.floor(decks / step + 0.5), 1) * step if step else decks
         start = imbalance - float(tags @ [rank.copies for rank in game.shoe.ranks]) if imbalance else 0.0
         scale = np.ones_like(decks) if imbalance else 1 / decks
-        return Meter(start, tags, scale, 0.5 * (self.rounding == "round"), self.rounding == "truncate")
+        lift = 0.5 * (self.rounding == "round") + 1e-9
+        return Meter(start, tags, scale, lift, 1 - 1e-9 if self.rounding == "truncate" else lift)
 
 
 def named_tags(name: str, game: Blackjack) -> tuple[str, tuple[float, ...]]:

@@ -1,124 +1,172 @@
-"""The odds of the dealer's results, for many sets of removed cards at once.
+"""What standing is worth against the dealer, for many of the player's hands at once.
 
-Every ordering of a finished hand is equally likely, so its probability is one product times the
-number of legal orderings. The products share prefixes and serve all up cards. A bust is whatever
-probability is left over, so bust hands are never listed.
+The chance of some cards in a given order is a falling factorial for each value, over one for the whole
+shoe. A split needs a weighted sum of such chances with more and more pair cards gone, but those change
+only the pair's own factor and the divisor. So that sum is a small table, and the rest is done once.
+
+The player's hands lie side by side in vector lanes, in order of total. A result of the dealer's is
+skipped when it pays the same as a bust in every lane, which is so for nearly half the work.
 """
 
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.core.intrinsics import signed, unsigned
 from oddsmith.core.kernels import compiled, kernel
 from oddsmith.core.protocol import Array
+from oddsmith.core.vectors import WIDTH, add_product, aligned, as_mask, load, store
+from oddsmith.games.blackjack.exact.dealer_hands import ANY, DealerHands, dealer_hands
 from oddsmith.games.blackjack.exact.hands import HandList
-from oddsmith.games.blackjack.tables import DEALER_BUST, DEALER_NATURAL, DRAWS
+from oddsmith.games.blackjack.rules import MAX_HANDS
+from oddsmith.games.blackjack.tables import DEALER_BUST, DEALER_NATURAL
 
-ANY = DRAWS  # the dealer never ends on DRAWS, so that column holds the sum of the others
-LANES = 64  # removed sets worked on side by side: enough to vectorise, few enough for the L1 cache
+# What is summed, each weighted by the chance of the player's cards and the up card. A split's first hand
+# and those that it added are told apart only against a natural.
+FIRST_NATURAL, ADDED_NATURAL, MASS, PLAIN = range(4)  # PLAIN: what standing wins when the dealer has no natural
+_BOTH = 2  # after the first and the added
+MOST_GONE = 2 * MAX_HANDS - 2  # cases of pair cards out
 
 
 @compiled
-class DealerTree(NamedTuple):
-    """The finished hands, as a prefix tree of their sorted cards in depth-first order."""
+class Held(NamedTuple):
+    """The player's hands."""
 
-    steps: Array  # [node, 4] depth, card value, earlier copies of that value, end of its terms
-    cells: Array  # [term] result * values + up card
-    orderings: Array  # [term]
-
-
-def dealer_odds(hands: HandList, shoe: Array, removal: int, removed: Array) -> Array:
-    """[set, result, up]: the probability of drawing a set of cards in one given order, then that up
-    card, and of the dealer's ending on that result."""
-    tree = _tree(hands)
-    values, results = len(shoe), hands.tables.pay.shape[-1]
-    depth = int(tree.steps[:, 0].max(initial=0)) + 1
-    odds = np.empty((len(removed), results, values))
-    scratch = (np.zeros((rows, LANES)) for rows in (values, depth, depth + 1, results * values))
-    _fill(tree, shoe.astype(float), float(removal), removed, odds, *scratch)
-    return odds
+    counts: Array  # [node, value]
+    state: Array  # [node] its row of the pay table
+    order: Array  # nodes by total
 
 
-@lru_cache(maxsize=8)
-def _tree(hands: HandList) -> DealerTree:
-    values = hands.counts.shape[1]
-    result = hands.tables.dealer[hands.state]
-    sizes = hands.counts.sum(axis=1)
-    orderings = np.zeros((len(sizes), values))
-    ups = np.flatnonzero(hands.links[0] >= 0)
-    orderings[hands.links[0, ups], ups] = 1
-    for size in range(1, sizes[-1]):
-        drawing = np.flatnonzero((sizes == size) & (result == DRAWS))
-        for children in hands.links[drawing].T:
-            orderings[children[children >= 0]] += orderings[drawing[children >= 0]]
+@compiled
+class _Odds(NamedTuple):
+    """Counts are shares of the shoe, so that long products stay in range."""
 
-    finished = np.flatnonzero((result != DRAWS) & orderings.any(axis=1))
-    order = np.roll(np.arange(values), 1)  # small cards first, the ace among them, share the most
-    sorted_cards = [tuple(np.repeat(np.arange(values), row).tolist()) for row in hands.counts[finished][:, order]]
-    steps: list[list[int]] = []
-    cells: list[int] = []
-    weights: list[float] = []
-    previous: tuple[int, ...] = ()
-    for cards, hand in sorted(zip(sorted_cards, finished.tolist(), strict=True)):
-        for depth, card in enumerate(cards):
-            if cards[: depth + 1] != previous[: depth + 1]:
-                steps.append([depth, order[card], cards[:depth].count(card), len(cells)])
-        for up, ways in enumerate(orderings[hand].tolist()):
-            if ways:
-                cells.append(int(result[hand]) * values + up)
-                weights.append(ways)
-        steps[-1][3], previous = len(cells), cards
-    return DealerTree(np.array(steps, np.uint32).reshape(-1, 4), np.array(cells, np.uint32), np.array(weights))
+    pair: int  # the value that `joint` covers
+    removal: float
+    left: Array  # [value, copies gone]
+    falling: Array  # [value, copies] of drawing so many, without the divisor
+    joint: Array  # [first, added or both; copies of the pair's value; cards] that value's factor over the divisor
+    shapes: Array  # [shape, 2] cards, and copies of the pair's value, in some hand of the dealer's; shortest first
+    short_shapes: int  # enough to cover a natural
+    shape_of: Array  # [dealer's hand]
+
+
+@compiled
+class _Scratch(NamedTuple):
+    """The last axis is the lane."""
+
+    left: Array  # [value]
+    gains: Array  # [result] the hand's chance times its pay over a bust's; see `_fill_lane` for the first three
+    joint: Array  # [first, added or both; shape]
+    halves: Array  # [half]
+    hands: Array  # [hand of one result]
+    sums: Array  # [what is summed, up]
+
+
+class Dealer:
+    """For one shoe."""
+
+    def __init__(self, listed: HandList, shoe: Array, removal: int) -> None:
+        self.listed, self.hands, self.removal = listed, dealer_hands(listed), removal / shoe.sum()
+        longest = 2 * int(listed.counts[-1].sum()) + 3  # the player's cards and the dealer's
+        drawn = np.arange(longest + MOST_GONE) * removal
+        self.left, rest = np.maximum(shoe[:, None] - drawn, 0) / shoe.sum(), 1 - drawn / shoe.sum()
+        self.falling = _running_product(self.left)
+        self.shifted = np.arange(longest)[:, None] + np.arange(MOST_GONE)
+        self.inverse = _running_product(np.divide(1, rest, out=np.zeros_like(rest), where=rest > 0))[self.shifted].T
+
+    def against(self, held: Held, pay: Array, pair: int, gone: Array) -> Array:
+        """[what is summed, node, up]
+
+        `gone[first or added, j]` weighs the case that `j` more cards of the value `pair` are out.
+        """
+        (shapes, shape_of), values, depth = _shapes(self.listed, pair), len(self.left), gone.shape[1]
+        weights = np.concatenate([gone, gone[:1] + gone[1:]])
+        joint = (self.falling[pair, self.shifted[:, :depth]] * weights[:, None]) @ self.inverse[:depth]
+        odds = _Odds(
+            pair, self.removal, self.left.copy(), self.falling.copy(), joint, shapes, min(len(shapes), 5), shape_of
+        )
+        odds.left[pair] = odds.falling[pair] = 1
+
+        rows = [values, pay.shape[1], 3 * len(shapes), len(self.hands.halves), self.hands.most, 4 * values]
+        space = aligned((sum(rows), WIDTH))
+        left, gains, joints, halves, hands, sums = (space[a:b] for a, b in pairwise([0, *accumulate(rows)]))
+        scratch = _Scratch(left, gains, joints.reshape(3, -1, WIDTH), halves, hands, sums.reshape(4, -1, WIDTH))
+        found = np.empty((4, len(held.state), values))
+        _sum_up(self.hands, odds, held, pay, scratch, found)
+        return found
+
+
+def _running_product(factors: Array) -> Array:
+    """Of those before each."""
+    products = np.ones_like(factors)
+    np.cumprod(factors[..., :-1], axis=-1, out=products[..., 1:])
+    return products
+
+
+@lru_cache(maxsize=128)
+def _shapes(listed: HandList, pair: int) -> tuple[Array, Array]:
+    counts = dealer_hands(listed).counts
+    distinct, shape_of = np.unique(counts.sum(axis=1) << 16 | counts[:, pair], return_inverse=True)
+    return np.stack(np.divmod(distinct, 1 << 16), axis=1).astype(np.uint32), shape_of.astype(np.uint32)
 
 
 @kernel
-def _fill(
-    tree: DealerTree,
-    shoe: Array,
-    removal: float,
-    removed: Array,
-    odds: Array,
-    left: Array,  # [value, lane] cards left
-    inverse: Array,  # [depth, lane] one over the number of cards left after so many more
-    product: Array,  # [depth, lane] along the current path of the tree
-    sums: Array,  # [cell, lane]
-) -> None:
-    sets, results, values = odds.shape
-    width, cards = product.shape[1], shoe.sum()
-    for first in range(0, sets, width):
-        lanes = min(width, sets - first)
-        for lane in range(lanes):
-            chance, remaining = 1.0, cards
-            for value in range(values):
-                count = shoe[value]
-                for _ in range(removed[first + lane, value]):
-                    chance *= count / remaining if count > 0 else 0.0
-                    count, remaining = count - removal, remaining - removal
-                left[value, lane] = count
-            product[0, lane] = chance
-            for depth in range(len(inverse)):
-                inverse[depth, lane] = 1 / remaining if remaining > 0 else 0.0
-                remaining -= removal
+def _sum_up(dealer: DealerHands, odds: _Odds, held: Held, pay: Array, scratch: _Scratch, found: Array) -> None:
+    sums, halves = scratch.sums, scratch.halves
+    halves[0] = 1.0
+    for first in range(0, len(held.order), WIDTH):
+        nodes = held.order[first : first + WIDTH]
+        for lane in range(len(nodes)):
+            _fill_lane(odds, held.counts[nodes[lane]], pay[held.state[nodes[lane]]], scratch, lane)
+        for half in range(1, len(halves)):
+            shorter, value, copies = dealer.halves[half, 0], dealer.halves[half, 1], dealer.halves[half, 2]
+            left = load(scratch.left, (value, 0)) - copies * odds.removal * (value != odds.pair)
+            store(halves, (half, 0), load(halves, (shorter, 0)) * left)
 
-        sums[:] = 0.0
-        term = 0
-        for node in range(len(tree.steps)):
-            depth, value, gone = tree.steps[node, 0], tree.steps[node, 1], tree.steps[node, 2] * removal
-            below, row, count, share = product[depth], product[depth + 1], left[value], inverse[depth]
-            for lane in range(width):
-                row[lane] = below[lane] * (count[lane] - gone) * share[lane]
-            while term < tree.steps[node, 3]:
-                cell, ways = sums[tree.cells[term]], tree.orderings[term]
-                for lane in range(width):
-                    cell[lane] += ways * row[lane]
-                term += 1
+        for step in range(PLAIN + len(scratch.gains) - DEALER_NATURAL - 1):  # the three other sums, then each total
+            result = DEALER_NATURAL if step < MASS else ANY if step == MASS else step - MASS + DEALER_NATURAL
+            if step < PLAIN or as_mask(load(scratch.gains, (result, 0))):
+                _add_result(dealer, odds, scratch, result, min(step, _BOTH), min(step, PLAIN))
 
-        for lane in range(lanes):
-            out = odds[first + lane]
-            for up in range(values):
-                out[ANY, up] = bust = product[0, lane] * left[up, lane] * inverse[0, lane]
-                for result in range(DEALER_NATURAL, results):
-                    out[result, up] = sums[result * values + up, lane]
-                    bust -= out[result, up]
-                out[DEALER_BUST, up] = bust
+        for up in range(sums.shape[1]):  # so far PLAIN is what the totals gain over a bust
+            naturals = load(sums, (FIRST_NATURAL, up, 0)) + load(sums, (ADDED_NATURAL, up, 0))
+            busts = load(scratch.gains, (DEALER_BUST, 0)) * (load(sums, (MASS, up, 0)) - naturals)
+            store(sums, (PLAIN, up, 0), load(sums, (PLAIN, up, 0)) + busts)
+            for what in range(PLAIN + 1):
+                for lane in range(len(nodes)):
+                    found[what, nodes[lane], up] = sums[what, up, lane]
+                store(sums, (what, up, 0), 0.0 * busts)
+
+
+@kernel
+def _fill_lane(odds: _Odds, counts: Array, pay: Array, scratch: _Scratch, lane: int) -> None:
+    chance, cards = 1.0, np.uint32(0)
+    for value in range(len(counts)):
+        scratch.left[value, lane] = odds.left[value, counts[value]]
+        chance, cards = chance * odds.falling[value, counts[value]], np.uint32(cards + counts[value])
+    for kind in range(_BOTH + 1):
+        joint = odds.joint[kind, counts[odds.pair] :, cards:]
+        for shape in range(len(odds.shapes) if kind == _BOTH else odds.short_shapes):
+            scratch.joint[kind, shape, lane] = joint[odds.shapes[shape, 1], odds.shapes[shape, 0]]
+    scratch.gains[ANY, lane] = scratch.gains[DEALER_NATURAL, lane] = chance
+    scratch.gains[DEALER_BUST, lane] = pay[DEALER_BUST]
+    for result in range(DEALER_NATURAL + 1, len(pay)):
+        scratch.gains[result, lane] = chance * (pay[result] - pay[DEALER_BUST])
+
+
+@kernel
+def _add_result(dealer: DealerHands, odds: _Odds, scratch: _Scratch, result: int, kind: int, what: int) -> None:
+    """Both loops are free of branches, and the second keeps its sum in registers."""
+    first, ups = dealer.first_hand[result], scratch.sums.shape[1]
+    for hand in range(unsigned(first), unsigned(dealer.first_hand[result + 1])):
+        cards = load(scratch.halves, (dealer.hands[hand, 0], 0)) * load(scratch.halves, (dealer.hands[hand, 1], 0))
+        store(scratch.hands, (signed(hand) - first, 0), cards * load(scratch.joint, (kind, odds.shape_of[hand], 0)))
+    gains = load(scratch.gains, (result, 0))
+    for up in range(ups):
+        total, cell = 0.0 * gains, result * ups + up
+        for term in range(unsigned(dealer.first_term[cell]), unsigned(dealer.first_term[cell + 1])):
+            total = add_product(total, dealer.orderings[term], load(scratch.hands, (dealer.terms[term], 0)))
+        store(scratch.sums, (what, up, 0), add_product(load(scratch.sums, (what, up, 0)), gains, total))

@@ -16,7 +16,7 @@ from oddsmith.games.blackjack.engine import END, NO_CARD, BlackjackEngine
 from oddsmith.games.blackjack.exact.layouts import PLAYS
 from oddsmith.games.blackjack.exact.ledger import Ledger, Pair
 from oddsmith.games.blackjack.exact.optimal import NodeFinder, Optimal, node_finder
-from oddsmith.games.blackjack.exact.strategies import TIE, value_piece
+from oddsmith.games.blackjack.exact.strategies import TIE, best_action, value_piece
 from oddsmith.games.blackjack.rules import MAX_HANDS
 from oddsmith.games.blackjack.tables import (
     BEFORE_PEEK,
@@ -52,7 +52,7 @@ class Examiner(NamedTuple):
             values[INSURE], values[DECLINE] = self.insurance[node, up], 0.0
             return INSURE if values[INSURE] > 0 else DECLINE
         if state.context == BEFORE_PEEK:
-            play = _best(self.early, node, up, engine.legal_at[UNSPLIT, state.hand[turn], up])
+            play = best_action(self.early, node, up, engine.legal_at[UNSPLIT, state.hand[turn], up], 1.0)
             values[SURRENDER], values[DECLINE] = self.early[node, SURRENDER, up], self.early[node, play, up]
             return SURRENDER if values[SURRENDER] > values[DECLINE] + TIE else DECLINE
         if hands > 1 or state.held.sum() > 2:
@@ -61,7 +61,7 @@ class Examiner(NamedTuple):
             after_split = self.split[self.rows[first, node], max(hands - 2, 0), action, up]
             values[action] = self.unsplit[node, action, up] if hands == 1 else after_split
         if hands == 1 or not legal >> SPLIT & 1:
-            return _best(self.unsplit, node, up, legal)
+            return best_action(self.unsplit, node, up, legal, 1.0)
         waiting, branch = 0, state.after[turn]
         while branch != END and state.second[branch] == NO_CARD:
             waiting, branch = waiting + 1, state.after[branch]
@@ -77,15 +77,6 @@ class Examiner(NamedTuple):
             entry[0] += cost
             entry[1] += 1
         return cost
-
-
-@kernel
-def _best(values: Array, node: int, up: int, legal: int) -> int:
-    best = 0
-    for action in range(1, PLAYS):
-        if legal >> action & 1 and values[node, action, up] > values[node, best, up] + TIE:
-            best = action
-    return best
 
 
 @kernel

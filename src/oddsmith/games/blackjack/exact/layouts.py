@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from oddsmith.core.protocol import Array
+from oddsmith.games.blackjack.exact.dealer import Held
 from oddsmith.games.blackjack.exact.hands import HandList
 from oddsmith.games.blackjack.tables import (
     BEFORE_PEEK,
@@ -40,6 +41,7 @@ class Layout:
     index: Array  # [node, up] the table index, or -1 if there is no choice
     early_index: Array  # [opening, up] that of the decision on early surrender, or -1
     cell: Array  # [node, up] (row * MASKS + legal) * ups + up, with rows as in `row_names`
+    held: Held
 
 
 @lru_cache(maxsize=8)
@@ -80,10 +82,12 @@ def layout(hands: HandList, columns: tuple[int, ...], openings: tuple[Opening, .
     names = row_names(hands)
     rows = np.array([names.index(situation.row) for situation in tables.situations] + [0])
     one_of = np.eye(ups, dtype=np.int64)
+    counts = np.concatenate([one_of[first] + one_of[second], hands.counts[later]])
+    by_total = np.argsort(np.array([hand.total for hand in tables.hands])[state], kind="stable")
     return Layout(
         context=context,
         hand=hand,
-        counts=np.concatenate([one_of[first] + one_of[second], hands.counts[later]]),
+        counts=counts,
         keys=np.concatenate([hands.card_keys[first] + hands.card_keys[second], hands.keys[later]]),
         state=state,
         links=links,
@@ -91,4 +95,5 @@ def layout(hands: HandList, columns: tuple[int, ...], openings: tuple[Opening, .
         index=index,
         early_index=np.where(early, tables.index[BEFORE_PEEK, opening_state].astype(np.int64), -1),
         cell=(rows[index // ups] * MASKS + legal) * ups + np.arange(ups),
+        held=Held(*(part.astype(np.uint32) for part in (counts, state, by_total))),
     )

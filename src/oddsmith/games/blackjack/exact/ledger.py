@@ -6,7 +6,7 @@ and are not conditional on the peek: what a peek settles is kept apart, in `Ledg
 """
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from oddsmith.core.kernels import kernel
 from oddsmith.core.protocol import Array
-from oddsmith.games.blackjack.exact.dealer import ANY, dealer_odds
+from oddsmith.games.blackjack.exact.dealer import ADDED_NATURAL, FIRST_NATURAL, MASS, PLAIN, Dealer
 from oddsmith.games.blackjack.exact.hands import hand_list
 from oddsmith.games.blackjack.exact.layouts import PLAYS, Layout, Opening, layout
 from oddsmith.games.blackjack.exact.splits import split_terms
@@ -23,7 +23,6 @@ from oddsmith.games.blackjack.tables import (
     AFTER_ACES,
     AFTER_SPLIT,
     BUST,
-    DEALER_BUST,
     DEALER_NATURAL,
     DOUBLE,
     DRAWS,
@@ -60,8 +59,11 @@ class Ledger:
         self.columns, self.removal = game.shoe.columns, game.engine.removal
         self.counts = np.bincount(self.columns, [rank.copies for rank in game.shoe.ranks])
         self.ranks = [self.columns.index(value) for value in range(len(self.counts))]
+        self.dealer = Dealer(self.hands, self.counts, self.removal)
         self.pairs: list[Pair] = []
         self._splits: dict[tuple[int, bytes], list[Piece]] = {}
+        self._busting = self.tables.pay[0, :, BUST, DRAWS].copy()
+        self._to_natural = self.tables.pay[..., DEALER_NATURAL, None] * ~self.tables.peeks
 
         starts: dict[Opening, float] = dict.fromkeys(combinations(self.ranks, 2), 2.0)
         for value, count in enumerate(self.counts):
@@ -76,9 +78,8 @@ class Ledger:
                 starts[min(mates), max(mates)] = max(unpaired, 0.0)
         self._openings = list(starts)
         opening = layout(self.hands, self.columns, tuple(starts), UNSPLIT)
-        odds = dealer_odds(self.hands, self.counts, self.removal, opening.counts)
         once = np.array([1.0, 0.0])[:, None, None] * np.ones(len(self.counts))
-        self.main = self._weigh(opening, np.array(list(starts.values())), odds, np.arange(len(odds))[:, None], once)
+        self.main = self._weigh(opening, np.array(list(starts.values())), 0, once)
         self._price_surrender()
 
     @cached_property
@@ -102,7 +103,9 @@ class Ledger:
         return [pair.rank] if self.game.rules.split_by_rank else alike
 
     def most_hands(self, pair: Pair) -> int:
-        return 2 + int(np.isin(self.tables.after_split[pair.rank, 2:], (AFTER_SPLIT, AFTER_ACES)).sum())
+        return 2 + sum(
+            context in (AFTER_SPLIT, AFTER_ACES) for context in self.tables.after_split[pair.rank, 2:].tolist()
+        )
 
     def pair_layout(self, pair: Pair, hands: int) -> Layout:
         """The pair again, as a split hand of a seat that has so many hands."""
@@ -115,7 +118,7 @@ class Ledger:
         hands = self.most_hands(pair)
         key = (pair.node, (resplit * (hands > 2)).tobytes())
         if key not in self._splits:
-            terms = split_terms(hands, resplit)
+            terms = split_terms(hands, tuple(resplit.tolist()))
             shares = self._shares(pair.copies, self.counts[self.columns[pair.rank]], terms.open.shape[1] + 2)[:, None]
             drawn = np.cumprod(shares, axis=0)[1:-1]  # that the cards gone are of the pair's own rank
             again = shares[2:]  # that one more of this value is too
@@ -132,18 +135,17 @@ class Ledger:
         return self._split_pieces(pair, [weight, weight]), again
 
     def _split_pieces(self, pair: Pair, weights: list[Array]) -> list[Piece]:
+        """`weights[piece][added by a split, j, up]` are for `j` pair cards gone beside the other hand's."""
         value, last = self.columns[pair.rank], self.most_hands(pair)
         others = tuple((pair.rank, rank) for rank in self.ranks if self.columns[rank] != value)
         layouts = (
             layout(self.hands, self.columns, others, int(self.tables.after_split[pair.rank, last])),
             self.pair_layout(pair, last),
             self.pair_layout(pair, 2),
-        )[: len(weights)]
-        removed, places = _removed_sets(layouts, value, int(self.hands.card_keys[value]), weights[0].shape[1])
-        odds = dealer_odds(self.hands, self.counts, self.removal, removed)
+        )
         return [
-            self._weigh(nodes, np.ones(len(nodes.early_index)), odds, where, weight)
-            for nodes, where, weight in zip(layouts, places, weights, strict=True)
+            self._weigh(nodes, np.ones(len(nodes.early_index)), value, np.concatenate([0 * weight[:, :1], weight], 1))
+            for nodes, weight in zip(layouts, weights, strict=False)
         ]
 
     def _shares(self, copies: int, count: float, draws: int) -> Array:
@@ -151,58 +153,23 @@ class Ledger:
         gone = np.arange(draws) * self.removal
         return np.maximum(copies - gone, 0) / np.maximum(count - gone, 1)
 
-    def _weigh(self, nodes: Layout, starts: Array, odds: Array, where: Array, terms: Array) -> Piece:
+    def _weigh(self, nodes: Layout, starts: Array, value: int, gone: Array) -> Piece:
+        """`gone[added by a split, j, up]` weighs the case that `j` more cards of this value are out."""
         size, ups = nodes.links.shape
-        plain, mass = np.zeros((2, size, ups))
-        naturals, worth = np.zeros((size, 2, ups)), np.zeros((size, PLAYS, ups))
-        _gather(nodes.state, self.tables.pay[0, 0], odds, where, terms, plain, mass, naturals)
-        to_natural = self.tables.pay[..., DEALER_NATURAL, None] * ~self.tables.peeks
-        stakes = self.tables.pay[0, :, BUST, DRAWS].copy()
-        _price(nodes.state, nodes.links, stakes, to_natural, plain, mass, naturals, worth)
-        return Piece(nodes, starts, worth, mass, naturals[:, 0] + naturals[:, 1])
+        pay, sums, waiting = self.tables.pay[0, 0], np.zeros(0), np.ones(ups, bool)
+        while waiting.any():  # up cards that are weighed alike go together
+            weights = gone[..., waiting.argmax()]
+            found = self.dealer.against(nodes.held, pay, value, weights)
+            sums = found if waiting.all() else np.where(waiting, found, sums)
+            waiting &= (gone != weights[..., None]).any(axis=(0, 1))
+        worth = np.zeros((size, PLAYS, ups))
+        _price(nodes.state, nodes.links, self._busting, self._to_natural, sums, np.empty((size, 2, ups)), worth)
+        return Piece(nodes, starts, worth, sums[MASS], sums[FIRST_NATURAL] + sums[ADDED_NATURAL])
 
     def _price_surrender(self) -> None:
         main, pay = self.main, self.tables.pay[0, 0, self.tables.gave_up]
         kept = (main.mass - main.naturals) * pay[:, DRAWS] + main.naturals * pay[:, DEALER_NATURAL]
         main.worth[:, SURRENDER] = kept - self.peeked
-
-
-@lru_cache(maxsize=128)
-def _removed_sets(layouts: tuple[Layout, ...], value: int, key: int, depth: int) -> tuple[Array, list[Array]]:
-    """Each hand with 1 to `depth` more pair cards, listed once, and where each layout finds its own."""
-    keys = np.concatenate([nodes.keys for nodes in layouts])
-    extra = np.arange(1, depth + 1, dtype=np.uint64) * np.uint64(key)
-    _, first, where = np.unique((keys[:, None] + extra).ravel(), return_index=True, return_inverse=True)
-    removed = np.concatenate([nodes.counts for nodes in layouts])[first // depth]
-    removed[:, value] += first % depth + 1
-    return removed, np.split(where.reshape(-1, depth), np.cumsum([len(nodes.keys) for nodes in layouts[:-1]]))
-
-
-@kernel
-def _gather(
-    state: Array,
-    pay: Array,
-    odds: Array,
-    where: Array,
-    terms: Array,
-    plain: Array,
-    mass: Array,
-    naturals: Array,
-) -> None:
-    """Sum over the split's terms. `plain` is what standing wins when the dealer has no natural."""
-    for node in range(len(state)):
-        pays = pay[state[node]]
-        for term in range(where.shape[1]):
-            chances = odds[where[node, term]]
-            for up in range(odds.shape[2]):
-                won = chances[DEALER_BUST, up] * pays[DEALER_BUST]
-                for result in range(DEALER_NATURAL + 1, odds.shape[1]):
-                    won += chances[result, up] * pays[result]
-                hands = terms[0, term, up] + terms[1, term, up]
-                plain[node, up] += hands * won
-                mass[node, up] += hands * chances[ANY, up]
-                naturals[node, 0, up] += terms[0, term, up] * chances[DEALER_NATURAL, up]
-                naturals[node, 1, up] += terms[1, term, up] * chances[DEALER_NATURAL, up]
 
 
 @kernel
@@ -211,27 +178,27 @@ def _price(
     links: Array,
     busting: Array,  # [doubled] what a bust pays
     to_natural: Array,  # [added by a split, doubled, hand, up] the pay against an unpeeked natural
-    plain: Array,
-    mass: Array,
-    naturals: Array,
+    sums: Array,  # from `Dealer.against`
+    spared: Array,  # [node, hit or double, up] what drawing to it gains over busting
     worth: Array,
 ) -> None:
-    for node in range(len(state)):
-        for up in range(mass.shape[1]):
-            first, added, hand = naturals[node, 0, up], naturals[node, 1, up], state[node]
-            worth[node, STAND, up] = plain[node, up] + first * to_natural[0, 0, hand, up]
-            worth[node, STAND, up] += added * to_natural[1, 0, hand, up]
-            bust, doubled = mass[node, up], 0.0  # the busts are what the other cards leave
-            for value in range(links.shape[1]):
-                child = links[node, value]
-                if child >= 0:
-                    bust -= mass[child, up]
-                    first -= naturals[child, 0, up]
-                    added -= naturals[child, 1, up]
-                    doubled += plain[child, up] * (busting[1] / busting[0])
-                    doubled += naturals[child, 0, up] * to_natural[0, 1, state[child], up]
-                    doubled += naturals[child, 1, up] * to_natural[1, 1, state[child], up]
+    """Each action starts as if every card busts, and is corrected by the cards that do not."""
+    first, added, mass, plain = sums[FIRST_NATURAL], sums[ADDED_NATURAL], sums[MASS], sums[PLAIN]
+    ups, stakes = mass.shape[1], busting[1] / busting[0]
+    for node in range(len(state) - 1, -1, -1):
+        hand = state[node]
+        for up in range(ups):
+            a, b = first[node, up], added[node, up]
+            worth[node, STAND, up] = plain[node, up] + a * to_natural[0, 0, hand, up] + b * to_natural[1, 0, hand, up]
             for stake in range(2):
-                lost = (bust - first - added) * busting[stake]
-                lost += first * to_natural[0, stake, BUST, up] + added * to_natural[1, stake, BUST, up]
-                worth[node, DOUBLE if stake else HIT, up] = lost + stake * doubled
+                lost = (mass[node, up] - a - b) * busting[stake]
+                lost += a * to_natural[0, stake, BUST, up] + b * to_natural[1, stake, BUST, up]
+                worth[node, DOUBLE if stake else HIT, up] = lost
+            doubled = stakes * plain[node, up] + a * to_natural[0, 1, hand, up] + b * to_natural[1, 1, hand, up]
+            spared[node, 0, up], spared[node, 1, up] = -worth[node, HIT, up], doubled - worth[node, DOUBLE, up]
+        for value in range(ups):
+            if links[node, value] >= 0:
+                child = spared[np.uint32(links[node, value])]
+                for up in range(ups):
+                    worth[node, HIT, up] += child[0, up]
+                    worth[node, DOUBLE, up] += child[1, up]

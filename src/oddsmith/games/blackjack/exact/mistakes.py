@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from oddsmith.core.protocol import Array, actions_in
+from oddsmith.core.masks import actions_in
+from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.exact.layouts import MASKS, PLAYS, row_names
 from oddsmith.games.blackjack.exact.ledger import Ledger, Piece
 from oddsmith.games.blackjack.exact.strategies import (

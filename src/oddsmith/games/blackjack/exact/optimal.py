@@ -88,7 +88,7 @@ class Optimal:
         main = ledger.main
         self._choices = np.empty_like(main.worth)
         self.unsplit = value_piece(main, self._choices, np.full(main.mass[: len(main.starts)].shape, -9.0), True)
-        self._node_of = np.zeros(len(ledger.hands.state) + 1, np.int64)
+        self._node_of = np.zeros(len(ledger.hands.state) + 1, np.uint32)
         self._node_of[main.layout.hand] = np.arange(len(main.layout.hand))
 
     @cached_property

@@ -6,7 +6,7 @@ import numpy as np
 
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError
-from oddsmith.core.protocol import actions_in
+from oddsmith.core.masks import actions_in
 from oddsmith.games.blackjack.charts import Chart
 from oddsmith.games.blackjack.decks import Deck
 from oddsmith.games.blackjack.exact.best_chart import best_chart, chart_strategy

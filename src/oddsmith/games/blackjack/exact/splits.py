@@ -5,6 +5,7 @@ cards, which decide how many hands there are. "That card was not split again" is
 and multiplying those out leaves terms in which `j` more pair cards are simply gone from the shoe.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,9 +20,10 @@ class SplitTerms(NamedTuple):
     last: Array  # hands that got it after the last split
 
 
-def split_terms(hands: int, resplit: Array) -> SplitTerms:
-    """`resplit[up]` is the chance that a pair is split again when it may be."""
-    depth = 2 * hands - 3
+@lru_cache(maxsize=64)
+def split_terms(hands: int, chances: tuple[float, ...]) -> SplitTerms:
+    """`chances[up]` is the chance that a pair is split again when it may be."""
+    depth, resplit = 2 * hands - 3, np.array(chances)
     terms = SplitTerms(*np.zeros((2, 2, depth, len(resplit))))
     waiting: list[tuple[int, tuple[bool, ...]]] = [(2, ())]  # hands so far; which finished ones were open
     while waiting:

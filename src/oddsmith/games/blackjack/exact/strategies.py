@@ -4,13 +4,16 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from oddsmith.core.intrinsics import signed, unsigned
 from oddsmith.core.kernels import kernel
+from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import Array
-from oddsmith.games.blackjack.exact.layouts import PLAYS, Layout
+from oddsmith.games.blackjack.exact.layouts import MASKS, PLAYS, Layout
 from oddsmith.games.blackjack.exact.ledger import Ledger, Pair, Piece
 from oddsmith.games.blackjack.tables import HIT, SPLIT, STAND, SURRENDER
 
 TIE = 1e-12  # values this close are equal, and the earlier action wins
+PLAYS_BUT_STAND = MASKS - 1 - (1 << STAND)
 
 
 class Strategy(Protocol):
@@ -88,10 +91,12 @@ def exact_value(ledger: Ledger, strategy: Strategy) -> float:
 
 @kernel
 def best_action(actions: Array, node: int, up: int, legal: int, mass: float) -> int:
-    best = STAND
-    for action in range(1, PLAYS):
-        if legal >> action & 1 and actions[node, action, up] > actions[node, best, up] + TIE * mass:
-            best = action
+    """`mass` is the weight of the values, to scale a tie by."""
+    best, highest, rest = STAND, actions[node, STAND, up], signed(legal) & PLAYS_BUT_STAND
+    while rest:
+        action, rest = first_of(rest), without_first(rest)
+        if actions[node, action, up] > highest + TIE * mass:
+            best, highest = action, actions[node, action, up]
     return best
 
 
@@ -100,18 +105,20 @@ def _back_up(
     links: Array, legal: Array, mass: Array, improve: bool, choices: Array, actions: Array, nodes: Array
 ) -> None:
     ups = nodes.shape[1]
-    for node in range(len(nodes) - 1, -1, -1):
+    for later in range(len(nodes)):
+        node = unsigned(len(nodes) - 1 - later)
         for value in range(ups):
-            child = links[node, value]
-            if child >= 0:
+            if links[node, value] >= 0:
+                child = np.uint32(links[node, value])
                 for up in range(ups):
                     actions[node, HIT, up] += nodes[child, up]
+        for up in range(ups * improve):
+            best = best_action(actions, node, up, legal[node, up], mass[node, up])
+            for action in range(PLAYS):
+                choices[node, action, up] = action == best
         for up in range(ups):
-            best = best_action(actions, node, up, legal[node, up], mass[node, up]) if improve else 0
             total = 0.0
             for action in range(PLAYS):
-                if improve:
-                    choices[node, action, up] = action == best
                 total += choices[node, action, up] * actions[node, action, up]
             nodes[node, up] = total
 

@@ -4,7 +4,7 @@ The table is found by running the engine itself on every card from every state, 
 Rounds with a split would need too many states: they leave the table, with a snapshot to go on from.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,18 +16,19 @@ from oddsmith.games.blackjack.engine import BlackjackEngine
 from oddsmith.games.blackjack.game import Blackjack
 
 # An entry holds an event in its top byte and the next state's offset in the rest.
-EVENT_SHIFT = 24
-ASKS, SPLITS = 254, 255  # 0 goes on, and the events between end the round and number its payoff
+EVENT_SHIFT, OFFSET = np.uint32(24), np.uint32(0xFFFFFF)
+WAKES, SPLITS, ASKS = 1, 254, 255  # 0 goes on, and the events between end the round and number its payoff
 
 
 @compiled
 class Machine(NamedTuple):
     entries: Array  # [state * symbols + symbol] uint32; under SPLITS the rest numbers a snapshot
+    parked: np.uint32  # a state that ignores every card; the nth after it WAKES after n cards
     answers: Array  # [the rest of an entry under ASKS, policy] the entry to use instead
     payoffs: Array  # [event]
     snapshots: Array  # engine states just after a split
     ranks: Array  # [symbol] a rank that it stands for
-    shoe: Array  # [card] its symbol
+    counts: Array  # [symbol] in a full shoe
 
 
 def build_machine(game: Blackjack, *policies: Policy) -> Machine:
@@ -44,28 +45,51 @@ def build_machine(game: Blackjack, *policies: Policy) -> Machine:
     while len(states):
         by_policy = np.zeros((len(states) * len(ranks), len(policies)), np.uint32)
         for number, policy in enumerate(policies):
-            children = game.new_states(len(by_policy))
-            children[:], payoffs = np.repeat(states, len(ranks)), np.zeros(len(children))
+            words = np.repeat(
+                states.view(np.uint32).reshape(len(states), -1), len(ranks), axis=0
+            )  # quicker than records
+            children, payoffs = words.view(states.dtype).ravel(), np.zeros(len(words))
             _deal_each(engine, policy, children, ranks, len(entries) == 1, stream(0), payoffs)
             if number == 0:
-                first = children
-            new = np.flatnonzero((children != first) | (number == 0))
+                first, new = words, np.arange(len(words))
+            else:
+                new = np.flatnonzero((words != first).any(axis=1))
             by_policy[:, number] = by_policy[:, 0]
-            by_policy[new, number] = found.entries(
-                children[new], game.signatures(children[new], by_cards), payoffs[new]
-            )
+            changed = words[new].view(states.dtype).ravel()
+            by_policy[new, number] = found.entries(changed, game.signatures(changed, by_cards), payoffs[new])
         for at in np.flatnonzero((by_policy != by_policy[:, :1]).any(axis=1)):
             by_policy[at, 0] = ASKS << EVENT_SHIFT | answers.setdefault(by_policy[at].tobytes(), len(answers))
         entries.append(by_policy[:, 0])
         states, found.fresh = _joined(game, found.fresh), []
+    table, asked = _merged(np.concatenate(entries), np.frombuffer(b"".join(answers), np.uint32), len(ranks))
+    parked = len(table)
+    waiting = np.append([parked, WAKES << EVENT_SHIFT], parked + len(ranks) * np.arange(1, game.longest_round))
     return Machine(
-        entries=np.concatenate(entries),
-        answers=np.frombuffer(b"".join(answers), np.uint32).reshape(-1, len(policies)).copy(),
-        payoffs=np.array([0.0, *found.events]),
+        entries=np.concatenate([table, np.repeat(waiting, len(ranks))]).astype(np.uint32),
+        parked=np.uint32(parked),
+        answers=asked.reshape(-1, len(policies)),
+        payoffs=np.array([0.0, 0.0, *found.events]),
         snapshots=_joined(game, found.snapshots),
         ranks=ranks,
-        shoe=np.repeat(symbols, [rank.copies for rank in game.shoe.ranks]).astype(np.uint8),
+        counts=np.bincount(symbols, [rank.copies for rank in game.shoe.ranks]).astype(np.int64),
     )
+
+
+def _merged(entries: Array, answers: Array, symbols: int) -> tuple[Array, Array]:
+    """States that go on alike become one (Moore, 1956), so that the table fits the nearest cache."""
+
+    def renamed(entries: Array) -> Array:
+        return np.where(entries > OFFSET, entries, groups[np.minimum(entries // symbols, len(groups) - 1)] * symbols)
+
+    rows, groups, count = entries.reshape(-1, symbols), np.arange(len(entries) // symbols, dtype=np.uint32), 0
+    while True:  # no state leads back to itself, so merging equal rows until none is left finds them all
+        keys = renamed(rows).astype(np.uint32).view(f"V{4 * symbols}").ravel()
+        _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        order = np.argsort(first)  # keeps the start first
+        groups = np.argsort(order)[inverse].astype(np.uint32)
+        if len(first) == count:
+            return renamed(rows[first[order]]).ravel(), renamed(answers).astype(np.uint32)
+        count = len(first)
 
 
 class _Found:
@@ -73,7 +97,7 @@ class _Found:
 
     def __init__(self, symbols: int) -> None:
         self.symbols, self.offsets = symbols, 0
-        self.known: dict[bytes, int] = {}
+        self.known: dict[bytes, Any] = {}
         self.events: dict[float, int] = {}
         self.fresh: list[Array] = []  # not dealt from yet
         self.snapshots: list[Array] = []
@@ -83,7 +107,7 @@ class _Found:
             if key in self.known:
                 continue
             if states["mover"][at] == NOBODY:
-                self.known[key] = self.events.setdefault(payoffs[at], len(self.events) + 1) << EVENT_SHIFT
+                self.known[key] = self.events.setdefault(payoffs[at], WAKES + len(self.events) + 1) << EVENT_SHIFT
             elif states["opened"][at]:
                 self.known[key] = SPLITS << EVENT_SHIFT | len(self.snapshots)
                 self.snapshots.append(states[at : at + 1])
