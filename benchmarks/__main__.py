@@ -1,37 +1,40 @@
 import sys
 from importlib import import_module
+from itertools import chain
 
-TABLES = ("startup", "scaling", "web")
+from benchmarks.table import COLUMNS, show
+
+# Whole commands come first: a child starts from its parent's peak memory, which the races would raise.
+COMMANDS = ("startup", "web")
 RACES = {
     "simulate": "blackjack",
-    "threads": "blackjack",
     "counting": "blackjack",
-    "tracker": "blackjack",
     "solve": "blackjack",
     "q_learning": "blackjack",
     "mcts": "search",
     "genetic": "genetic",
     "lasvegas": "lasvegas",
     "dqn": "deep",
+    "threads": "blackjack",
+    "tracker": "blackjack",
     "workers": "cluster",
     "scheduler": "cluster",
 }
 
 
-def show(columns: list[str], rows: list[list[str]]) -> None:
-    print("\n| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
-    for row in rows:
-        print("| " + " | ".join(row) + " |", flush=True)
+def race(name: str) -> list[str]:
+    return import_module("benchmarks.harness").run(getattr(import_module(f"benchmarks.{RACES[name]}"), name)())
 
 
 def main(wanted: list[str]) -> None:
-    # Children start from their parent's peak memory, so whole commands are timed before anything is imported.
-    for table in (import_module(f"benchmarks.{name}") for name in TABLES if name in wanted):
-        show(table.COLUMNS, table.rows())
-    if races := [name for name in wanted if name in RACES]:
-        run = import_module("benchmarks.harness").run
-        results = (run(getattr(import_module(f"benchmarks.{RACES[name]}"), name)()) for name in races)
-        show(["Work", "Ours", "Peer", "Ratio (range)", "Target"], results)
+    if strange := set(wanted) - {*COMMANDS, *RACES, "scaling"}:
+        sys.exit(f"There is no benchmark {min(strange)}. Choose from {', '.join([*COMMANDS, *RACES])} and scaling.")
+    if "scaling" in wanted:
+        scaling = import_module("benchmarks.scaling")
+        show(scaling.COLUMNS, scaling.rows())
+    timed = [row for name in COMMANDS if name in wanted for row in import_module(f"benchmarks.{name}").rows()]
+    if timed or set(wanted) & set(RACES):
+        show(COLUMNS, chain((race(name) for name in RACES if name in wanted), timed))
 
 
-main(sys.argv[1:] or [*TABLES, *RACES])
+main(sys.argv[1:] or [*COMMANDS, *RACES])

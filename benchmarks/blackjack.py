@@ -18,16 +18,17 @@ def _simulated(threads: int, player: str = "basic", game: str = "6D S17 DAS 75%"
 
 def simulate() -> Race:
     peer = "hhoppe/blackjack (yardstick)"
-    return Race("simulate", "rounds/s", peer, lambda: _simulated(1), lambda: 22.6 * yardsticks(), 5)
+    return Race("simulate", "rounds/s", peer, lambda: _simulated(1), lambda: 22.6 * yardsticks(), 10)
 
 
 def threads() -> Race:
-    return Race("simulate, two threads", "rounds/s", "one thread", lambda: _simulated(2), lambda: _simulated(1), 1.8)
+    two = partial(_simulated, 2, n=120_000_000)
+    return Race("simulate, two threads", "rounds/s", "one thread", two, partial(_simulated, 1, n=60_000_000), 1.8)
 
 
 def counting() -> Race:
     peer, ours = "FreeBJ (yardstick)", partial(_simulated, 1, "counter:indices=22", n=20_000_000)
-    return Race("Hi-Lo, indices and ramp", "rounds/s", peer, ours, lambda: 12.5 * yardsticks(), 5)
+    return Race("Hi-Lo, indices and ramp", "rounds/s", peer, ours, lambda: 12.5 * yardsticks(), 10)
 
 
 def tracker() -> Race:
@@ -39,9 +40,9 @@ def solve() -> Race:
     shoes = ([24, *gone, 24, 24, 24, 24, 96] for gone in itertools.product((24, 23, 22, 21), repeat=4))
 
     def ours() -> float:
-        return rate(lambda: [oddsmith.solve("6D S17 DAS SP4", shoe=next(shoes)).ev for _ in range(4)], 4)
+        return rate(lambda: [oddsmith.solve("6D S17 DAS SP4", shoe=next(shoes)).ev for _ in range(10)], 10)
 
-    return Race("exact ev, new shoe", "solves/s", "possibly-wrong (yardstick)", ours, lambda: yardsticks() / 52_000, 1)
+    return Race("exact ev, new shoe", "solves/s", "possibly-wrong (yardstick)", ours, lambda: yardsticks() / 52_000, 8)
 
 
 def q_learning() -> Race:
@@ -49,7 +50,7 @@ def q_learning() -> Race:
         result = oddsmith.train("textbook", "q-learning", n=8_000_000)
         return result.n / result.seconds
 
-    return Race("Q-learning", "rounds/s", "Gymnasium loop", ours, lambda: rate(_gymnasium_loop, 6000), 500)
+    return Race("Q-learning", "rounds/s", "Gymnasium loop", ours, lambda: rate(_gymnasium_loop, 6000), 1000)
 
 
 def _gymnasium_loop() -> None:

@@ -5,8 +5,9 @@ from functools import cache
 
 import oddsmith
 from benchmarks.harness import Race, rate
+from oddsmith.core.executor import chunks
 from oddsmith.games.blackjack.simulation.flat import CHUNK_ROUNDS
-from oddsmith.workbench.cluster import ClusterExecutor
+from oddsmith.workbench.sampling.cluster import ClusterExecutor
 
 
 @cache
@@ -17,7 +18,7 @@ def _workers(count: int) -> ClusterExecutor:
 
 
 def _simulated(count: int) -> float:
-    result = oddsmith.simulate("6D", "basic", n=count * 150_000_000, cluster=_workers(count).client.scheduler.address)
+    result = oddsmith.simulate("6D", "basic", n=count * 400_000_000, cluster=_workers(count).client.scheduler.address)
     return result.n / result.seconds
 
 
@@ -29,6 +30,6 @@ def scheduler() -> Race:
     """The ratio is how many workers one job can feed."""
 
     def empty() -> float:
-        return rate(lambda: list(_workers(2).map(abs, range(300))), 300)
+        return rate(lambda: list(_workers(2).map(len, chunks(3000, 1))), 3000)
 
     return Race("scheduling", "chunks/s", "one worker simulating", empty, lambda: _simulated(1) / CHUNK_ROUNDS, 2)

@@ -25,4 +25,4 @@ def dqn() -> Race:
     def theirs() -> float:
         return rate(lambda: peer.learn(1200, reset_num_timesteps=False), 1200 // 4)
 
-    return Race("DQN, two cores", "updates/s", "Stable-Baselines3", ours, theirs, 8)
+    return Race("DQN, two cores", "updates/s", "Stable-Baselines3", ours, theirs, 12)

@@ -42,4 +42,4 @@ def genetic() -> Race:
         return rate(lambda: made.append(_deap(40)[0]), 1) * made[0]
 
     work = f"OneMax (fitness {ours:g} against {reached} after {evaluations:,})"
-    return Race(work, "evaluations/s", "DEAP", lambda: rate(lambda: _ours(400), 400 * POPULATION), theirs, 10)
+    return Race(work, "evaluations/s", "DEAP", lambda: rate(lambda: _ours(400), 400 * POPULATION), theirs, 20)

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-REPEATS = 7
+from benchmarks.table import race_row
+
+REPEATS = 11
 Work = Callable[[], float]  # does a slice of work and returns its rate
 
 
@@ -33,16 +35,5 @@ def yardsticks() -> float:
 
 def run(race: Race) -> list[str]:
     race.ours(), race.theirs()  # compile and warm up
-    ours, theirs = np.array([(race.ours(), race.theirs()) for _ in range(REPEATS)]).T
-    ratios = ours / theirs
-    return [
-        race.work,
-        f"{_figure(np.median(ours))} {race.unit}",
-        f"{race.peer}: {_figure(np.median(theirs))}",
-        f"{np.median(ratios):,.1f} ({ratios.min():,.1f}–{ratios.max():,.1f})",
-        f"{race.target:g} {'met' if np.median(ratios) >= race.target else 'MISSED'}",
-    ]
-
-
-def _figure(value: float) -> str:
-    return f"{value / 1e6:.3g} M" if value >= 1e6 else f"{float(f'{value:.3g}'):,g}"
+    ours, theirs = zip(*[(race.ours(), race.theirs()) for _ in range(REPEATS)], strict=True)
+    return race_row(race.work, race.unit, race.peer, ours, theirs, race.target)

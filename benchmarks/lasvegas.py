@@ -16,4 +16,4 @@ def lasvegas() -> Race:
     def theirs() -> float:
         return rate(lambda: [peer.run() for _ in range(200)], 200)
 
-    return Race("Las Vegas", "games/s", "lasvegas 0.2.0", ours, theirs, 300)
+    return Race("Las Vegas", "games/s", "lasvegas 0.2.0", ours, theirs, 500)

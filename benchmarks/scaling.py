@@ -4,7 +4,7 @@ from benchmarks.startup import run
 
 COLUMNS = ["Job", "Seconds, then at ten times the size", "Peak GB"]
 JOBS = [
-    ("simulate 6D basic -n {}", 20_000_000),
+    ("simulate 6D basic -n {}", 100_000_000),
     ("simulate lasvegas greedy random -n {}", 200_000),
     ("grade 6D flat-mc:simulations=100 -n {}", 30_000),
     ("count 6D -n {}", 5_000_000),

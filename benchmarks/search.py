@@ -29,4 +29,4 @@ def mcts() -> Race:
     def theirs() -> float:
         return rate(lambda: [bot.step(position) for _ in range(30)], 30 * SIMULATIONS)
 
-    return Race("MCTS", "simulations/s", "OpenSpiel (C++)", ours, theirs, 3)
+    return Race("MCTS", "simulations/s", "OpenSpiel (C++)", ours, theirs, 6)

@@ -1,13 +1,13 @@
 """Whole commands, timed from outside."""
 
 import os
-import statistics
+import shlex
 import subprocess
 import sys
 import tempfile
 import time
 
-COLUMNS = ["Command", "Seconds (range)", "Peak GB", "Limit"]
+from benchmarks.table import time_row
 
 
 def run(*words: str, **env: str) -> tuple[float, float]:
@@ -23,27 +23,15 @@ def run(*words: str, **env: str) -> tuple[float, float]:
 
 def rows() -> list[list[str]]:
     found = []
-    for words, limit in (
-        (["--help"], 0.4),
-        (["solve", "6D H17"], 1.5),
-        (["solve", "lab", "--deck", "low"], 5),
-    ):
-        seconds, memory = zip(*[run(*words) for _ in range(6)][1:], strict=True)
-        found.append(_row(" ".join(words), seconds, max(memory), limit))
+    for words, limit in ((["--help"], 0.4), (["solve", "6D H17"], 1.5), (["solve", "lab", "--deck", "low"], 5)):
+        found.append(_row(f"`{shlex.join(words)}`", [run(*words) for _ in range(8)][1:], limit))
     with tempfile.TemporaryDirectory() as empty:
-        seconds, memory = run("solve", "6D H17", NUMBA_CACHE_DIR=empty)
-        found.append(_row("solve, first run ever", [seconds], memory, 30))
-        seconds, memory = run("compare", "-n", "100", "--out", f"{empty}/report.html", NUMBA_CACHE_DIR=f"{empty}/new")
-        found.append(_row("compare -n 100, first run ever", [seconds], memory, 30))
+        for words in (["solve", "6D"], ["simulate", "6D", "basic"], ["train", "6D", "q-learning", "-n", "1M"]):
+            first = run(*words, NUMBA_CACHE_DIR=f"{empty}/{words[0]}")
+            found.append(_row(f"`{shlex.join(words)}`, the first run ever", [first], 30))
     return found
 
 
-def _row(name: str, seconds: list[float], memory: float, limit: float) -> list[str]:
-    middle = statistics.median(seconds)
-    spread = f" ({min(seconds):.2f}–{max(seconds):.2f})" * (len(seconds) > 1)
-    return [
-        name,
-        f"{middle:.2f}{spread}",
-        f"{memory:.2f}",
-        f"{limit:g} {'met' if middle <= limit else 'MISSED'}",
-    ]
+def _row(name: str, runs: list[tuple[float, float]], limit: float) -> list[str]:
+    seconds, memory = zip(*runs, strict=True)
+    return time_row(name, seconds, "s", limit, f", {max(memory):.2f} GB")

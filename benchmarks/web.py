@@ -7,7 +7,8 @@ import time
 
 import httpx
 
-COLUMNS = ["Moves", "Median ms", "Slowest ms", "Limit"]
+from benchmarks.table import time_row
+
 TABLES = [{"players": ["basic", "random"]}, {"game": "lasvegas", "players": ["network", "greedy", "random"]}] * 10
 
 
@@ -17,8 +18,15 @@ def rows() -> list[list[str]]:
             times = _moves(httpx.Client(base_url=f"{server.stdout.readline().split()[3].decode()}api", timeout=120))
         finally:
             server.kill()
-    met = "met" if max(times) < 100 else "MISSED"
-    return [[str(len(times)), f"{statistics.median(times):.1f}", f"{max(times):.0f}", f"100 {met}"]]
+    return [
+        time_row(
+            f"web app, the slowest of {len(times)} moves",
+            [max(times)],
+            "ms",
+            100,
+            f", median {statistics.median(times):.0f}",
+        )
+    ]
 
 
 def _moves(api: httpx.Client) -> list[float]:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tests.support import DATA, POSITION, ROOT
 
-INSTRUMENTED = """core.sheets core.parsing core.records games.blackjack.chart_files.labels
+INSTRUMENTED = """core.storage.sheets core.parsing core.storage.records games.blackjack.chart_files.labels
     games.blackjack.chart_files.codes games.blackjack.chart_files.layout games.blackjack.chart_files.hands
     games.blackjack.chart_files.reading games.blackjack.shorthand games.blackjack.spellings games.blackjack.decks
     games.blackjack.counting.indices games.blackjack.counting.betting games.lasvegas.positions
@@ -36,15 +36,16 @@ FOUND = []
 @cache
 def parsers():
     from oddsmith import InputError
-    from oddsmith.core import parsing, records, saved
-    from oddsmith.core.files import read_text
+    from oddsmith.core import parsing
+    from oddsmith.core.storage import records, saved
+    from oddsmith.core.storage.files import read_text
     from oddsmith.games.blackjack import decks, shoes, shorthand
     from oddsmith.games.blackjack.counting import betting, indices, systems
     from oddsmith.games.lasvegas import positions
     from oddsmith.games.lasvegas.game import lasvegas
     from oddsmith.players.chart_sources import read_chart
     from oddsmith.players.games import load_game
-    from oddsmith.workbench import spaces
+    from oddsmith.workbench.learning import spaces
 
     game = load_game("6D H17 DAS LS")
 

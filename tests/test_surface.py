@@ -1,23 +1,21 @@
-"""Programs are written against these names. They may be added to, and never changed."""
+"""Programs are written against data/surface.txt. Its lines may grow, and nothing in them may go or change."""
 
-from importlib import import_module
+import re
 
-import pytest
-
-from tests.support import ROOT
-
-SURFACE = {
-    "oddsmith": """advise chart compare count evolve_count grade mdp replay simulate solve study train tune
-        CHANCE NOBODY Game InputError Player compiled""",
-    "oddsmith.genetic": "CROSSOVERS SELECTIONS Evolved Generation evolve",
-    "oddsmith.gym": "BlackjackEnv LasVegasEnv grade_policy lasvegas_env",
-    "oddsmith.classroom": """Action BasicStrategyPlayer Card ConsolePlayer Game MCTSPlayer MCTS_N Player RolloutPlayer
-        TimidPlayer deck_types generate_deck get_value same_rank same_value""",
-}
+from tests import surface
+from tests.support import DATA, ROOT
 
 
-@pytest.mark.parametrize("name", SURFACE)
-def test_public_names_are_listed_and_documented(name):
-    module, manual = import_module(name), "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
-    assert set(module.__all__) == set(SURFACE[name].split())
-    assert [item for item in module.__all__ if not hasattr(module, item) or item not in manual] == []
+def test_the_public_surface_is_the_listed_one():
+    found = [*surface.python_names(), *surface.commands(), *surface.routes()]
+    assert found == (DATA / "surface.txt").read_text(encoding="utf-8").splitlines()
+
+
+def test_every_name_argument_flag_and_field_is_in_the_manual():
+    """The routes are described by /openapi.json."""
+    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", manual, re.DOTALL))
+    listed = re.sub(r"=('[^']*'|\([^)]*\)|[^,)]*)", "", " ".join([*surface.python_names(), *surface.commands()]))
+    known, words = set(re.findall(r"--[\w-]+|\w+", code)), set(re.findall(r"--[\w-]+|\w+", listed))
+    known |= {word[2:].replace("-", "_") for word in known if word.startswith("--")}  # arguments are named as flags
+    assert sorted(words - known) == [], sorted(words - known)

@@ -11,8 +11,8 @@ _HOMES = {
     "Game": "core.protocol",
     "InputError": "core.errors",
     "NOBODY": "core.protocol",
-    "Player": "players.api",
-    "compiled": "core.kernels",
+    "Player": "players.guests.api",
+    "compiled": "core.compiling.kernels",
     "mdp": "workbench.listing",
     "advise": "workbench.advising",
     "chart": "workbench.charting",
@@ -50,10 +50,10 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from oddsmith.core.compiling.kernels import compiled
     from oddsmith.core.errors import InputError
-    from oddsmith.core.kernels import compiled
     from oddsmith.core.protocol import CHANCE, NOBODY, Game
-    from oddsmith.players.api import Player
+    from oddsmith.players.guests.api import Player
     from oddsmith.workbench.advising import advise
     from oddsmith.workbench.charting import chart
     from oddsmith.workbench.comparing import compare

@@ -7,10 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oddsmith import InputError
-from oddsmith.core import files, rng, saved
+from oddsmith.core import rng
 from oddsmith.core.executor import Executor, chunks
 from oddsmith.core.parsing import parse_count, parse_spec
 from oddsmith.core.stats import Moments, Tally
+from oddsmith.core.storage import files, saved
 
 
 def test_the_generator_is_splitmix64():

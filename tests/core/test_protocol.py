@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from oddsmith import InputError
-from oddsmith.core.kernels import compiled, is_compiled
+from oddsmith.core.compiling.kernels import compiled, is_compiled
 from oddsmith.core.policies import Lookup, Uniform, play_rounds, seat
 from oddsmith.core.protocol import CHANCE, NOBODY, Game
 from oddsmith.core.rng import stream

@@ -3,7 +3,7 @@ import pytest
 
 import oddsmith
 from oddsmith import InputError
-from oddsmith.core import saved
+from oddsmith.core.storage import saved
 from oddsmith.games.lasvegas.game import lasvegas
 from oddsmith.methods.dqn import gradients
 from oddsmith.methods.dqn.network import Shape, new_network

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 import oddsmith
-from oddsmith.core import saved
 from oddsmith.core.executor import Chunk
+from oddsmith.core.storage import saved
 from oddsmith.games.blackjack.charts import chart_actions
 from oddsmith.games.blackjack.exact.batch import chart_values
 from oddsmith.games.blackjack.exact.solver import Solver, solver_for
 from oddsmith.games.blackjack.simulation.crowd import play_crowd
-from oddsmith.players.chart_genomes import ChartGenome
+from oddsmith.players.bred.genomes import ChartGenome
 from oddsmith.players.games import load_game
 from tests.support import random_rules
 
@@ -57,7 +57,7 @@ def test_charts_evolve_resume_and_ignore_threads(fitness, tmp_path):
 
 
 def test_the_search_never_sees_the_best_chart(monkeypatch):
-    from oddsmith.players.evolved import EvolvedChart, GeneticSettings
+    from oddsmith.players.bred.charts import EvolvedChart, GeneticSettings
 
     monkeypatch.setattr(Solver, "chart", property(lambda _: pytest.fail("the best chart was read")))
     learner = EvolvedChart(load_game("3D").off_the_top, GeneticSettings(), 1)

@@ -4,7 +4,8 @@ import pytest
 
 import oddsmith
 from oddsmith import InputError
-from oddsmith.core import progress, saved
+from oddsmith.core import progress
+from oddsmith.core.storage import saved
 from tests.support import DATA
 
 

@@ -10,8 +10,9 @@ import pytest
 
 import oddsmith
 from oddsmith import InputError
-from oddsmith.core import progress, saved
-from oddsmith.core.sheets import csv_text
+from oddsmith.core import progress
+from oddsmith.core.storage import saved
+from oddsmith.core.storage.sheets import csv_text
 from tests.support import DATA, cli, command, deck_file
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import oddsmith
 from oddsmith import InputError
-from oddsmith.workbench.spaces import parse_space, suggest
+from oddsmith.workbench.learning.spaces import parse_space, suggest
 from tests.support import DATA
 
 
@@ -40,7 +40,7 @@ def test_a_league_ranks_players_and_says_who_beats_whom():
     from oddsmith.core.executor import Executor
     from oddsmith.players.games import load_game
     from oddsmith.players.lookup import load_player
-    from oddsmith.workbench.league import league
+    from oddsmith.workbench.ranking.league import league
 
     game = load_game("lasvegas:players=2")
     rows, meetings = league(game, [load_player(p, game) for p in ("random", "greedy", "network")], 900, 1, Executor())

@@ -9,10 +9,10 @@ import numpy as np
 from gymnasium import spaces
 
 from oddsmith.core.errors import InputError, either, unknown
-from oddsmith.core.files import PathLike
 from oddsmith.core.masks import actions_in
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import CHANCE, NOBODY, Array
+from oddsmith.core.storage.files import PathLike
 from oddsmith.games.blackjack.decks import POINT, Cards
 from oddsmith.games.blackjack.narration import BlackjackRound
 from oddsmith.games.blackjack.positions import deal_position, parse_position

@@ -1,7 +1,7 @@
 """A widely used course's blackjack framework, on Oddsmith's engine. docs/students.md lists the differences."""
 
 from oddsmith.classroom.game import Game, MCTSPlayer
-from oddsmith.players.classroom import (
+from oddsmith.players.guests.classroom import (
     Action,
     BasicStrategyPlayer,
     Card,

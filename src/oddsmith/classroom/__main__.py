@@ -9,8 +9,8 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.stats import Moments
-from oddsmith.games.blackjack.decks import load_deck
-from oddsmith.players.classroom import cards_of
+from oddsmith.games.blackjack.deck_sources import load_deck
+from oddsmith.players.guests.classroom import cards_of
 
 PLAYERS = {
     "default": classroom.Player,

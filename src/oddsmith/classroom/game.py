@@ -22,7 +22,7 @@ from oddsmith.games.blackjack.rules import PRESETS
 from oddsmith.games.blackjack.tables import ACTIONS, HIT, SPLIT
 from oddsmith.methods.mcts import SearchSettings, new_search
 from oddsmith.methods.search_tree import ROOT
-from oddsmith.players.classroom import ACTION_NAMES, Action, Card, Player, rank_of, same_value
+from oddsmith.players.guests.classroom import ACTION_NAMES, Action, Card, Player, rank_of, same_value
 
 BET = 2
 _ENGINE_ACTIONS = {action: ACTIONS.index(name) for action, name in ACTION_NAMES.items()}

@@ -6,23 +6,7 @@ from typer import Argument, Exit, Option, Typer
 
 import oddsmith
 from oddsmith.cli import counting
-from oddsmith.cli.options import (
-    Budget,
-    Checkpoint,
-    Cluster,
-    Deck,
-    Force,
-    Game,
-    Json,
-    Player,
-    Resume,
-    Seconds,
-    Seed,
-    Seen,
-    Shoe,
-    Threads,
-    do,
-)
+from oddsmith.cli.options import Budget, Deck, Game, Player, Seconds, Seed, Seen, Shoe, job
 
 app = Typer(
     no_args_is_help=True,
@@ -45,6 +29,7 @@ def _main(
 
 
 @app.command()
+@job("force deck shoe seen seed threads")
 def compare(
     game: Game = "6D H17 DAS LS",
     players: Annotated[list[str] | None, Argument(metavar="[PLAYER]...", help="More players to rank.")] = None,
@@ -52,35 +37,21 @@ def compare(
     seconds: Seconds = None,
     games: Annotated[str, Option(help="Of the Las Vegas league.")] = "700",
     out: Annotated[str | None, Option(help="The report; by default a new oddsmith-report.html.")] = None,
-    force: Force = False,
-    deck: Deck = None,
-    shoe: Shoe = None,
-    seen: Seen = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    json: Json = False,
 ) -> None:
     """Train every method that suits the game, rank all players, and write a report."""
-    do("compare", locals())
 
 
 @app.command()
+@job("force deck shoe seen seed threads")
 def solve(
     game: Game,
     out: Annotated[str | None, Option(help="Save the best chart as .csv, .md, .xlsx, .svg or .png.")] = None,
-    force: Force = False,
-    deck: Deck = None,
-    shoe: Shoe = None,
-    seen: Seen = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    json: Json = False,
 ) -> None:
     """The exact value of a blackjack game, and its best chart."""
-    do("solve", locals())
 
 
 @app.command()
+@job("deck shoe seen seed threads")
 def advise(
     game: Game,
     cards: Annotated[str | None, Option(help='Your hand, such as "A 7".')] = None,
@@ -88,87 +59,55 @@ def advise(
     position: Annotated[str | None, Option(help="A Las Vegas position, as a JSON file.")] = None,
     player: Annotated[str | None, Option(help="Ask this player, such as mcts:simulations=10000.")] = None,
     tree: Annotated[int, Option(min=0, help="Print so many levels of the search tree.")] = 0,
-    deck: Deck = None,
-    shoe: Shoe = None,
-    seen: Seen = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    json: Json = False,
 ) -> None:
     """The value of each legal action in a position."""
-    do("advise", locals())
 
 
 @app.command()
+@job("checkpoint resume deck shoe seen seed threads cluster")
 def grade(
     game: Game,
     player: Player,
     n: Annotated[str | None, Option("-n", help="Rounds to sample, for a player with no exact value.")] = None,
     by_decision: Annotated[bool, Option("--by-decision", help="Sample even if there is an exact value.")] = False,
-    checkpoint: Checkpoint = None,
-    resume: Resume = False,
-    deck: Deck = None,
-    shoe: Shoe = None,
-    seen: Seen = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    json: Json = False,
 ) -> None:
     """What a blackjack player is worth, and its costliest mistakes."""
-    do("grade", locals())
 
 
 @app.command()
+@job("force deck")
 def chart(
     game: Game,
     player: Player,
     out: Annotated[str | None, Option(help="Save it as .csv, .md, .xlsx, .svg or .png.")] = None,
-    force: Force = False,
-    deck: Deck = None,
-    json: Json = False,
 ) -> None:
     """Show how a chart is read, and convert it."""
-    do("chart", locals())
 
 
 @app.command()
+@job("checkpoint resume deck shoe seen seed threads cluster")
 def simulate(
     game: Game,
     players: Annotated[list[str], Argument(metavar="PLAYER...", help="One for each seat.")],
     n: Annotated[str | None, Option("-n", help="Rounds to play, such as 1e9, 10M or 10,000.")] = None,
     bets: Annotated[str, Option(help="The limits for your own players' bets.")] = "1-12",
-    checkpoint: Checkpoint = None,
-    resume: Resume = False,
-    deck: Deck = None,
-    shoe: Shoe = None,
-    seen: Seen = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    json: Json = False,
 ) -> None:
     """Play many rounds and count the money."""
-    do("simulate", locals())
 
 
 @app.command()
+@job("deck shoe seen seed")
 def replay(
     game: Game,
     cards: Annotated[str, Option(help="In the order dealt: each seat, up card, each seat, hole card, draws.")],
     actions: Annotated[str, Option(help='In order, such as "split double stand".')] = "",
     seats: Annotated[int, Option(help="How many seats play.")] = 1,
-    deck: Deck = None,
-    shoe: Shoe = None,
-    seen: Seen = None,
-    seed: Seed = None,
-    json: Json = False,
 ) -> None:
     """Play one round with given cards, and tell what happened."""
-    do("replay", locals())
 
 
 @app.command()
+@job("force deck shoe seen seed threads cluster")
 def train(
     game: Game,
     method: Annotated[str, Argument(metavar="METHOD", help="name or name:key=value,…; see `oddsmith methods`.")],
@@ -178,20 +117,12 @@ def train(
     resume: Annotated[bool, Option("--resume", help="Go on from --out or its checkpoint.")] = False,
     slim: Annotated[bool, Option("--slim", help="Save only the player, without what resuming needs.")] = False,
     report: Annotated[str | None, Option(help="Write an HTML report: the curve, the policy and its values.")] = None,
-    force: Force = False,
-    deck: Deck = None,
-    shoe: Shoe = None,
-    seen: Seen = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    json: Json = False,
 ) -> None:
     """Learn a player. With no budget, the method's own rule stops it."""
-    do("train", locals())
 
 
 @app.command()
+@job("deck shoe seen seed threads cluster")
 def tune(
     game: Game,
     method: Annotated[str, Argument(metavar="METHOD", help="A method or a search. Settings given here stay fixed.")],
@@ -202,31 +133,20 @@ def tune(
     seconds: Seconds = None,
     resume: Annotated[bool, Option("--resume", help="Go on with the search in --out, as happens anyway.")] = False,
     force: Annotated[bool, Option("--force", help="Start the search again.")] = False,
-    deck: Deck = None,
-    shoe: Shoe = None,
-    seen: Seen = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    json: Json = False,
 ) -> None:
     """Search a method's settings with Hyperopt."""
-    do("tune", locals())
 
 
 @app.command()
+@job("threads cluster")
 def study(
     file: Annotated[str, Argument(metavar="FILE", help="A TOML file of games, decks, players, settings and seeds.")],
     out: Annotated[str | None, Option(help="A folder for the cells, the CSV and the reports.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="List the cells, and run none.")] = False,
     resume: Annotated[bool, Option("--resume", help="Keep finished cells, as happens anyway.")] = False,
     force: Annotated[bool, Option("--force", help="Run finished cells again.")] = False,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    json: Json = False,
 ) -> None:
     """Run a grid of players and games, and write tables, plots and a report."""
-    do("study", locals())
 
 
 app.command()(counting.count)

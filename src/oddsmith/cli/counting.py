@@ -4,12 +4,13 @@ from typing import Annotated
 
 from typer import Option
 
-from oddsmith.cli.options import Checkpoint, Cluster, Deck, Force, Game, Json, Resume, Seed, Seen, Shoe, Threads, do
+from oddsmith.cli.options import Game, job
 
 Rounds = Annotated[str | None, Option("-n", help="Rounds to simulate; 200M by default.")]
 _PLAY, _BETS, _RISK = "The system", "Bets", "Risk"
 
 
+@job("checkpoint resume force deck shoe seen seed threads cluster")
 def count(
     game: Game,
     system: Annotated[
@@ -38,21 +39,11 @@ def count(
     risk: Annotated[float, Option(help="The risk to size a bankroll for.", rich_help_panel=_RISK)] = 0.05,
     n: Rounds = None,
     out: Annotated[str | None, Option(help="Write a report, .html or .pdf, with a card to print.")] = None,
-    checkpoint: Checkpoint = None,
-    resume: Resume = False,
-    force: Force = False,
-    deck: Deck = None,
-    shoe: Shoe = None,
-    seen: Seen = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    cluster: Cluster = None,
-    json: Json = False,
 ) -> None:
     """What a count system wins and risks, with its indices and best bets."""
-    do("count", locals())
 
 
+@job("resume force deck shoe seen seed threads")
 def evolve_count(
     game: Game,
     out: Annotated[str | None, Option(help="Save the system, for count and counter to load.")] = None,
@@ -67,14 +58,5 @@ def evolve_count(
     generations: Annotated[int, Option(help="Of 300 strategies each.")] = 100,
     n: Rounds = None,
     report: Annotated[str | None, Option(help="Write an HTML report: SCORE against the amount to memorise.")] = None,
-    resume: Resume = False,
-    force: Force = False,
-    deck: Deck = None,
-    shoe: Shoe = None,
-    seen: Seen = None,
-    seed: Seed = None,
-    threads: Threads = None,
-    json: Json = False,
 ) -> None:
     """Breed a counting strategy that is easy to memorise."""
-    do("evolve_count", locals())

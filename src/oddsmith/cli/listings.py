@@ -1,9 +1,9 @@
 """What can be typed: the rules and the methods."""
 
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 from oddsmith.cli.views import print_table, say
-from oddsmith.games.blackjack.decks import DECK_NAMES
+from oddsmith.games.blackjack.deck_sources import DECK_NAMES
 from oddsmith.games.blackjack.rules import PRESETS
 from oddsmith.games.blackjack.shorthand import format_rules
 from oddsmith.players.catalogue import PLAYER_SETTINGS, settings_class
@@ -38,11 +38,8 @@ def list_methods() -> None:
         shared.setdefault(settings_class(name), []).append(name)
     for settings, names in shared.items():
         say(", ".join(names), "bold")
-        rows = []
-        for name, field in settings.model_fields.items():
-            choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
-            listed = f" ({', '.join(map(str, choices))})" if choices else ""
-            rows.append(
-                [name, "–" if field.default is None else str(field.default).lower(), f"{field.description}{listed}"]
-            )
+        rows = [
+            [name, default or "–", f"{meaning} ({', '.join(choices)})" if choices else meaning]
+            for name, meaning, default, choices in settings.described()
+        ]
         print_table(Table(["Setting", "Default", "Meaning"], rows, words=3))

@@ -10,9 +10,10 @@ from typing import Any, NoReturn
 
 import typer
 
-from oddsmith.core import files, progress
+from oddsmith.core import progress
 from oddsmith.core.bars import Bars, errors
-from oddsmith.core.errors import InputError
+from oddsmith.core.errors import InputError, printable
+from oddsmith.core.storage import files
 
 GRACE_SECONDS = 1.0  # after Ctrl-C, for the job to save a checkpoint
 
@@ -65,7 +66,7 @@ def _call(app: Any) -> int:
         if hasattr(error, "format_message"):  # Typer's complaints about usage
             message = error.format_message()
             return _refuse(f"{message.rstrip('.')}. See --help.") if message else 0
-        from oddsmith.players.user_code import blame_any
+        from oddsmith.players.guests.user_code import blame_any
 
         if blamed := blame_any(error):
             return _refuse(str(blamed))
@@ -74,6 +75,5 @@ def _call(app: Any) -> int:
 
 
 def _refuse(message: str) -> int:
-    line = "".join(letter if letter.isprintable() else " " for letter in message)
-    print(f"oddsmith: {line}", file=sys.stderr)
+    print(f"oddsmith: {printable(message, ' ')}", file=sys.stderr)
     return 2

@@ -11,12 +11,11 @@ from oddsmith.cli.views import say
 from oddsmith.core.errors import either
 from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed
-from oddsmith.players.api import Limits
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import load_game
 from oddsmith.players.lookup import load_player
-from oddsmith.players.table import Table
-from oddsmith.workbench.hints import hint
+from oddsmith.players.table import USUAL_LIMITS, Table
+from oddsmith.workbench.sessions.hints import hint
 
 STEPS_KEPT = 500
 UNATTENDED_ROUNDS = 10
@@ -55,7 +54,7 @@ class _Moment:
 class Terminal:
     def __init__(self, game: Game, seats: Sequence[Entrant | None], seed: int, hints: bool, delay: float) -> None:
         self.game, self.seats, self.hints, self.delay = game, seats, hints, delay
-        limits = None if game.contest else Limits(1, 12)
+        limits = None if game.contest else USUAL_LIMITS
         self.now = _Moment(Table(game, seats, seed, limits=limits, narrate=True), 0, [0.0] * game.seats)
         self.past: deque[_Moment] = deque(maxlen=STEPS_KEPT)
         self.has_human = None in seats
@@ -107,7 +106,10 @@ class Terminal:
             choices = {name.lower(): name for name in names} | {"back": "b", "quit": "q", "b": "b", "q": "q"}
             if choice := (keys | choices).get(typed.lower()):
                 return choice
-            self._hint(table) if typed in ("?", "hint") else say(f"Type {either([*names, '?', 'b', 'q'])}.")
+            if typed in ("?", "hint"):
+                self._hint(table)
+            else:
+                say(f"Type {either([*names, '?', 'b', 'q'])}.")
 
     def _wait(self, table: Table) -> str:
         """Before a player's move: wait out the delay, or obey what the watcher types."""

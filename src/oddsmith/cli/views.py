@@ -10,6 +10,7 @@ import rich.table
 from rich.console import Console
 from rich.text import Text
 
+from oddsmith.core.errors import printable
 from oddsmith.workbench.reports import count_tables, tables
 from oddsmith.workbench.reports.document import Table
 from oddsmith.workbench.reports.study_tables import points_of, study_table
@@ -42,8 +43,7 @@ def print_table(table: Table) -> None:
 
 
 def _harmless(text: str) -> str:
-    """A name from a user's file must not steer the terminal."""
-    return "".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in text)
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def _solve(result: Any) -> None:

@@ -4,6 +4,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from oddsmith.core import progress
+from oddsmith.core.errors import printable
 
 errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -43,4 +44,4 @@ class Bars(progress.Watcher):
     def note(self, text: str) -> None:
         if text not in self.said:
             self.said.add(text)
-            errors.print("".join(letter if letter.isprintable() else "?" for letter in text), style="dim")
+            errors.print(printable(text), style="dim")

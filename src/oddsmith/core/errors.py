@@ -14,6 +14,11 @@ def quoted(text: object, longest: int = 60) -> str:
     return repr(shown if len(shown) <= longest else shown[: longest - 1] + "…")
 
 
+def printable(text: str, instead: str = "?") -> str:
+    """A name from a user's file must not steer a terminal, or break a line."""
+    return "".join(letter if letter.isprintable() else instead for letter in text)
+
+
 def unknown(kind: str, name: object, known: Iterable[str], fix: str = "") -> InputError:
     """The error for a name that is not among `known`, with the nearest one suggested."""
     names = {option.lower(): option for option in known}

@@ -6,8 +6,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import overload
 
-from oddsmith.core.intrinsics import signed
-from oddsmith.core.kernels import INLINED, kernel
+from oddsmith.core.compiling.intrinsics import signed
+from oddsmith.core.compiling.kernels import INLINED, kernel
 from oddsmith.core.rng import Stream, below
 
 # Small masks are read from tables, since a loop's end is hard to predict.

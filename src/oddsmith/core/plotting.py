@@ -6,7 +6,7 @@ from typing import Any
 import vl_convert
 
 from oddsmith.core.errors import InputError
-from oddsmith.core.files import PathLike, check_writable, write_atomically
+from oddsmith.core.storage.files import PathLike, check_writable, write_atomically
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.masks import any_of, first_of
 from oddsmith.core.protocol import NOBODY, Array, Engine, Policy, State
 from oddsmith.core.rng import Stream

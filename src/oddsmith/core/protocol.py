@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from oddsmith.core.compiling.kernels import add_method, is_compiled, kernel
 from oddsmith.core.errors import InputError
-from oddsmith.core.kernels import add_method, is_compiled, kernel
 from oddsmith.core.masks import actions_in
 from oddsmith.core.rng import Stream, uniform
 

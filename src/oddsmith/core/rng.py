@@ -9,9 +9,9 @@ import secrets
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsmith.core.compiling.intrinsics import rarely, signed
+from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.intrinsics import rarely, signed
-from oddsmith.core.kernels import kernel
 
 Stream = NDArray[np.uint64]
 

@@ -1,7 +1,7 @@
 """The base of every method's typed record of settings."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Self
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
@@ -9,6 +9,13 @@ from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.parsing import parse_count
 
 Count = Annotated[int, BeforeValidator(lambda value: parse_count(value, "number", least=0))]
+
+
+class Described(NamedTuple):
+    name: str
+    help: str
+    default: str  # as it would be typed; empty if it follows from the game
+    choices: list[str]
 
 
 class Settings(BaseModel):
@@ -21,6 +28,14 @@ class Settings(BaseModel):
 
     # (key, values): what `tune` searches by default, as a range a..b or choices a|b.
     space: ClassVar[tuple[tuple[str, str], ...]] = ()
+
+    @classmethod
+    def described(cls) -> Iterator[Described]:
+        for name, field in cls.model_fields.items():
+            kinds = (field.annotation, *get_args(field.annotation))
+            listed = [choice for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]
+            default = "" if field.default is None else str(field.default).lower()
+            yield Described(name, field.description or "", default, ["true", "false"] if bool in kinds else listed)
 
     @classmethod
     def parse(cls, owner: str, given: Mapping[str, Any]) -> Self:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from oddsmith.core.kernels import compiled
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.policies import play_out
 from oddsmith.core.protocol import Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream

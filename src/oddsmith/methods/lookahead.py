@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import NOBODY, Array, Game, Policy, State
 from oddsmith.core.rng import Stream, bits, mix
 from oddsmith.core.settings import Count, Settings

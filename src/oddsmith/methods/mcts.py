@@ -14,9 +14,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from oddsmith.core.compiling.intrinsics import rarely, signed, unsigned
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.errors import InputError
-from oddsmith.core.intrinsics import rarely, signed, unsigned
-from oddsmith.core.kernels import compiled, kernel
 from oddsmith.core.masks import any_of, first_of, without_first
 from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, uniform

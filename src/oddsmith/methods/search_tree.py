@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.core.intrinsics import signed, unsigned
-from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.compiling.intrinsics import signed, unsigned
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import Array, Game
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.core.compiling.intrinsics import rarely, unsigned
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.errors import InputError
-from oddsmith.core.intrinsics import rarely, unsigned
-from oddsmith.core.kernels import compiled
 from oddsmith.core.protocol import Array, Engine, Game, State
 
 TOO_LONG = "A round had more decisions than the game declares. Raise its max_decisions."

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError
-from oddsmith.core.files import is_file, is_folder
 from oddsmith.core.parsing import parse_spec
-from oddsmith.core.sheets import read_sheets
+from oddsmith.core.storage.files import is_file, is_folder
+from oddsmith.core.storage.sheets import read_sheets
 from oddsmith.games.blackjack.chart_files.reading import parse_chart
 from oddsmith.games.blackjack.charts import Chart
 from oddsmith.games.blackjack.game import Blackjack

@@ -8,12 +8,12 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from oddsmith.core import records
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.files import is_file, read_text
 from oddsmith.core.parsing import parse_range
 from oddsmith.core.protocol import Array
 from oddsmith.core.settings import Settings
+from oddsmith.core.storage import records
+from oddsmith.core.storage.files import is_file, read_text
 from oddsmith.games.blackjack.counting.betting import Stakes, best_ramp, parse_ramp, usual_chip
 from oddsmith.games.blackjack.counting.counter import Counter
 from oddsmith.games.blackjack.counting.effects import effects_for
@@ -21,6 +21,7 @@ from oddsmith.games.blackjack.counting.indices import Index, actions_by_count, p
 from oddsmith.games.blackjack.counting.model import CountModel
 from oddsmith.games.blackjack.counting.systems import HIGHEST, System, named_tags, parse_tags
 from oddsmith.games.blackjack.counting.tracker import new_tracker
+from oddsmith.games.blackjack.decks import ace_first
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.rules import MAX_SEATS
 from oddsmith.players.entrant import Entrant
@@ -128,8 +129,7 @@ def _system(game: Blackjack, settings: CounterSettings) -> tuple[str, tuple[floa
         tags, indices = dict(file["tags"]), list(file["indices"])
     if set(tags) != set(game.labels):
         raise InputError(f"{path} was made for other cards, in {quoted(file.get('game'))}. Evolve one for this deck.")
-    ace_first = sorted(game.labels, key=lambda label: label != "A")
-    return path, parse_tags([tags[label] for label in ace_first], game), parse_indices(indices, game)
+    return path, parse_tags([tags[label] for label in ace_first(game.labels)], game), parse_indices(indices, game)
 
 
 def counter(text: str, given: dict[str, Any], game: Blackjack) -> Entrant:

@@ -15,7 +15,7 @@ class Entrant:
     chart: Chart | None = None  # as written, for a player that is one
     effort: float = 1  # its work for a decision, in rounds of plain play, to size chunks and budgets
     values: Callable[[State], Array] | None = None  # its own estimate of each action
-    bets: bool = False  # whether its policy has `stakes`, and so lives off the shoe's history
+    bets: bool = False  # whether its policy has `stake`, and so lives off the shoe's history
     notes: Sequence[str] = ()  # how its file was understood
     is_guest: bool = False  # a user's own code
     spots: int = 1  # seats that it takes, on one bankroll

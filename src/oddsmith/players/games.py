@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from oddsmith.core.errors import InputError, quoted, unknown
-from oddsmith.core.files import PathLike, read_text
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.protocol import Game
-from oddsmith.games.blackjack.decks import DECK_NAMES, Cards, Deck, load_deck
+from oddsmith.core.storage.files import PathLike, read_text
+from oddsmith.games.blackjack.deck_sources import DECK_NAMES, load_deck
+from oddsmith.games.blackjack.decks import Cards, Deck
 from oddsmith.games.blackjack.game import Blackjack, blackjack
 from oddsmith.games.blackjack.shoes import Counts, fill_shoe
 from oddsmith.games.blackjack.shorthand import parse_rules
 from oddsmith.games.lasvegas.game import parse_lasvegas
-from oddsmith.players.user_code import load_object, parse_reference
+from oddsmith.players.guests.user_code import load_object, parse_reference
 
 GameLike = PathLike | Game
 _FILE_KEYS = {"rules": (str,), "deck": (str,), "shoe": (str, list), "seen": (str, list)}

@@ -6,26 +6,26 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from oddsmith.core import saved
 from oddsmith.core.errors import InputError, either, quoted, unknown
-from oddsmith.core.files import PathLike
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.policies import Lookup, Uniform
 from oddsmith.core.protocol import Game, Policy
+from oddsmith.core.storage import saved
+from oddsmith.core.storage.files import PathLike
 from oddsmith.games.blackjack import simple
 from oddsmith.games.blackjack.charts import Chart, chart_actions
 from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.lasvegas.game import LasVegas
 from oddsmith.games.lasvegas.greedy import Greedy
-from oddsmith.players.api import Human, Player
 from oddsmith.players.chart_sources import names_chart, read_chart
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import require_blackjack
-from oddsmith.players.guests import guest, guest_from_file
+from oddsmith.players.guests.api import Human, Player
+from oddsmith.players.guests.guest import guest, guest_from_file
+from oddsmith.players.guests.user_code import parse_reference
 from oddsmith.players.methods import METHODS
 from oddsmith.players.trained import load_trained
-from oddsmith.players.user_code import parse_reference
 
 PlayerLike = PathLike | Chart | Entrant | Player | type[Player] | Sequence[PathLike]
 COUNTERS = ("counter", "tracker")

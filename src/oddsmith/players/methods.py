@@ -14,7 +14,7 @@ METHODS = {
     "monte-carlo": "oddsmith.methods.tabular.monte_carlo:MonteCarlo",
     "value-iteration": "oddsmith.methods.dynamic_programming:ValueIteration",
     "policy-iteration": "oddsmith.methods.dynamic_programming:PolicyIteration",
-    "genetic": "oddsmith.players.evolved:EvolvedChart",
+    "genetic": "oddsmith.players.bred.charts:EvolvedChart",
     "dqn": "oddsmith.players.deep:DeepLearner",
 }
 

@@ -5,11 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from oddsmith.core import saved
+from oddsmith.core.compiling.kernels import is_compiled
 from oddsmith.core.errors import InputError
-from oddsmith.core.files import unsealed
-from oddsmith.core.kernels import is_compiled
 from oddsmith.core.protocol import Array, Game, Policy, State
+from oddsmith.core.storage import saved
+from oddsmith.core.storage.files import unsealed
 from oddsmith.methods.dqn.network import EFFORT, Network, Shape, new_network
 from oddsmith.methods.dqn.rewards import Rewards
 from oddsmith.methods.dqn.senses import sense_for

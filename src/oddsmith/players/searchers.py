@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from oddsmith.core.compiling.kernels import is_compiled
 from oddsmith.core.errors import InputError
-from oddsmith.core.kernels import is_compiled
 from oddsmith.core.protocol import Array, Game
 from oddsmith.methods.flat_mc import FlatSearch, FlatSettings, new_flat_search
 from oddsmith.methods.lookahead import Lookahead

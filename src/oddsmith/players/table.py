@@ -10,11 +10,11 @@ import numpy as np
 from oddsmith.core.protocol import CHANCE, NOBODY, Game, State
 from oddsmith.core.rng import stream
 from oddsmith.core.rounds import Round
-from oddsmith.players.api import Limits
 from oddsmith.players.entrant import Entrant
-from oddsmith.players.guests import Guest
+from oddsmith.players.guests.api import Limits
+from oddsmith.players.guests.guest import Guest
 
-FLAT = Limits(1, 1)
+USUAL_LIMITS = Limits(1, 12)
 
 
 class Table:
@@ -57,12 +57,8 @@ class Table:
                     seat.tell("shuffled")
                 seat.tell("new_round")
                 self.bets[place] = seat.bet(self.limits) if self.limits else 1.0
-            elif hasattr(seat, "stakes"):
-                bet = np.zeros(1)
-                seat.stakes(
-                    self.game.engine, self.round.state["left"][None, : len(self.game.engine.column)].copy(), bet
-                )
-                self.bets[place] = float(bet[0])
+            elif hasattr(seat, "stake"):
+                self.bets[place] = float(seat.stake(self.game.engine, self.round.state["left"]))
         self.round.bets = self.bets = [(stakes or {}).get(place, bet) for place, bet in enumerate(self.bets)]
         self._advance()
 

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from oddsmith.core import progress, saved
+from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game
+from oddsmith.core.storage import saved
 from oddsmith.games.blackjack.charts import Chart
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.tables import DECLINE

@@ -6,7 +6,7 @@ from typing import Any
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 
-from oddsmith.core.files import sealed
+from oddsmith.core.storage.files import sealed
 from oddsmith.web.models import MAX_UPLOAD
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")

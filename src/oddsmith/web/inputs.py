@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from fastapi import HTTPException
 
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.files import decode
 from oddsmith.core.protocol import Game
-from oddsmith.core.sheets import Sheet, parse_sheets
-from oddsmith.games.blackjack.decks import parse_deck
+from oddsmith.core.storage.files import decode
+from oddsmith.core.storage.sheets import Sheet, parse_sheets
+from oddsmith.games.blackjack.deck_sources import parse_deck
 from oddsmith.players.games import load_game, names_lasvegas
 from oddsmith.web.models import GameIn, Upload
 

@@ -14,17 +14,17 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, HTTPException, Response
 
-from oddsmith.core import saved
-from oddsmith.core.files import write_atomically
 from oddsmith.core.rng import choose_seed
+from oddsmith.core.storage import saved
+from oddsmith.core.storage.files import write_atomically
 from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.players.methods import load_method
 from oddsmith.players.trained import learning_game
 from oddsmith.web.inputs import costly, game_of
 from oddsmith.web.models import CountIn, JobOut, TrainingIn
-from oddsmith.workbench.counting import counting_game
-from oddsmith.workbench.trials import with_settings
+from oddsmith.workbench.learning.trials import with_settings
+from oddsmith.workbench.sampling.counted import counting_game
 
 MAX_RUNNING, MAX_KEPT = 2, 30
 

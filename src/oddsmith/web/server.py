@@ -17,7 +17,7 @@ from fastapi.staticfiles import StaticFiles
 from oddsmith import __version__
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.files import is_file
+from oddsmith.core.storage.files import is_file
 from oddsmith.web import strategy
 from oddsmith.web.guard import Guard
 from oddsmith.web.jobs import Jobs

@@ -1,19 +1,18 @@
 """The routes that keep nothing: what can be chosen, and what a chart is worth."""
 
 from dataclasses import asdict
-from typing import Any, Literal, get_args, get_origin
 
 from fastapi import APIRouter
 
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import parse_spec
 from oddsmith.games.blackjack.chart_files.reading import parse_chart
-from oddsmith.games.blackjack.charts import CODES, Chart
+from oddsmith.games.blackjack.charts import CODES, Chart, codes_for
 from oddsmith.games.blackjack.counting.systems import SYSTEMS
-from oddsmith.games.blackjack.decks import DECK_NAMES
+from oddsmith.games.blackjack.deck_sources import DECK_NAMES
 from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.games.blackjack.shorthand import MEANINGS
-from oddsmith.games.blackjack.tables import ACTIONS, SPLIT
+from oddsmith.games.blackjack.tables import ACTIONS
 from oddsmith.players.catalogue import settings_class
 from oddsmith.players.games import load_game, require_blackjack
 from oddsmith.players.lookup import COUNTERS, baselines
@@ -37,7 +36,7 @@ def strategy(given: ChartIn) -> StrategyOut:
         if given.files:
             sheets = [sheet for file in given.files for sheet in sheets_of(file)]
             chart, notes = parse_chart(sheets, game, parse_spec(f":{given.options}").settings)
-        choices = {row: [code for code in CODES if "pair" in row or SPLIT not in CODES[code]] for row in chart}
+        choices = {row: codes_for(row) for row in chart}
         for row, cells in chart.items():
             if wrong := set(cells.values()) - set(choices[row]):
                 raise InputError(f"{quoted(row)} cannot hold {quoted(min(wrong))}. Use {' '.join(choices[row])}.")
@@ -65,17 +64,8 @@ def catalogue(more_players: list[str]) -> Catalogue:
         decks=list(DECK_NAMES),
         rules=MEANINGS,
         players={kind: ["human", *names, *more_players] for kind, names in players.items()},
-        methods={name: [_setting(*item) for item in settings_class(name).model_fields.items()] for name in METHODS},
+        methods={name: [Setting(**one._asdict()) for one in settings_class(name).described()] for name in METHODS},
         systems=list(SYSTEMS),
         codes={code: ", else ".join(ACTIONS[action] for action in actions) for code, actions in CODES.items()},
         bets=LIMITS,
-    )
-
-
-def _setting(name: str, field: Any) -> Setting:
-    kinds = (field.annotation, *get_args(field.annotation))
-    listed = [choice for kind in kinds if get_origin(kind) is Literal for choice in get_args(kind)]
-    default = "" if field.default is None else str(field.default).lower()
-    return Setting(
-        name=name, help=field.description, default=default, choices=["true", "false"] if bool in kinds else listed
     )

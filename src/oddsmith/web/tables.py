@@ -11,10 +11,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query
 
-from oddsmith.core import records
 from oddsmith.core.errors import InputError
-from oddsmith.core.files import unsealed
 from oddsmith.core.protocol import Game
+from oddsmith.core.storage import records
+from oddsmith.core.storage.files import unsealed
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.lookup import load_player
 from oddsmith.web.drawing import drawn, step_of

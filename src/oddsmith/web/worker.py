@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import oddsmith
-from oddsmith.core import progress, saved
+from oddsmith.core import progress
 from oddsmith.core.errors import InputError
-from oddsmith.core.files import sealed, write_atomically
+from oddsmith.core.storage import saved
+from oddsmith.core.storage.files import sealed, write_atomically
 from oddsmith.web.inputs import game_of
 from oddsmith.web.models import CountIn, GameIn, TrainingIn
+from oddsmith.workbench.learning.trials import with_settings
 from oddsmith.workbench.reports import count_tables
 from oddsmith.workbench.results import plain
-from oddsmith.workbench.trials import with_settings
 
 
 def _train(request: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from typing import Any
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
-from oddsmith.core.files import PathLike
 from oddsmith.core.protocol import NOBODY, Game
 from oddsmith.core.rng import choose_seed, stream
 from oddsmith.core.rounds import Round
+from oddsmith.core.storage.files import PathLike
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.exact.solver import offers_insurance, solver_for
 from oddsmith.games.blackjack.exact.strategies import TIE
@@ -24,8 +24,8 @@ from oddsmith.players.games import GameLike, load_game, require_blackjack
 from oddsmith.players.lookup import PlayerLike, load_player
 from oddsmith.players.searchers import evidence
 from oddsmith.players.table import Table
-from oddsmith.workbench.hints import hint
 from oddsmith.workbench.results import GameResult, about
+from oddsmith.workbench.sessions.hints import hint
 
 
 @dataclass(kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oddsmith.core.errors import InputError
-from oddsmith.core.files import PathLike, check_writable
+from oddsmith.core.storage.files import PathLike, check_writable
 from oddsmith.games.blackjack.chart_files.writing import save_chart
 from oddsmith.games.blackjack.charts import Chart
 from oddsmith.players.games import GameLike, load_game, require_blackjack

@@ -7,22 +7,22 @@ from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.extras import missing_extra
-from oddsmith.core.files import PathLike, free_name
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.rng import choose_seed
+from oddsmith.core.storage.files import PathLike, free_name
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.players.games import GameLike, load_game
 from oddsmith.players.lookup import PlayerLike, baselines, counts_cards, load_player
 from oddsmith.players.methods import suitable_methods
 from oddsmith.players.trained import learning_game
-from oddsmith.workbench.league import Meeting, league
+from oddsmith.workbench.learning.scoring import score
+from oddsmith.workbench.ranking.league import Meeting, league
+from oddsmith.workbench.ranking.standings import Standing
 from oddsmith.workbench.reports.comparison import comparison_report
 from oddsmith.workbench.reports.document import command_line
 from oddsmith.workbench.reports.saving import check_report, save_report
 from oddsmith.workbench.results import GameResult, about
-from oddsmith.workbench.scoring import score
-from oddsmith.workbench.standings import Standing
 from oddsmith.workbench.training import new_run, parse_budget, training_result
 
 DEFAULT_GAME = "6D H17 DAS LS"

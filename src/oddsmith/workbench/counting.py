@@ -3,35 +3,31 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.executor import Chunk, Executor, chunks
-from oddsmith.core.files import PathLike
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.protocol import Array
 from oddsmith.core.stats import Z95
+from oddsmith.core.storage.files import PathLike
 from oddsmith.games.blackjack.counting import betting
 from oddsmith.games.blackjack.counting.indices import Index
-from oddsmith.games.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation, CountTally
 from oddsmith.games.blackjack.counting.systems import COUNTS
 from oddsmith.games.blackjack.decks import Cards
-from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.players.counters import CounterSettings, Plan, check_bankroll, make_plan
-from oddsmith.players.games import GameLike, load_game, require_blackjack
-from oddsmith.players.trained import identity
-from oddsmith.workbench.cluster import executor_on
-from oddsmith.workbench.journals import Journal
+from oddsmith.players.games import GameLike, load_game
 from oddsmith.workbench.reports.document import command_line
 from oddsmith.workbench.reports.saving import check_report, save_report
 from oddsmith.workbench.results import GameResult, about, plain
+from oddsmith.workbench.sampling.cluster import executor_on
+from oddsmith.workbench.sampling.counted import DEFAULT_ROUNDS, counting_game, run_plan
+from oddsmith.workbench.sampling.journals import open_journal
 
-DEFAULT_ROUNDS = 200_000_000
 ENOUGH_ROUNDS = 50_000  # at one count, for its advantage to within about 1%
-MODEL_ROUNDS = 2_000_000  # the weight of the model's advantage against a pilot run's, as if it were so many rounds
 
 
 @dataclass
@@ -124,12 +120,9 @@ def count(
             )
     if out is not None:
         check_report(out, force)
-    fixed = {"n": rounds, **plain(given)}
-    journal = Journal.open(
-        "count", checkpoint, resume, seed, lambda s: identity(load_game(game, deck, shoe, seen, s)) | fixed
-    )
-    seed = journal.header["seed"]
-    table = counting_game(load_game(game, deck, shoe, seen, seed))
+    load = partial(load_game, game, deck, shoe, seen)
+    journal, loaded, seed = open_journal("count", checkpoint, resume, seed, load, {"n": rounds, **plain(given)})
+    table = counting_game(loaded)
     plan = make_plan(table, settings)
     bankroll = 400 * plan.stakes.low if bankroll is None else bankroll
     check_bankroll(bankroll, plan.stakes.low)
@@ -176,56 +169,17 @@ def count(
     if out is not None:
         from oddsmith.workbench.reports.counting import count_report  # plots are slow to import
 
-        usual = (count.__kwdefaults__ or {}) | {"spots": spots if str(spots) == "1" else 1, "trip": 10_000}
-        changed = {key: value for key, value in (options | {"trip": trip}).items() if value != usual.get(key, value)}
-        command = command_line(
-            "count",
-            game,
-            **changed
-            | {
-                "seed": seed,
-                "out": None,
-                "force": None,
-                "threads": None,
-                "checkpoint": None,
-                "resume": None,
-                "cluster": None,
-            },
-        )
+        command = _command(options | {"trip": trip, "seed": seed})
         save_report(count_report(result, plan.model.effects.chart, command), out)
     return result
 
 
-def counting_game(game: Any) -> Blackjack:
-    table = require_blackjack(game, "Counting")
-    if not table.engine.removal:
-        raise InputError("An infinite deck (INF) has nothing to count. Give a number of decks, such as 6D.")
-    return table
-
-
-def run_plan(plan: Plan, n: int, seed: int, executor: Executor, journal: Journal) -> CountTally:
-    refine_ramp(plan, n, seed, executor, journal)
-    return _play("Counting", plan, chunks(n, COUNTING_ROUNDS), n, seed, executor, journal)
-
-
-def refine_ramp(plan: Plan, n: int, seed: int, executor: Executor, journal: Journal) -> None:
-    """Correct the model's ramp by a pilot run on other shoes than the `n` rounds', so that those are not flattered."""
-    if plan.given_ramp:
-        return
-    n, model, spots = min(n // 4, DEFAULT_ROUNDS), plan.model, plan.spots
-    pilot = (Chunk(2**40 + number, size) for number, size in chunks(n, COUNTING_ROUNDS))
-    rounds, sums, squares = _play("Finding the ramp", plan, pilot, n, seed, executor, journal).sums
-    advantage = (sums + MODEL_ROUNDS * spots * model.advantage_with(plan.indices)) / (rounds + MODEL_ROUNDS)
-    squares = (squares + 1e4 * spots * squares.sum() / (rounds @ spots)) / (rounds + 1e4)
-    rising = 1 if model.advantage[-1] >= model.advantage[0] else -1
-    advantage = np.maximum.accumulate((advantage / squares)[::rising])[::rising] * squares
-    plan.bets = betting.best_ramp(plan.stakes, rounds / rounds.sum(), advantage, squares)
-
-
-def _play(label: str, plan: Plan, parts: Any, n: int, seed: int, executor: Executor, journal: Journal) -> CountTally:
-    work = CountSimulation.of(plan.game, plan.counter(), seed)
-    work(Chunk(0, 1))  # compile before the clock starts
-    return journal.add_up(label, executor, work.listed, parts, n, [CountTally()])[0]
+def _command(options: dict[str, Any]) -> str:
+    """It names only what differs from the defaults and bears on the result."""
+    usual = {name: str(value) for name, value in (count.__kwdefaults__ or {}).items()}
+    aside = ("out", "force", "checkpoint", "resume", "threads", "cluster", "insurance")
+    changed = {name: options[name] for name in usual if name not in aside and str(options[name]) != usual[name]}
+    return command_line("count", options["game"], **changed, no_insurance=not options["insurance"])
 
 
 def _steps(bets: Array, rounds: Array) -> dict[int, float]:

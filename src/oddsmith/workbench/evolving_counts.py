@@ -5,28 +5,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from oddsmith.core import records, saved
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.executor import Executor
-from oddsmith.core.files import PathLike
 from oddsmith.core.parsing import parse_count, parse_range
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.stats import Z95
+from oddsmith.core.storage import records, saved
+from oddsmith.core.storage.files import PathLike
 from oddsmith.games.blackjack.counting.betting import Stakes, usual_chip
 from oddsmith.games.blackjack.counting.indices import Index
 from oddsmith.games.blackjack.counting.systems import HIGHEST, MAX_TAG
-from oddsmith.games.blackjack.decks import Cards
+from oddsmith.games.blackjack.decks import Cards, ace_first
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.methods.genetic.running import evolve
+from oddsmith.players.bred.counts import CountBreeder, Memory, model_score
 from oddsmith.players.counters import CounterSettings, make_plan
-from oddsmith.players.evolved_counts import CountBreeder, Memory, model_score
 from oddsmith.players.games import GameLike, load_game
 from oddsmith.players.trained import identity
-from oddsmith.workbench.counting import DEFAULT_ROUNDS, counting_game, run_plan
-from oddsmith.workbench.journals import Journal
 from oddsmith.workbench.reports.document import command_line
 from oddsmith.workbench.reports.saving import check_report, save_report
 from oddsmith.workbench.results import GameResult, about, plain
+from oddsmith.workbench.sampling.counted import DEFAULT_ROUNDS, counting_game, run_plan
+from oddsmith.workbench.sampling.journals import Journal
 from oddsmith.workbench.training import prepare_checkpoint
 
 
@@ -96,8 +96,8 @@ def evolve_count(
         record = {"game": table.name, "seed": seed, "settings": {**vars(memory), "bets": [low, high]}}
         records.save(out, "count system", plain(record | {"tags": tags, "indices": found}))
 
-    rivals: dict[str, dict[str, Any]] = {"evolved": {"tags": sorted_tags(tags), "indices": found}}
-    if set(table.labels) <= set("23456789TA"):
+    rivals: dict[str, dict[str, Any]] = {"evolved": {"tags": [tags[up] for up in ace_first(tags)], "indices": found}}
+    if table.shoe.has_usual_values:
         rivals["Hi-Lo"] = {"indices": memory.indices}
     scores, curve = [], []
     for name, given in rivals.items():
@@ -125,10 +125,6 @@ def evolve_count(
         command = command_line("evolve-count", game, deck=deck, **limits, one_switch=one_switch, bets=bets, seed=seed)
         save_report(evolved_count_report(result, breeder.effects.chart, command), report)
     return result
-
-
-def sorted_tags(tags: dict[str, float]) -> list[float]:
-    return [tags[label] for label in sorted(tags, key=lambda label: label != "A")]
 
 
 def _values(typed: str | Sequence[int] | None) -> tuple[int, ...] | None:

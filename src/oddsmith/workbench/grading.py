@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from oddsmith.core.executor import Executor
-from oddsmith.core.files import PathLike
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.policies import Lookup, Uniform
+from oddsmith.core.storage.files import PathLike
 from oddsmith.games.blackjack.charts import Chart, chart_of
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.exact.mistakes import Mistake, compare_strategies
@@ -19,16 +19,15 @@ from oddsmith.games.blackjack.exact.solver import Solver, solver_for
 from oddsmith.games.blackjack.exact.strategies import Strategy, TableStrategy, exact_value
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.shoes import Counts
-from oddsmith.players.asked import AskedStrategy
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game, require_blackjack
-from oddsmith.players.guests import Guest
+from oddsmith.players.guests.asked import AskedStrategy
+from oddsmith.players.guests.guest import Guest
 from oddsmith.players.lookup import PlayerLike, counts_cards, load_player
-from oddsmith.players.trained import identity
-from oddsmith.workbench.cluster import executor_on
-from oddsmith.workbench.examining import examine
-from oddsmith.workbench.journals import Journal
 from oddsmith.workbench.results import GameResult, about
+from oddsmith.workbench.sampling.cluster import executor_on
+from oddsmith.workbench.sampling.examining import examine
+from oddsmith.workbench.sampling.journals import Journal, open_journal
 from oddsmith.workbench.simulating import simulate_entrants
 
 
@@ -75,11 +74,9 @@ def grade(
     """
     rounds, executor = None if n is None else parse_count(n, "number of rounds"), executor_on(threads, cluster)
     fixed = {"player": str(getattr(player, "__name__", player)), "n": rounds}
-    journal = Journal.open(
-        "grade", checkpoint, resume, seed, lambda s: identity(load_game(game, deck, shoe, seen, s)) | fixed
-    )
-    seed = journal.header["seed"]
-    table = require_blackjack(load_game(game, deck, shoe, seen, seed), "grade")
+    load = partial(load_game, game, deck, shoe, seen)
+    journal, loaded, seed = open_journal("grade", checkpoint, resume, seed, load, fixed)
+    table = require_blackjack(loaded, "grade")
     with journal, executor:
         if not counts_cards(player):
             entrant = load_player(player, table.off_the_top)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from oddsmith.core.files import PathLike
 from oddsmith.core.rng import choose_seed
+from oddsmith.core.storage.files import PathLike
 from oddsmith.methods.dynamic_programming import Plan, PolicyIteration, ValueIteration, plan
 from oddsmith.methods.mdp import MDP, list_mdp
 from oddsmith.players.games import GameLike, load_game

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from oddsmith.core.errors import InputError, either, unknown
-from oddsmith.core.files import PathLike
 from oddsmith.core.protocol import CHANCE, NOBODY
 from oddsmith.core.rng import choose_seed
+from oddsmith.core.storage.files import PathLike
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.narration import BlackjackRound
 from oddsmith.games.blackjack.shoes import Counts, without

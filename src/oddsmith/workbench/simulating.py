@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Chunk, Executor, chunks
-from oddsmith.core.files import PathLike
 from oddsmith.core.parsing import parse_count, parse_range
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Game
 from oddsmith.core.stats import Tally
+from oddsmith.core.storage.files import PathLike
 from oddsmith.games.blackjack.counting.counter import Counter
 from oddsmith.games.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation
 from oddsmith.games.blackjack.decks import Cards
@@ -17,16 +18,15 @@ from oddsmith.games.blackjack.exact.optimal import ExactCards
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.games.blackjack.simulation.flat import CHUNK_ROUNDS, FlatSimulation
-from oddsmith.players.api import Limits
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game
+from oddsmith.players.guests.api import Limits
 from oddsmith.players.lookup import PlayerLike, load_player
-from oddsmith.players.trained import identity
-from oddsmith.workbench.budgets import chunk_size, default_rounds, executor_for
-from oddsmith.workbench.chunks import ProtocolSimulation
-from oddsmith.workbench.cluster import executor_on
-from oddsmith.workbench.journals import Journal
 from oddsmith.workbench.results import GameResult, Result, about
+from oddsmith.workbench.sampling.budgets import chunk_size, default_rounds, executor_for
+from oddsmith.workbench.sampling.chunks import ProtocolSimulation
+from oddsmith.workbench.sampling.cluster import executor_on
+from oddsmith.workbench.sampling.journals import Journal, open_journal
 
 
 @dataclass(kw_only=True)
@@ -72,16 +72,11 @@ def simulate(
     executor, (low, high) = executor_on(threads, cluster), parse_range(bets, "bets")
     if not players:
         raise InputError("simulate needs a player. Name one for each seat, such as basic.")
-    fixed = {
-        "players": " ".join(str(getattr(p, "__name__", p)) for p in players),
-        "n": rounds,
-        "bets": f"{low:g}-{high:g}",
-    }
-    journal = Journal.open(
-        "simulate", checkpoint, resume, seed, lambda s: identity(load_game(game, deck, shoe, seen, s)) | fixed
-    )
-    seed = journal.header["seed"]
-    table = load_game(game, deck, shoe, seen, seed).with_seats(len(players))
+    names = " ".join(str(getattr(player, "__name__", player)) for player in players)
+    fixed = {"players": names, "n": rounds, "bets": f"{low:g}-{high:g}"}
+    load = partial(load_game, game, deck, shoe, seen)
+    journal, table, seed = open_journal("simulate", checkpoint, resume, seed, load, fixed)
+    table = table.with_seats(len(players))
     limits = Limits(1, high / low if high % low else int(high / low)) if isinstance(table, Blackjack) else None
     with journal, executor:
         return simulate_entrants(table, seat_players(players, table), rounds, seed, executor, limits, journal)

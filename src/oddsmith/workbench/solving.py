@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from oddsmith.core.executor import Executor
-from oddsmith.core.files import PathLike, check_writable
 from oddsmith.core.rng import choose_seed
+from oddsmith.core.storage.files import PathLike, check_writable
 from oddsmith.games.blackjack.chart_files.writing import save_chart
 from oddsmith.games.blackjack.charts import Chart
 from oddsmith.games.blackjack.decks import Cards

@@ -3,17 +3,18 @@
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
-from oddsmith.core import progress, records
+from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.extras import missing_extra
-from oddsmith.core.files import PathLike, check_writable, is_file, make_folder, write_atomically
-from oddsmith.core.sheets import csv_text
-from oddsmith.workbench.cluster import executor_on
+from oddsmith.core.storage import records
+from oddsmith.core.storage.files import PathLike, check_writable, is_file, make_folder, write_atomically
+from oddsmith.core.storage.sheets import csv_text
 from oddsmith.workbench.reports.document import command_line
 from oddsmith.workbench.reports.saving import save_report
 from oddsmith.workbench.reports.studies import study_report
 from oddsmith.workbench.results import Result
+from oddsmith.workbench.sampling.cluster import executor_on
 from oddsmith.workbench.studies.files import Cell, parse_study
 from oddsmith.workbench.studies.measuring import Job, Outcome, measure
 from oddsmith.workbench.studies.rows import Row, rows_of

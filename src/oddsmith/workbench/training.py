@@ -4,26 +4,27 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from oddsmith.core import progress, saved
+from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
-from oddsmith.core.files import PathLike, check_writable, is_file
 from oddsmith.core.parsing import check_seconds, parse_count
 from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed
+from oddsmith.core.storage import saved
+from oddsmith.core.storage.files import PathLike, check_writable, is_file
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import GameLike, load_game
 from oddsmith.players.methods import load_method
 from oddsmith.players.trained import learning_game
-from oddsmith.workbench.cluster import executor_on
 from oddsmith.workbench.grading import Grade
+from oddsmith.workbench.learning.runs import Point, Run
+from oddsmith.workbench.learning.scoring import score
 from oddsmith.workbench.reports.document import command_line
 from oddsmith.workbench.reports.saving import check_report, save_report
 from oddsmith.workbench.results import GameResult, about
-from oddsmith.workbench.runs import Point, Run
-from oddsmith.workbench.scoring import score
+from oddsmith.workbench.sampling.cluster import executor_on
 from oddsmith.workbench.simulating import SeatResult
 
 

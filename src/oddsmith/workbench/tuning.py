@@ -5,28 +5,29 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from oddsmith.core import progress, records, saved
+from oddsmith.core import progress
 from oddsmith.core.errors import InputError, unknown
 from oddsmith.core.executor import Executor
 from oddsmith.core.extras import require_extra
-from oddsmith.core.files import PathLike, is_file, make_folder
 from oddsmith.core.parsing import parse_count, parse_spec
 from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed, stream
+from oddsmith.core.storage import records, saved
+from oddsmith.core.storage.files import PathLike, is_file, make_folder
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.players.catalogue import PLAYER_SETTINGS
 from oddsmith.players.games import GameLike, load_game
 from oddsmith.players.methods import load_method
 from oddsmith.players.trained import identity, learning_game
-from oddsmith.workbench.cluster import executor_on
+from oddsmith.workbench.learning.spaces import parse_space, suggest
+from oddsmith.workbench.learning.trials import Attempt, Trial
 from oddsmith.workbench.reports.document import command_line
 from oddsmith.workbench.reports.saving import save_report
 from oddsmith.workbench.reports.tuning import tuning_report
 from oddsmith.workbench.results import GameResult, about, plain
-from oddsmith.workbench.spaces import parse_space, suggest
+from oddsmith.workbench.sampling.cluster import executor_on
 from oddsmith.workbench.training import parse_budget
-from oddsmith.workbench.trials import Attempt, Trial
 
 WAVE = 4  # trials suggested from one history, so that they can run side by side
 MAX_TRIALS = 10_000
@@ -66,11 +67,8 @@ def tune(
     Settings given in `method` stay fixed. A search that is there already goes on, unless `force` starts it again.
     """
     require_extra("tune", "deep", "hyperopt")
-    wanted, budget, executor = (
-        parse_count(trials, "number of trials"),
-        parse_budget(n, seconds),
-        executor_on(threads, cluster),
-    )
+    wanted, budget = parse_count(trials, "number of trials"), parse_budget(n, seconds)
+    executor = executor_on(threads, cluster)
     if wanted > MAX_TRIALS:
         raise InputError(f"{wanted:,} trials are over the limit of {MAX_TRIALS:,}. Ask for fewer.")
     path = Path(out) / "trials.json"
@@ -83,20 +81,16 @@ def tune(
         saved.check_same(path, earlier, header)
     with records.reading(path):
         done = [Trial(**trial) for trial in earlier["trials"]] if earlier else []
-    parsed, resumed_from, report = (
-        parse_space(searched),
-        len(done),
-        make_folder(out, "report.html", True) / "report.html",
-    )
+    parsed, resumed_from = parse_space(searched), len(done)
+    report = make_folder(out, "report.html", force=True) / "report.html"
 
     folder = None if executor.remote else path.parent
     with executor:
         # Trials that shared the cores would get less done in their time.
         runner = executor.one_at_a_time() if seconds else executor
         with progress.task("Tuning", wanted) as reached:
-            for trial in _trials(
-                runner, Attempt(table, method, budget, seconds, 0.5, folder), parsed, done, wanted, seed
-            ):
+            attempt = Attempt(table, method, budget, seconds, 0.5, folder)
+            for trial in _trials(runner, attempt, parsed, done, wanted, seed):
                 done.append(trial)
                 records.save(path, "search", header | {"trials": plain(done)})
                 reached(len(done))
@@ -110,16 +104,8 @@ def tune(
     found: dict[str, Any] = {"best": best, "defaults": defaults, "trials": done, "resumed_from": resumed_from}
     result = Tuning(**about(table), **found, space=searched, seed=seed, report=str(report))
     typed = ",".join(f"{key}={values}" for key, values in searched.items()) if space else None
-    options = {
-        "trials": wanted,
-        "space": typed,
-        "n": budget,
-        "seconds": seconds,
-        "deck": deck,
-        "shoe": shoe,
-        "seen": seen,
-    }
-    command = command_line("tune", game, method, **options, seed=seed, out=out)
+    options = {"trials": wanted, "space": typed, "n": budget, "seconds": seconds}
+    command = command_line("tune", game, method, **options, deck=deck, shoe=shoe, seen=seen, seed=seed, out=out)
     save_report(tuning_report(table, result, parsed, command), report)
     return result
 

@@ -8,7 +8,7 @@ from oddsmith import InputError
 from oddsmith.core.policies import Uniform
 from oddsmith.core.protocol import NOBODY
 from oddsmith.core.rng import stream
-from oddsmith.games.blackjack.decks import load_deck
+from oddsmith.games.blackjack.deck_sources import load_deck
 from oddsmith.games.blackjack.engine import NO_CARD
 from oddsmith.games.blackjack.shorthand import format_rules, parse_rules
 from oddsmith.players.games import load_game

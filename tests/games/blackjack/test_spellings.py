@@ -4,7 +4,7 @@ import oddsmith
 from oddsmith import InputError
 from oddsmith.games.blackjack.counting.betting import parse_ramp
 from oddsmith.games.blackjack.counting.systems import HIGHEST
-from oddsmith.games.blackjack.decks import load_deck
+from oddsmith.games.blackjack.deck_sources import load_deck
 from oddsmith.games.blackjack.shorthand import format_rules, parse_rules
 
 

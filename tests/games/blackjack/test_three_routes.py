@@ -12,7 +12,7 @@ from oddsmith.core.rng import stream
 from oddsmith.games.blackjack.charts import CODES
 from oddsmith.players.games import load_game
 from oddsmith.players.lookup import load_player
-from oddsmith.workbench.chunks import ProtocolSimulation
+from oddsmith.workbench.sampling.chunks import ProtocolSimulation
 from tests.support import deck_file, random_rules
 
 # High cards keep hands short, so that every way a round can go can be listed.

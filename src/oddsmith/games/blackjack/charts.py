@@ -66,6 +66,10 @@ def action_for(code: str, legal: int) -> int:
     return next((action for action in CODES[code] if legal >> action & 1), fallback)
 
 
+def codes_for(row: str) -> list[str]:
+    return [code for code, actions in CODES.items() if row.startswith("pair") or SPLIT not in actions]
+
+
 def row_order(row: str) -> tuple[int, float]:
     kind, label = row.split()
     return KINDS.index(kind), {"T": 10.0, "A": 99.0}.get(label) or float(label)

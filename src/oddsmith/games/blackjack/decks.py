@@ -1,21 +1,19 @@
-"""Decks: the named ones, deck files, and cards as people type them."""
+"""Ranks, decks, and cards as people type them."""
 
 import difflib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
-import numpy as np
-
-from oddsmith.core.errors import InputError, either, quoted, unknown
-from oddsmith.core.files import PathLike, is_file
-from oddsmith.core.sheets import Row, read_rows
+from oddsmith.core.errors import InputError, either, quoted
 
 POINT = 1000  # card values are whole thousandths of a point, so sums are exact
 MAX_RANKS = 32
 MAX_CARDS = 30_000
+
+USUAL_LABELS = (*"23456789TA",)
 
 Cards = str | Iterable[str | int | float]
 
@@ -61,6 +59,11 @@ def points(value: int) -> str:
     return f"{value / POINT:g}"
 
 
+def ace_first(labels: Iterable[str]) -> list[str]:
+    """The order in which people type a count or a tag for each card value."""
+    return sorted(labels, key=lambda label: label != "A")
+
+
 @dataclass(frozen=True)
 class Deck:
     name: str
@@ -75,6 +78,11 @@ class Deck:
     def columns(self) -> tuple[int, ...]:
         """Each rank's place in `labels`."""
         return tuple(self.labels.index(rank.label) for rank in self.ranks)
+
+    @property
+    def has_usual_values(self) -> bool:
+        """Whether every card is worth what some card of a standard deck is."""
+        return set(self.labels) <= set(USUAL_LABELS)
 
     @property
     def size(self) -> int:
@@ -130,75 +138,3 @@ _SPELLINGS = {
     **{name: (name[0], "t") for name in ("jack", "queen", "king")},
     **{name[0]: (name, "t") for name in ("jack", "queen", "king")},
 }
-_USUAL = {**{str(value): value for value in range(2, 10)}, **dict.fromkeys("TJQK", 10), "A": 11}
-_NAMED: dict[str, tuple[Sequence[str], int]] = {
-    "default": (list(_USUAL), 4),
-    "red": (list(_USUAL), 2),
-    "high": (["2", "T", "A", "Fool"], 4),
-    "low": (["1.5", "2", "2.2", "3", "4", "A"], 7),
-    "even": (list("2468TJQK"), 4),
-    "odd": (list("3579A"), 4),
-}
-_VALUES: dict[str, float] = {**_USUAL, "Fool": 12, "1.5": 1.5, "2.2": 2.2}
-DECK_NAMES = (*_NAMED, "random")
-
-
-def load_deck(name: PathLike, seed: int = 0) -> Deck:
-    """A named deck or a deck file. The seed picks the ranks of `random`."""
-    key = str(name).strip().lower()
-    if key == "random":
-        rng = np.random.default_rng(seed)
-        chosen = sorted(rng.choice(len(_USUAL), rng.integers(5, 14), replace=False))
-        names, copies = [list(_USUAL)[at] for at in chosen], 4
-        key = f"random (seed {seed}: {' '.join(names)})"
-    elif key in _NAMED:
-        names, copies = list(_NAMED[key][0]), _NAMED[key][1]
-    elif is_file(name) or re.search(r"[./\\]", key):
-        return parse_deck(read_rows(name), name)
-    else:
-        raise unknown("deck", name, DECK_NAMES, f"Use {either(DECK_NAMES)}, or a CSV file of rank,value,count.")
-    return Deck(key, tuple(Rank(rank, round(_VALUES[rank] * POINT), copies) for rank in names))
-
-
-def parse_deck(rows: list[Row], path: PathLike) -> Deck:
-    if all(len(row.cells) == 1 for row in rows):
-        rows = [row._replace(cells=row.cells[0].split()) for row in rows]
-    headers = [[cell.lower() for cell in row.cells] for row in rows]
-    top = next((at for at, cells in enumerate(headers) if {"rank", "value", "count"} <= set(cells)), None)
-    if top is None:
-        raise InputError(f"{path} has no header. Start it with the line rank,value,count.")
-    places = [headers[top].index(column) for column in ("rank", "value", "count")]
-    ranks: dict[str, Rank] = {}
-    for (line, cells, _), lowered in zip(rows[top + 1 :], headers[top + 1 :], strict=True):
-        if lowered == headers[top] or lowered[0] in ("total", "sum") or (len(cells) == 1 and " " in cells[0] and ranks):
-            continue
-        where = f"{path}, line {line}"
-        if not max(places) < len(cells) <= len(headers[top]):
-            raise InputError(
-                f"{where}: {len(cells)} cells under a header of {len(headers[top])}. "
-                "Give a rank, a value and a count; quote a decimal comma."
-            )
-        rank = _parse_rank(where, *(cells[place] for place in places))
-        if ranks.setdefault("a" if rank.is_ace else rank.name.lower(), rank) is not rank:
-            raise InputError(f"{where}: the rank {quoted(rank.name)} is listed twice. Keep one line for it.")
-    kept = tuple(rank for rank in ranks.values() if rank.copies)
-    if not 1 <= len(kept) <= MAX_RANKS:
-        raise InputError(f"{path} has cards of {len(kept)} ranks. A deck needs 1 to {MAX_RANKS}.")
-    return Deck(str(path), kept)
-
-
-def _parse_rank(where: str, name: str, value: str, count: str) -> Rank:
-    if not name or not name.isprintable():
-        raise InputError(f"{where}: the rank has no readable name. Give it one.")
-    if not re.fullmatch(r"\d{1,5}([.,]0{1,2})?", count, re.ASCII):
-        raise InputError(f"{where}: the count {quoted(count)} is not a whole number. Write it like 4.")
-    readable = re.fullmatch(r"(\d{1,2}|\d{0,2}[.,]\d{1,3}0*)", value, re.ASCII)
-    worth = round(float(value.replace(",", ".")) * POINT) if readable else 0
-    if not 0 < worth <= 21 * POINT:
-        raise InputError(
-            f"{where}: the value {quoted(value)} is not valid. Give over 0 and at most 21, to three decimals."
-        )
-    rank = Rank(name, worth, int(re.split("[.,]", count)[0]))
-    if rank.is_ace and worth not in (POINT, 11 * POINT):
-        raise InputError(f"{where}: an ace is worth 1 or 11, not {value}. Write 11, or rename the rank.")
-    return rank._replace(value=11 * POINT) if rank.is_ace else rank

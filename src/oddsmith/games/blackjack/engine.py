@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from oddsmith.core.compiling.intrinsics import copy_into, rarely, signed, unsigned
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.errors import InputError
-from oddsmith.core.intrinsics import copy_into, rarely, signed, unsigned
-from oddsmith.core.kernels import compiled, kernel
 from oddsmith.core.protocol import CHANCE, NOBODY, Array, State
 from oddsmith.core.rng import Stream, below
 from oddsmith.games.blackjack.decks import MAX_RANKS
@@ -21,8 +21,6 @@ from oddsmith.games.blackjack.tables import (
     DRAWS,
     EMPTY,
     HIT,
-    INSURANCE_PAYS,
-    INSURANCE_STAKE,
     INSURE,
     INSURING,
     NATURAL,
@@ -30,6 +28,8 @@ from oddsmith.games.blackjack.tables import (
     SURRENDER,
     TWENTY_ONE,
     UNSPLIT,
+    after_the_deal,
+    insurance_value,
 )
 
 # What comes next. The first four wait for a card.
@@ -187,7 +187,7 @@ class BlackjackEngine(NamedTuple):
         result = self.dealer[state.dealer]
         won = _pay(self, state, branch, result)
         if branch < self.seats and state.insured[branch]:
-            won += INSURANCE_STAKE * (INSURANCE_PAYS if result == DEALER_NATURAL else -1.0)
+            won += insurance_value(1.0 * (result == DEALER_NATURAL))
         return won
 
     def payoff(self, state: State, seat: int) -> float:
@@ -336,8 +336,7 @@ def _awaits_natural(game: BlackjackEngine, state: State) -> bool:
 @kernel
 def _draw(game: BlackjackEngine, state: State, rank: int) -> None:
     turn = state.turn
-    hand = game.add[state.hand[turn], rank]
-    state.hand[turn] = TWENTY_ONE if hand == NATURAL else hand  # only the deal makes a natural
+    state.hand[turn] = after_the_deal(game.add[state.hand[turn], rank])
     state.held[rank] += 1
     if state.second[turn] == NO_CARD:
         state.second[turn] = rank

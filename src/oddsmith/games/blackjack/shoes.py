@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.games.blackjack.decks import MAX_CARDS, POINT, Cards, Deck
+from oddsmith.games.blackjack.decks import MAX_CARDS, POINT, Cards, Deck, ace_first
 from oddsmith.games.blackjack.rules import Rules
 
 Counts = str | Sequence[int]
@@ -42,7 +42,7 @@ def without(shoe: Deck, cards: Iterable[int], by_rank: bool) -> Deck:
 
 
 def _from_counts(deck: Deck, counts: Counts) -> Deck:
-    order = sorted(deck.labels, key=lambda label: label != "A")
+    order = ace_first(deck.labels)
     words = re.findall(r"[^\s,;\[\]]+", counts) if isinstance(counts, str) else [str(n) for n in counts]
     if len(words) != len(order):
         raise InputError(f"The shoe has {len(words)} counts. Give {len(order)}, for {' '.join(order)} in turn.")

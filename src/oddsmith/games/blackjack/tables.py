@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from oddsmith.core.compiling.kernels import formula
 from oddsmith.core.errors import InputError
 from oddsmith.core.masks import actions_in
 from oddsmith.core.protocol import Array
@@ -31,7 +32,7 @@ UNSPLIT, AFTER_SPLIT, AFTER_LAST_SPLIT, AFTER_ACES, AFTER_LAST_ACES, INSURING, B
 # Hands with fixed numbers. Those from TWENTY_ONE on are live: the dealer must draw against them.
 EMPTY, BUST, NATURAL, GAVE_UP_LATE, GAVE_UP_EARLY, TWENTY_ONE = range(6)
 
-# The dealer's results. Standing totals follow.
+# The dealer's results. Standing totals follow, rising.
 DRAWS, DEALER_BUST, DEALER_NATURAL = range(3)
 
 BLACKJACK = 21 * POINT
@@ -81,7 +82,6 @@ class Tables:
     gave_up: Array  # [up column] the hand that a surrender leaves
     peeks: Array  # [up column] whether the dealer checks for a natural
     dealer: Array  # [hand] the dealer's result on holding it
-    dealer_totals: list[int]  # of the results after DEALER_NATURAL
     pay: Array  # [added by a split, doubled, hand, dealer's result]
 
 
@@ -117,7 +117,6 @@ def _build(rules: Rules, ranks: tuple[Rank, ...]) -> Tables:
         gave_up=np.array([GAVE_UP_LATE if "LS" in rules.surrender else GAVE_UP_EARLY for _ in ups], np.uint16),
         peeks=np.array([_peeks(rules, up) for up in ups]),
         dealer=np.array([_dealer_result(rules, hand, totals) for hand in hands], np.uint16),
-        dealer_totals=totals,
         pay=np.array(pay).reshape(2, 2, len(hands), len(results)),
     )
 
@@ -235,6 +234,13 @@ def _pay(rules: Rules, added: bool, stake: int, hand: Hand, dealer: Hand) -> flo
     return stake * ((hand.total > dealer.total) - (hand.total < dealer.total))
 
 
+@formula
+def after_the_deal(hand: Any) -> Any:
+    """Only the deal makes a natural: the same two cards after a split are a plain 21."""
+    return hand + (hand == NATURAL) * (TWENTY_ONE - NATURAL)
+
+
+@formula
 def insurance_value(natural: Any) -> Any:
     """What taking insurance adds, in initial bets, given the chance of a natural."""
     return INSURANCE_STAKE * (INSURANCE_PAYS * natural - (1 - natural))

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddsmith.core.intrinsics import signed
-from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.compiling.intrinsics import signed
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.masks import SIZES
 from oddsmith.core.protocol import CHANCE, NOBODY, State
 from oddsmith.core.rng import HALF, LOW_HALF, Stream, below, bits, scaled

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from oddsmith.core.kernels import add_method, kernel
+from oddsmith.core.compiling.kernels import add_method, kernel
 from oddsmith.core.protocol import Array, State
 from oddsmith.games.lasvegas.engine import (
     CASINOS,

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from oddsmith.core.kernels import compiled
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.masks import any_of
 from oddsmith.core.protocol import State
 from oddsmith.core.rng import Stream

@@ -8,8 +8,8 @@ from typing import Any
 
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted, unknown
-from oddsmith.core.files import PathLike, read_text
 from oddsmith.core.protocol import Game, State
+from oddsmith.core.storage.files import PathLike, read_text
 from oddsmith.games.lasvegas.engine import (
     CASINOS,
     CHOOSE,

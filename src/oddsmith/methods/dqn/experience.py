@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddsmith.core.intrinsics import signed
-from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.compiling.intrinsics import signed
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.masks import any_of
 from oddsmith.core.protocol import NOBODY, Array, State
 from oddsmith.core.rng import Stream, below, uniform

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddsmith.core.intrinsics import unsigned
-from oddsmith.core.kernels import compiled, kernel, outlined_kernel
+from oddsmith.core.compiling.intrinsics import unsigned
+from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
+from oddsmith.core.compiling.vectors import WIDTH, add_product, load, store
 from oddsmith.core.protocol import Array, Game, State
 from oddsmith.core.rng import Stream
-from oddsmith.core.vectors import WIDTH, add_product, load, store
 from oddsmith.methods.dqn.senses import sense_for
 
 ACTIVATIONS = ("relu", "sigmoid", "tanh")

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from oddsmith.core.kernels import compiled
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import NOBODY, State
 
 REWARDS = ("payoff", "margin", "outlook")

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddsmith.core.kernels import compiled
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import Array, Game, State
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import altair as alt
 
-from oddsmith.core.files import PathLike
 from oddsmith.core.plotting import PALETTE, save_plot
+from oddsmith.core.storage.files import PathLike
 from oddsmith.methods.genetic.evolution import Generation
 
 MOST_POINTS = 2000

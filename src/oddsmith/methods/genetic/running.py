@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 
 from oddsmith.core import progress as watching
-from oddsmith.core import saved
 from oddsmith.core.bars import Bars
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.executor import Executor
-from oddsmith.core.files import PathLike, check_writable, is_file, make_folder, write_atomically
 from oddsmith.core.parsing import check_seconds, parse_count
 from oddsmith.core.protocol import Array
 from oddsmith.core.rng import choose_seed
+from oddsmith.core.storage import saved
+from oddsmith.core.storage.files import PathLike, check_writable, is_file, make_folder, write_atomically
 from oddsmith.methods.genetic.evolution import Breeding, Evolution, Generation
 from oddsmith.methods.genetic.genome import Alleles, Gene, Genome
 

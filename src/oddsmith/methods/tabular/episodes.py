@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from oddsmith.core.compiling.intrinsics import rarely, unsigned
+from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.errors import InputError
-from oddsmith.core.intrinsics import rarely, unsigned
-from oddsmith.core.kernels import kernel
 from oddsmith.core.masks import any_of
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State

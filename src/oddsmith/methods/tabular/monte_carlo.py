@@ -8,7 +8,7 @@ is `monte-carlo:exploring_starts=true,epsilon=0,harmonic=1`, except that the fir
 
 from typing import NamedTuple
 
-from oddsmith.core.kernels import compiled
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.methods.tabular.episodes import TabularLearner
 from oddsmith.methods.tabular.table import ActionValues
 

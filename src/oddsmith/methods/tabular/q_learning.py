@@ -8,8 +8,8 @@ It is off-policy: a decision is credited with the best action at the next one, w
 import math
 from typing import NamedTuple
 
-from oddsmith.core.intrinsics import signed
-from oddsmith.core.kernels import compiled
+from oddsmith.core.compiling.intrinsics import signed
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.masks import first_of, without_first
 from oddsmith.methods.tabular.episodes import TabularLearner
 from oddsmith.methods.tabular.table import ActionValues

@@ -8,7 +8,7 @@ the optimum only as exploration dies away.
 
 from typing import NamedTuple
 
-from oddsmith.core.kernels import compiled
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.methods.tabular.episodes import TabularLearner
 from oddsmith.methods.tabular.table import ActionValues
 

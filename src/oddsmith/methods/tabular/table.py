@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from oddsmith.core.intrinsics import rarely, unsigned
-from oddsmith.core.kernels import compiled
+from oddsmith.core.compiling.intrinsics import rarely, unsigned
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.masks import any_of, first_of, without_first
 from oddsmith.core.protocol import Array
 from oddsmith.core.rng import Stream, uniform

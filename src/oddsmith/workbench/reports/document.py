@@ -64,9 +64,10 @@ class Document:
 def command_line(*words: Any, **options: Any) -> str:
     parts = ["oddsmith", *map(str, words)]
     for name, value in options.items():
+        flag = "-n" if name == "n" else "--" + name.replace("_", "-")
         if isinstance(value, bool):
-            parts += ["--" + "no-" * (name == "insurance") + name.replace("_", "-")] * (value != (name == "insurance"))
+            parts += [flag] if value else []
         elif value is not None:
             text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-            parts += ["-n" if name == "n" else "--" + name.replace("_", "-"), text]
+            parts += [flag, text]
     return shlex.join(parts)

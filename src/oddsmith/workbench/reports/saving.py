@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from oddsmith.core.extras import require_extra
-from oddsmith.core.files import PathLike, check_writable, write_atomically
+from oddsmith.core.storage.files import PathLike, check_writable, write_atomically
 from oddsmith.workbench.reports.document import Document
 from oddsmith.workbench.reports.html import to_html
 from oddsmith.workbench.reports.pdf import to_pdf

@@ -7,7 +7,7 @@ import numpy as np
 
 from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.chart_views import COLOURS
-from oddsmith.games.blackjack.decks import POINT
+from oddsmith.games.blackjack.decks import POINT, ace_first
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.tables import ACTIONS, UNSPLIT
 
@@ -15,7 +15,7 @@ _COLOURS = dict(zip(ACTIONS, (COLOURS[code] for code in "SHDPR"), strict=False))
 
 
 def value_and_policy(game: Blackjack, actions: Array, values: Array) -> Any:
-    ups = sorted(range(len(game.labels)), key=lambda column: game.labels[column] != "A")
+    ups = [game.labels.index(label) for label in ace_first(game.labels)]
     labels, panels = [game.labels[column] for column in ups], []
     for soft, title in ((True, "Usable ace"), (False, "No usable ace")):
         # Longer hands come later and so stand for their total: they can only hit or stand.

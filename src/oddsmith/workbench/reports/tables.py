@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from oddsmith.games.blackjack.exact.mistakes import Mistake
+from oddsmith.workbench.ranking.standings import Standing
 from oddsmith.workbench.reports.document import Table
-from oddsmith.workbench.standings import Standing
 
 
 def percent(value: float | None, ci95: float = 0.0, signed: bool = False, digits: int = 4) -> str:

@@ -7,11 +7,11 @@ import altair as alt
 
 from oddsmith.core.plotting import PALETTE
 from oddsmith.core.protocol import Game
+from oddsmith.workbench.learning.spaces import is_logarithmic
 from oddsmith.workbench.reports.comparison import subtitle
 from oddsmith.workbench.reports.document import Block, Document, Heading, Paragraph
 from oddsmith.workbench.reports.plots import figure
 from oddsmith.workbench.reports.tables import retrial_table, trials_table
-from oddsmith.workbench.spaces import is_logarithmic
 
 
 def tuning_report(game: Game, result: Any, space: dict[str, Any], command: str) -> Document:

@@ -10,7 +10,7 @@ from oddsmith.core.protocol import Game
 from oddsmith.games.blackjack.counting.systems import DECK, System, named_tags
 from oddsmith.games.blackjack.exact.solver import Solver
 from oddsmith.games.blackjack.game import Blackjack, blackjack
-from oddsmith.workbench.hints import hint
+from oddsmith.workbench.sessions.hints import hint
 from oddsmith.workbench.sessions.tree import DEAL, Node, Session
 
 GRADES = {"blunder": 0.1, "mistake": 0.03, "inaccuracy": 0.005}  # the least cost, in bets or in chances of winning
@@ -78,7 +78,7 @@ def shoe_count(game: Game, node: Node) -> ShoeCount | None:
     if not isinstance(game, Blackjack) or not game.engine.removal:
         return None
     unseen, running = _unseen(game, node), None
-    if set(game.labels) <= set("23456789TA"):
+    if game.shoe.has_usual_values:
         tags = System(*named_tags("Hi-Lo", game)).meter(game).tags
         running = float(tags @ (game.engine.full[: len(unseen)] - unseen))
     by_value = dict(zip(game.labels, np.bincount(game.shoe.columns, unseen).astype(int).tolist(), strict=True))

@@ -7,8 +7,8 @@ from oddsmith.core.errors import InputError, either, quoted
 from oddsmith.core.protocol import Game
 from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.players.api import Limits
 from oddsmith.players.entrant import Entrant
+from oddsmith.players.guests.api import Limits
 from oddsmith.players.searchers import evidence
 from oddsmith.players.table import Table
 

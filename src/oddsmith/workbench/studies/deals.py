@@ -9,16 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.policies import seat
 from oddsmith.core.protocol import NOBODY, Array, Game, State
 from oddsmith.core.rng import Stream, bits, stream
 from oddsmith.games.blackjack.exact.examiner import Examiner
 from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.players.api import Limits
 from oddsmith.players.entrant import Entrant
-from oddsmith.players.table import Table
-from oddsmith.workbench.budgets import has_guests
+from oddsmith.players.table import USUAL_LIMITS, Table
+from oddsmith.workbench.sampling.budgets import has_guests
 
 PIECE = 50_000  # rounds between returns to Python
 
@@ -43,9 +42,7 @@ class Winnings(NamedTuple):
 
 @compiled
 class ShoeWinnings(NamedTuple):
-    player: Any  # one that has `stakes`, or `Flat`
-    shoe: Array  # [1, rank] scratch
-    bet: Array  # [1]
+    player: Any  # one that has `stake`, or `Flat`
 
     def is_new_deal(self, engine: Any, state: State) -> bool:
         return state.before_cut <= 0 or not engine.removal
@@ -57,18 +54,15 @@ class ShoeWinnings(NamedTuple):
         return engine.payoff(state, 0)
 
     def on_start(self, engine: Any, state: State) -> float:
-        for rank in range(self.shoe.shape[1]):
-            self.shoe[0, rank] = state.left[rank]
-        self.player.stakes(engine, self.shoe, self.bet)
-        return self.bet[0]
+        return self.player.stake(engine, state.left)
 
 
 @compiled
 class Flat(NamedTuple):
     amount: float = 1.0
 
-    def stakes(self, engine: Any, shoes: Array, out: Array) -> None:
-        out[0] = self.amount
+    def stake(self, engine: Any, shoe: Array) -> float:
+        return self.amount
 
 
 @compiled
@@ -103,12 +97,11 @@ def mean_over(
             actions = len(game.actions)
             judge = Regrets(examiner, np.zeros(actions), np.zeros((game.table_size, actions, actions, 2)))
         elif isinstance(game, Blackjack):
-            bettor = made[id(seated[0])] if seated[0].bets else Flat()
-            judge = ShoeWinnings(bettor, np.zeros((1, len(game.shoe.ranks)), np.int16), np.zeros(1))
+            judge = ShoeWinnings(made[id(seated[0])] if seated[0].bets else Flat())
         deals, luck, choices = (stream(seed, batch, turn, use) for use in range(3))
         share = len(range(turn, rounds, turns))
         if has_guests(seated):
-            limits = Limits(1, 12) if isinstance(judge, ShoeWinnings) else None
+            limits = USUAL_LIMITS if isinstance(judge, ShoeWinnings) else None
             total += _play_at_table(Table(game, seated, seed, batch * turns + turn, limits), judge, deals, share)
             continue
         policy, state = seat([made[id(entrant)] for entrant in seated]), game.new_states()[0]

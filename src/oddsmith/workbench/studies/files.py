@@ -13,17 +13,17 @@ from typing import Any
 
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted, unknown
-from oddsmith.core.files import PathLike, is_file
 from oddsmith.core.parsing import parse_count, parse_spec
 from oddsmith.core.rng import choose_seed
-from oddsmith.games.blackjack.decks import load_deck
+from oddsmith.core.storage.files import PathLike, is_file
+from oddsmith.games.blackjack.deck_sources import load_deck
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.players.catalogue import settings_class
 from oddsmith.players.games import load_game, read_toml, require_blackjack
 from oddsmith.players.lookup import baselines, counts_cards, load_player
 from oddsmith.players.methods import METHODS, load_method
 from oddsmith.players.trained import learning_game
-from oddsmith.workbench.trials import with_settings
+from oddsmith.workbench.learning.trials import with_settings
 
 MAX_CELLS = 10_000
 MEASURES = ("grade", "simulate", "solve", "count")

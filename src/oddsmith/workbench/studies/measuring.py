@@ -17,13 +17,13 @@ from oddsmith.players.entrant import Entrant
 from oddsmith.players.lookup import load_player
 from oddsmith.players.methods import METHODS
 from oddsmith.players.trained import learning_game
-from oddsmith.workbench.budgets import default_rounds
-from oddsmith.workbench.counting import counting_game, refine_ramp
 from oddsmith.workbench.grading import fixed_strategy, grade_entrant
-from oddsmith.workbench.journals import Journal
+from oddsmith.workbench.learning.trials import ready
+from oddsmith.workbench.sampling.budgets import default_rounds
+from oddsmith.workbench.sampling.counted import counting_game, refine_ramp
+from oddsmith.workbench.sampling.journals import Journal
 from oddsmith.workbench.studies.deals import mean_over
 from oddsmith.workbench.studies.files import Cell
-from oddsmith.workbench.trials import ready
 
 BATCHES = 40
 COUNTED_ROUNDS = 40_000_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
 from oddsmith.core.errors import InputError, quoted, unknown
-from oddsmith.core.sheets import Row, Sheet
+from oddsmith.core.storage.sheets import Row, Sheet
 from oddsmith.games.blackjack.chart_files.codes import KNOWN, code_of, joined
 from oddsmith.games.blackjack.chart_files.labels import Label, heading_kind, parse_label, up_card
 from oddsmith.games.blackjack.charts import CODES
@@ -70,8 +70,8 @@ class Layout:
         if row.comment or not words:
             return False
         where, width = f"{self.name}, line {row.line}", len(self.header or self.ups)
-        if heading_kind(cells[0]) and cells[1:] and parse_label(cells[1]):  # perhaps a merged cell down the side
-            self._take_heading(cells[0]) if heading_kind(cells[0]) != self.heading else None
+        if heading_kind(cells[0]) not in ("", self.heading) and cells[1:] and parse_label(cells[1]):
+            self._take_heading(cells[0])  # perhaps a merged cell down the side
         if not (parts := self._split(where, cells, words, width)):
             return False
         typed, plays = parts

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from oddsmith.core.errors import InputError, either, quoted, unknown
-from oddsmith.core.sheets import Sheet
+from oddsmith.core.storage.sheets import Sheet
 from oddsmith.games.blackjack.chart_files.codes import parse_own
 from oddsmith.games.blackjack.chart_files.hands import settle
 from oddsmith.games.blackjack.chart_files.labels import ACE, Label, up_card
 from oddsmith.games.blackjack.chart_files.layout import Layout, Line
 from oddsmith.games.blackjack.charts import IMPLIED_HITS, Chart, chart_rows, pair_totals, row_order
+from oddsmith.games.blackjack.decks import ace_first
 from oddsmith.games.blackjack.game import Blackjack
 
 MAX_ROWS = 3000
@@ -50,7 +51,7 @@ def parse_chart(sheets: Sequence[Sheet], game: Blackjack, options: Mapping[str, 
 
 
 def _columns(typed: str | None, ups: Sequence[str]) -> list[str] | None:
-    orders = {"ace-last": list(ups), "ace-first": sorted(ups, key=lambda up: up != "A")}
+    orders = {"ace-last": list(ups), "ace-first": ace_first(ups)}
     if typed is None or typed.lower() in orders:
         return orders.get(str(typed).lower())
     cards = [up_card(word, ups) or "" for word in re.findall(r"[^\s,;]+", typed)]
@@ -76,7 +77,7 @@ class _Draft:
     surrenders: dict[str, Line] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.totals, self.usual = pair_totals(self.game), set(self.game.labels) <= set("23456789TA")
+        self.totals, self.usual = pair_totals(self.game), self.game.shoe.has_usual_values
         known = [f"{kind} {n}" for kind, low in (("hard", 5), ("soft", 13)) for n in range(low, 21)]
         self.known = {*chart_rows(self.game), *(f"pair {up}" for up in self.game.labels), *known * self.usual}
 

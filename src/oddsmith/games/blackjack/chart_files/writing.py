@@ -5,8 +5,9 @@ import re
 from html import escape
 from pathlib import Path
 
-from oddsmith.core.files import PathLike, write_atomically
-from oddsmith.core.sheets import csv_text
+from oddsmith.core.errors import printable
+from oddsmith.core.storage.files import PathLike, write_atomically
+from oddsmith.core.storage.sheets import csv_text
 from oddsmith.games.blackjack.chart_views import COLOURS, legend
 from oddsmith.games.blackjack.charts import Chart
 
@@ -19,7 +20,7 @@ def save_chart(chart: Chart, path: PathLike, title: str) -> None:
 
 
 def chart_bytes(chart: Chart, suffix: str, title: str) -> bytes:
-    title = "".join(letter if letter.isprintable() else " " for letter in title)
+    title = printable(title, " ")
     rows = [["hand", *chart.ups], *([row, *cells.values()] for row, cells in chart.items())]
     if suffix == ".xlsx":
         return _workbook(rows, title)

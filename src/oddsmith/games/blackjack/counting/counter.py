@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from oddsmith.core.intrinsics import signed
-from oddsmith.core.kernels import compiled
+from oddsmith.core.compiling.intrinsics import signed
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream
 from oddsmith.games.blackjack.counting.systems import Meter
@@ -30,10 +30,9 @@ class Counter(NamedTuple):
         running, unseen = self.running_count(engine, state)
         return self.actions[self.meter.count_bin(running, unseen), engine.table_index(state)]
 
-    def stakes(self, engine: BlackjackEngine, shoes: Array, out: Array) -> None:
-        """The bet on each of `shoes[round, rank]`."""
-        for played in range(len(shoes)):
-            out[played] = self.bets[self.bin_of(engine, shoes[played])]
+    def stake(self, engine: BlackjackEngine, shoe: Array) -> float:
+        """The bet when `shoe[rank]` are left."""
+        return self.bets[self.bin_of(engine, shoe)]
 
     def bin_of(self, engine: BlackjackEngine, shoe: Array) -> int:
         running, unseen = self.meter.start, signed(0)

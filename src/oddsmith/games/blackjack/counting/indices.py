@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from oddsmith.core.errors import InputError, quoted, unknown
-from oddsmith.core.files import PathLike
 from oddsmith.core.protocol import Array
-from oddsmith.core.sheets import read_rows
+from oddsmith.core.storage.files import PathLike
+from oddsmith.core.storage.sheets import read_rows
 from oddsmith.games.blackjack.charts import CODES, Chart, chart_rows, pair_totals
 from oddsmith.games.blackjack.counting.systems import COUNTS, HIGHEST
 from oddsmith.games.blackjack.game import Blackjack

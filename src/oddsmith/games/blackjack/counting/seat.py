@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.core.kernels import compiled
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import Array, State
 from oddsmith.games.blackjack.counting.counter import Counter
 from oddsmith.games.blackjack.engine import NO_CARD, BlackjackEngine

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.executor import Chunk
-from oddsmith.core.kernels import kernel
 from oddsmith.core.policies import Lookup, play_out
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream, stream

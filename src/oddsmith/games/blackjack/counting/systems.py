@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.errors import InputError, either, quoted, unknown
-from oddsmith.core.kernels import compiled
 from oddsmith.core.protocol import Array
+from oddsmith.games.blackjack.decks import USUAL_LABELS, ace_first
 from oddsmith.games.blackjack.game import Blackjack
 
 # Tags for A, 2…9, T.
@@ -63,7 +64,7 @@ class System:
     def imbalance(self, game: Blackjack) -> float:
         """The sum of the tags over one deck. A shoe with some cards gone is judged by its whole decks."""
         copies = [rank.copies for rank in game.shoe.ranks]
-        usual = len(copies) == 13 and game.labels == (*"23456789TA",)
+        usual = len(copies) == 13 and game.labels == USUAL_LABELS
         weights = [4] * 13 if usual else np.array(copies) / (game.rules.decks or 1)
         return round(float(np.array(self.tags)[list(game.shoe.columns)] @ weights), 9)
 
@@ -84,7 +85,7 @@ def named_tags(name: str, game: Blackjack) -> tuple[str, tuple[float, ...]]:
     if _key(name) not in names:
         raise unknown("count system", name, SYSTEMS, f"Use {either(SYSTEMS)}, your own tags, or a file.")
     name = names[_key(name)]
-    tags = dict(zip("A23456789T", SYSTEMS[name], strict=True))
+    tags = dict(zip(ace_first(USUAL_LABELS), SYSTEMS[name], strict=True))
     if strange := [label for label in game.labels if label not in tags]:
         raise InputError(f"{name} has no tag for the card {strange[0]}. Give your own tags.")
     return name, tuple(float(tags[label]) for label in game.labels)
@@ -93,7 +94,7 @@ def named_tags(name: str, game: Blackjack) -> tuple[str, tuple[float, ...]]:
 def parse_tags(typed: str | Sequence[float], game: Blackjack) -> tuple[float, ...]:
     """Tags are typed with the ace first."""
     words = re.findall(r"[^\s,;\[\]]+", typed.replace("−", "-")) if isinstance(typed, str) else list(typed)
-    order = sorted(game.labels, key=lambda label: label != "A")
+    order = ace_first(game.labels)
     if len(words) != len(order):
         raise InputError(f"There are {len(words)} tags. Give {len(order)}, for {' '.join(order)} in turn.")
     tags = {}

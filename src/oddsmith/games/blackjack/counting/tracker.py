@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.core.kernels import compiled, kernel, outlined_kernel
+from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream
 from oddsmith.games.blackjack.counting.model import round_variance
@@ -27,16 +27,15 @@ from oddsmith.games.blackjack.tables import (
     DRAWS,
     EMPTY,
     HIT,
-    INSURANCE_PAYS,
-    INSURANCE_STAKE,
     INSURE,
     INSURING,
     NATURAL,
     SPLIT,
     STAND,
     SURRENDER,
-    TWENTY_ONE,
     UNSPLIT,
+    after_the_deal,
+    insurance_value,
 )
 
 BEST = SPLIT  # in `worth`, after stand, hit and double: the best of them for a longer hand
@@ -99,10 +98,9 @@ class Tracker(NamedTuple):
                     total += chance * odds.shares[up] * won
         return total
 
-    def stakes(self, engine: BlackjackEngine, shoes: Array, out: Array) -> None:
-        for played in range(len(shoes)):
-            wanted = self.kelly * self.round_value(engine, shoes[played]) if self.high > 1 else 1.0
-            out[played] = min(max(np.floor(wanted + 0.5), 1.0), self.high)
+    def stake(self, engine: BlackjackEngine, shoe: Array) -> float:
+        wanted = self.kelly * self.round_value(engine, shoe) if self.high > 1 else 1.0
+        return min(max(np.floor(wanted + 0.5), 1.0), self.high)
 
 
 @outlined_kernel
@@ -154,7 +152,7 @@ def _natural(odds: Odds, up: int) -> float:
 
 @kernel
 def _insurance(odds: Odds, up: int) -> float:
-    return INSURANCE_STAKE * ((INSURANCE_PAYS + 1) * _natural(odds, up) - 1)
+    return insurance_value(_natural(odds, up))
 
 
 @kernel
@@ -181,8 +179,7 @@ def _best(engine: BlackjackEngine, odds: Odds, hand: int, first: int, up: int, l
         spared = engine.pay[1, 0, BUST, DEALER_NATURAL] - engine.pay[0, 0, BUST, DEALER_NATURAL]
         split, context = spared * _natural(odds, up), engine.after_split[first, -1]
         for card in range(len(odds.ranks)):
-            drawn = engine.add[engine.add[EMPTY, first], odds.ranks[card]]
-            drawn = TWENTY_ONE if drawn == NATURAL else drawn
+            drawn = after_the_deal(engine.add[engine.add[EMPTY, first], odds.ranks[card]])
             split += 2 * odds.shares[card] * _play(odds, drawn, up, engine.legal_at[context, drawn, up])[1]
         best, value = (SPLIT, split) if split > value else (best, value)
     if legal >> SURRENDER & 1 and _surrender(engine, odds, up) > value:

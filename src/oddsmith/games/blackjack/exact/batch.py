@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oddsmith.core.kernels import kernel
+from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.exact.ledger import Ledger, Piece
 from oddsmith.games.blackjack.tables import DOUBLE, HIT, SPLIT, STAND, SURRENDER

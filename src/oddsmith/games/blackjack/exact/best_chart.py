@@ -3,7 +3,7 @@
 import numpy as np
 
 from oddsmith.core.protocol import Array
-from oddsmith.games.blackjack.charts import CODES, Chart, action_for, chart_actions, chart_from, chart_rows
+from oddsmith.games.blackjack.charts import CODES, Chart, action_for, chart_actions, chart_from, chart_rows, codes_for
 from oddsmith.games.blackjack.exact.layouts import MASKS, PLAYS
 from oddsmith.games.blackjack.exact.ledger import Ledger, Piece
 from oddsmith.games.blackjack.exact.mistakes import Cells
@@ -31,7 +31,7 @@ def chart_strategy(ledger: Ledger, chart: Chart) -> TableStrategy:
 def best_chart(ledger: Ledger) -> Chart:
     """No change of one cell improves it."""
     game, rows = ledger.game, chart_rows(ledger.game)
-    allowed = np.array([[row.startswith("pair") or "p" not in code.lower() for code in CODES] for row in rows])
+    allowed = np.array([[code in codes_for(row) for code in CODES] for row in rows])
     start = [0 if row.startswith("pair") or float(row.split()[1]) >= 17 else 1 for row in rows]
     codes = np.repeat(np.array(start, np.int64)[:, None], len(game.labels), axis=1)
     for sweep in range(FREE_SWEEPS + codes.size):

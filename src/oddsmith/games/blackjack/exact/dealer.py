@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.core.intrinsics import signed, unsigned
-from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.compiling.intrinsics import signed, unsigned
+from oddsmith.core.compiling.kernels import compiled, kernel
+from oddsmith.core.compiling.vectors import WIDTH, add_product, aligned, as_mask, load, store
 from oddsmith.core.protocol import Array
-from oddsmith.core.vectors import WIDTH, add_product, aligned, as_mask, load, store
 from oddsmith.games.blackjack.exact.dealer_hands import ANY, DealerHands, dealer_hands
 from oddsmith.games.blackjack.exact.hands import HandList
 from oddsmith.games.blackjack.rules import MAX_HANDS

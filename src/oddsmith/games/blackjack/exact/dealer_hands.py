@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.core.kernels import compiled
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.exact.hands import HandList
 from oddsmith.games.blackjack.tables import DEALER_NATURAL, DRAWS

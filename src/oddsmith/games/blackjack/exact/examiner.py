@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import NOBODY, Array, Policy, State
 from oddsmith.core.rng import Stream
 from oddsmith.games.blackjack.engine import END, NO_CARD, BlackjackEngine

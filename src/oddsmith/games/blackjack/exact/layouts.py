@@ -14,11 +14,10 @@ from oddsmith.games.blackjack.tables import (
     DOUBLE,
     EMPTY,
     HIT,
-    NATURAL,
     STAND,
     SURRENDER,
-    TWENTY_ONE,
     UNSPLIT,
+    after_the_deal,
 )
 
 PLAYS = SURRENDER + 1  # the actions that play a hand; insurance is valued apart
@@ -55,7 +54,7 @@ def layout(hands: HandList, columns: tuple[int, ...], openings: tuple[Opening, .
     first, second = np.array(openings, np.int64).reshape(-1, 2).T
     opening_state = tables.add[tables.add[EMPTY, first], second].astype(np.int64)
     if context != UNSPLIT:
-        opening_state[opening_state == NATURAL] = TWENTY_ONE
+        opening_state = after_the_deal(opening_state)
     first, second = np.array(columns)[first], np.array(columns)[second]
     one_card = hands.links[0, first]
     opening_hand = np.where((one_card >= 0) & (opening_state != BUST), hands.links[one_card, second], -1)

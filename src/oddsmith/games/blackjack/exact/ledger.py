@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.core.kernels import kernel
+from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.exact.dealer import ADDED_NATURAL, FIRST_NATURAL, MASS, PLAIN, Dealer
 from oddsmith.games.blackjack.exact.hands import hand_list

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream
 from oddsmith.games.blackjack.engine import BlackjackEngine

@@ -4,8 +4,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from oddsmith.core.intrinsics import signed, unsigned
-from oddsmith.core.kernels import kernel
+from oddsmith.core.compiling.intrinsics import signed, unsigned
+from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.exact.layouts import MASKS, PLAYS, Layout

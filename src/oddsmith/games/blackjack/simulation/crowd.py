@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.executor import Chunk
-from oddsmith.core.kernels import compiled, kernel
 from oddsmith.core.protocol import NOBODY, Array
 from oddsmith.core.rng import Stream, below, stream
 from oddsmith.games.blackjack.game import Blackjack

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from oddsmith.core.compiling.intrinsics import rarely, unsigned
+from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
+from oddsmith.core.compiling.vectors import WIDTH, aligned, as_mask, load, store, top_of_product
 from oddsmith.core.errors import InputError
-from oddsmith.core.intrinsics import rarely, unsigned
-from oddsmith.core.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream, below, bits, fill, scaled
-from oddsmith.core.vectors import WIDTH, aligned, as_mask, load, store, top_of_product
 from oddsmith.games.blackjack.decks import MAX_RANKS
 from oddsmith.games.blackjack.engine import OUT_OF_CARDS
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.executor import Chunk
-from oddsmith.core.kernels import compiled
 from oddsmith.core.protocol import Array, Policy, State
 from oddsmith.core.stats import Tally
 from oddsmith.games.blackjack.engine import BlackjackEngine

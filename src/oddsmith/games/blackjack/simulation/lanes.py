@@ -10,13 +10,13 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from oddsmith.core.compiling.intrinsics import rarely, signed, unsigned
+from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
+from oddsmith.core.compiling.vectors import WIDTH, aligned, as_mask, load, store
 from oddsmith.core.executor import Chunk
-from oddsmith.core.intrinsics import rarely, signed, unsigned
-from oddsmith.core.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import NOBODY, Array, State
 from oddsmith.core.rng import Stream, stream
-from oddsmith.core.vectors import WIDTH, aligned, as_mask, load, store
 from oddsmith.games.blackjack.engine import BlackjackEngine
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.simulation.dealing import LANES, Shoes, new_shoes

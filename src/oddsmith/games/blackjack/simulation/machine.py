@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddsmith.core.kernels import compiled, kernel
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import NOBODY, Array, Policy
 from oddsmith.core.rng import Stream, stream

@@ -1,9 +1,11 @@
 """Rounds played through the engine, with the shoe noted before each. Bets change no card, so they come after."""
 
+from typing import Any
+
 import numpy as np
 
+from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.executor import Chunk
-from oddsmith.core.kernels import kernel
 from oddsmith.core.policies import play_out
 from oddsmith.core.protocol import Array, Engine, Policy, State
 from oddsmith.core.rng import Stream, stream
@@ -16,6 +18,12 @@ def play_shoes(game: Blackjack, policy: Policy, seed: int, chunk: Chunk) -> tupl
     luck, choices = stream(seed, chunk.number, 0), stream(seed, chunk.number, 1)
     _play(game.engine, game.new_states()[0], policy, luck, choices, payoffs, starts)
     return payoffs, starts, np.cumsum(starts.sum(axis=1) == game.shoe.size) - 1
+
+
+@kernel
+def apply_stakes(engine: Engine, bettor: Any, starts: Array, payoffs: Array, seat: int) -> None:
+    for played in range(len(payoffs)):
+        payoffs[played, seat] *= bettor.stake(engine, starts[played])
 
 
 @kernel

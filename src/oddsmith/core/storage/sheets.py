@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from oddsmith.core.errors import InputError
-from oddsmith.core.files import MAX_TEXT_BYTES, PathLike, decode, read_bytes
+from oddsmith.core.storage.files import MAX_TEXT_BYTES, PathLike, decode, read_bytes
 
 MAX_UNPACKED = 20_000_000  # of a workbook
 MAX_CELLS = 500_000

@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
-from oddsmith.core.kernels import INLINED
+from oddsmith.core.compiling.kernels import INLINED
 
 # Numba checks a signed index for being negative, and makes a float of uint64 mixed with int64.
 signed, unsigned = cast(Callable[[Any], int], np.int64), cast(Callable[[Any], int], np.uint64)

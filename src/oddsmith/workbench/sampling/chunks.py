@@ -12,11 +12,11 @@ from oddsmith.core.protocol import Array, Game
 from oddsmith.core.rng import stream
 from oddsmith.core.stats import ShoeSums, Tally
 from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.games.blackjack.simulation.recording import play_shoes
-from oddsmith.players.api import Limits
+from oddsmith.games.blackjack.simulation.recording import apply_stakes, play_shoes
 from oddsmith.players.entrant import Entrant
+from oddsmith.players.guests.api import Limits
 from oddsmith.players.table import Table
-from oddsmith.workbench.budgets import has_guests
+from oddsmith.workbench.sampling.budgets import has_guests
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,8 @@ class ProtocolSimulation:
             return None
         payoffs[:], starts, shoes = play_shoes(game, seat(policies), self.seed, Chunk(number, len(payoffs)))
         for place, policy in enumerate(policies):
-            if hasattr(policy, "stakes"):
-                policy.stakes(game.engine, starts, bets := np.empty(len(payoffs)))
-                payoffs[:, place] *= bets
+            if hasattr(policy, "stake"):
+                apply_stakes(game.engine, policy, starts, payoffs, place)
         return shoes
 
     def _play_at_table(self, seated: Sequence[Entrant], number: int, payoffs: Array) -> Array | None:

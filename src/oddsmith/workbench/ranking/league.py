@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from oddsmith.core import progress
+from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.executor import Chunk, Executor, chunks
-from oddsmith.core.kernels import kernel
 from oddsmith.core.policies import Seated, play_out
 from oddsmith.core.protocol import Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, stream
 from oddsmith.core.stats import Z95, Moments
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.table import Table
-from oddsmith.workbench.budgets import executor_for, has_guests
-from oddsmith.workbench.standings import Standing
+from oddsmith.workbench.ranking.standings import Standing
+from oddsmith.workbench.sampling.budgets import executor_for, has_guests
 
 
 @dataclass

@@ -14,10 +14,10 @@ from oddsmith.games.blackjack.exact.solver import Solver
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.tables import ACTIONS
 from oddsmith.players.entrant import Entrant
-from oddsmith.players.guests import Guest
+from oddsmith.players.guests.guest import Guest
 from oddsmith.players.table import Table
-from oddsmith.workbench.budgets import chunk_size, default_rounds, executor_for
-from oddsmith.workbench.journals import Journal
+from oddsmith.workbench.sampling.budgets import chunk_size, default_rounds, executor_for
+from oddsmith.workbench.sampling.journals import Journal
 
 
 @dataclass(frozen=True)

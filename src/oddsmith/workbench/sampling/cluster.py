@@ -6,6 +6,7 @@ import pickle
 import sys
 import tempfile
 import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,16 +14,18 @@ from contextlib import ExitStack, nullcontext
 from copy import copy
 from functools import cache, lru_cache
 from importlib import invalidate_caches
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
 from oddsmith import __version__
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.executor import Executor, Item, Result
+from oddsmith.core.executor import Chunk, Executor, Item, Result
 from oddsmith.core.extras import require_extra
-from oddsmith.players.user_code import loaded_sources
+from oddsmith.players.guests.user_code import loaded_sources
 
 PATIENCE = 4  # seconds, for a scheduler to answer and for a first worker
+TASK_SECONDS, MOST_CHUNKS = 0.4, 64
 _alone = threading.Lock()
 
 
@@ -91,14 +94,19 @@ class ClusterExecutor(Executor):
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         # A task, and not scattered data, so that the scheduler can make it again when a worker is lost.
         packed = self.client.submit(bytes, _pack(work))
-        window, running = 4 * max(sum(self.client.nthreads().values()), 2), deque[Any]()
+        window, running = 3 * max(sum(self.client.nthreads().values()), 2), deque[Any]()
+        waiting, size = iter(items), 1
         try:
-            for item in items:
-                running.append(self.client.submit(_run, __version__, packed, _pack(item), self.alone, pure=False))
-                if len(running) >= window:
-                    yield self._result(running.popleft())
-            while running:
-                yield self._result(running.popleft())
+            while True:
+                while len(running) < window and (batch := list(islice(waiting, size))):
+                    running.append(self.client.submit(_run, __version__, packed, _pack(batch), self.alone, pure=False))
+                    alike = isinstance(batch[0], Chunk)
+                if not running:
+                    return
+                results, seconds = self._result(running.popleft())
+                if alike:  # they take equal times, so several can share the scheduler's cost for a task
+                    size = min(max(int(TASK_SECONDS * len(results) / seconds), 1), 2 * size, MOST_CHUNKS)
+                yield from results
         finally:
             for future in running:
                 future.release()
@@ -150,8 +158,9 @@ def _unpack(packed: bytes) -> Any:
 _unpack_work = lru_cache(maxsize=4)(_unpack)
 
 
-def _run(version: str, work: bytes, item: bytes, alone: bool) -> Any:
+def _run(version: str, work: bytes, batch: bytes, alone: bool) -> tuple[list[Any], float]:
     _check_version("A worker", __version__, version)
-    function, argument = _unpack_work(work), _unpack(item)
+    function, items = _unpack_work(work), _unpack(batch)
     with _alone if alone else nullcontext():
-        return function(argument)
+        started = time.perf_counter()
+        return [function(item) for item in items], time.perf_counter() - started + 1e-6

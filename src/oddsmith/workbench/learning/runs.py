@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from oddsmith import __version__
-from oddsmith.core import progress, saved
+from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.protocol import Game
+from oddsmith.core.storage import saved
 from oddsmith.games.blackjack.charts import Chart, chart_of
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.players.entrant import Entrant

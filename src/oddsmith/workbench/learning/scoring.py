@@ -4,8 +4,8 @@ from oddsmith.core.executor import Executor
 from oddsmith.core.protocol import Game
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.players.entrant import Entrant
-from oddsmith.workbench.budgets import default_rounds
 from oddsmith.workbench.grading import Grade, grade_entrant
+from oddsmith.workbench.sampling.budgets import default_rounds
 from oddsmith.workbench.simulating import SeatResult, against_random
 
 

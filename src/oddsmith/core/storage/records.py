@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.files import PathLike, read_text, write_atomically
+from oddsmith.core.storage.files import PathLike, read_text, write_atomically
 
 FORMAT_VERSION = 1
 MAX_BYTES = 50_000_000

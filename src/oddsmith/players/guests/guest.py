@@ -11,11 +11,11 @@ from typing import Any
 from oddsmith.core.errors import InputError, either, quoted
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.protocol import Game
-from oddsmith.players import classroom
-from oddsmith.players.api import Limits, Player
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import require_blackjack
-from oddsmith.players.user_code import Reference, blame, load_object
+from oddsmith.players.guests import classroom
+from oddsmith.players.guests.api import Limits, Player
+from oddsmith.players.guests.user_code import Reference, blame, load_object
 
 EFFORT = 500
 

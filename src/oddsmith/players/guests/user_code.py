@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from oddsmith.core.errors import InputError, quoted, unknown
-from oddsmith.core.files import MAX_TEXT_BYTES, read_bytes
+from oddsmith.core.storage.files import MAX_TEXT_BYTES, read_bytes
 
 _REFERENCE = re.compile(r"(.+\.py)(?::([^:]*))?(:.*)?", re.DOTALL)
 _loaded: dict[str, str] = {}  # full paths, and how the user wrote them

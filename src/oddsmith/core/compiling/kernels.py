@@ -16,10 +16,11 @@ import numba
 import numpy as np
 from numba.core import event
 from numba.core.types.containers import BaseTuple
-from numba.extending import overload, overload_method
+from numba.extending import overload, overload_method, register_jitable
 
-from oddsmith.core import cache, progress
-from oddsmith.core.callees import CalleeCompiler
+from oddsmith.core import progress
+from oddsmith.core.compiling import cache
+from oddsmith.core.compiling.callees import CalleeCompiler
 from oddsmith.core.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -38,6 +39,11 @@ _lock = threading.Lock()
 def kernel(function: Function) -> Function:
     """Compile `function` on first use. Inside another kernel it is inlined."""
     return _wrap(function, INLINED)
+
+
+def formula(function: Function) -> Function:
+    """For arithmetic that kernels do on numbers and NumPy on whole arrays. Called from Python, it stays Python."""
+    return cast(Function, register_jitable(**INLINED)(function))
 
 
 def outlined_kernel(function: Function) -> Function:

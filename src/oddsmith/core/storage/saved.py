@@ -12,9 +12,9 @@ import safetensors
 import safetensors.numpy
 
 from oddsmith.core.errors import InputError
-from oddsmith.core.files import PathLike, is_file, read_bytes, write_atomically
 from oddsmith.core.protocol import Array
-from oddsmith.core.records import check_version, reading
+from oddsmith.core.storage.files import PathLike, is_file, read_bytes, write_atomically
+from oddsmith.core.storage.records import check_version, reading
 
 FORMAT_VERSION = 1
 CHECKPOINT_SECONDS = 2.0

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numba
 
-PACKAGE = Path(__file__).parent.parent
+PACKAGE = Path(__file__).parents[2]
 FOLDERS_KEPT = 300
 _IMPORT = re.compile(rb"^\s*(?:from|import) (oddsmith[\w.]*)(?: import (\([^)]*\)|.*))?", re.MULTILINE)
 

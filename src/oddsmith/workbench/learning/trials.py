@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from oddsmith.core import progress, saved
+from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
-from oddsmith.core.files import is_file
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.protocol import Game
+from oddsmith.core.storage import saved
+from oddsmith.core.storage.files import is_file
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.lookup import load_player
 from oddsmith.players.methods import METHODS
 from oddsmith.players.trained import learning_game
+from oddsmith.workbench.learning.scoring import score
 from oddsmith.workbench.results import Result
-from oddsmith.workbench.scoring import score
 from oddsmith.workbench.training import new_run
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from oddsmith.games.blackjack.decks import DECK_NAMES, POINT, Deck, Rank, as_number, load_deck
+from oddsmith.games.blackjack.deck_sources import DECK_NAMES, load_deck
+from oddsmith.games.blackjack.decks import POINT, Deck, Rank, as_number
 from oddsmith.games.blackjack.narration import Observation
 from oddsmith.games.blackjack.simple import below_threshold
 

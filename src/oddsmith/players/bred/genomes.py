@@ -4,12 +4,12 @@ import numpy as np
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array
-from oddsmith.games.blackjack.charts import CODES, Chart, action_for, chart_rows, pair_totals
+from oddsmith.games.blackjack.charts import CODES, Chart, action_for, chart_rows, codes_for, pair_totals
+from oddsmith.games.blackjack.decks import USUAL_LABELS
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.tables import DOUBLE, SPLIT, SURRENDER
 from oddsmith.methods.genetic.genome import Genome
 
-USUAL_CARDS = (*"23456789TA",)
 CLASSIC_ROWS = [*(f"hard {n}" for n in range(8, 17)), *(f"soft {n}" for n in range(13, 21))]
 CLASSIC_ROWS += [f"pair {card}" for card in "A2346789T"]
 
@@ -17,12 +17,12 @@ CLASSIC_ROWS += [f"pair {card}" for card in "A2346789T"]
 def classic_suffices(game: Blackjack) -> bool:
     """Whether the rules are those the classic genome was made for."""
     legal = int(np.bitwise_or.reduce(game.tables.legal, axis=None))
-    return game.labels == USUAL_CARDS and [legal >> a & 1 for a in (DOUBLE, SPLIT, SURRENDER)] == [1, 1, 0]
+    return game.labels == USUAL_LABELS and [legal >> a & 1 for a in (DOUBLE, SPLIT, SURRENDER)] == [1, 1, 0]
 
 
 class ChartGenome:
     def __init__(self, game: Blackjack, classic: bool) -> None:
-        if classic and game.labels != USUAL_CARDS:
+        if classic and game.labels != USUAL_LABELS:
             raise InputError("The classic genome needs the usual card values. Use genome=full.")
         self.game, self.totals = game, pair_totals(game)
         alleles = {row: self._classic(row) for row in CLASSIC_ROWS} if classic else self._full()
@@ -58,7 +58,7 @@ class ChartGenome:
     def _classic(self, row: str) -> list[list[str]]:
         kind, value = row.split()
         double = "Ds" if kind == "soft" and int(value) >= 18 else "Dh"
-        return [["H", "S", double, *["P"] * (kind == "pair")]] * len(USUAL_CARDS)
+        return [["H", "S", double, *["P"] * (kind == "pair")]] * len(USUAL_LABELS)
 
     def _full(self) -> dict[str, list[list[str]]]:
         """Codes that would play alike under these rules are one allele."""
@@ -68,7 +68,7 @@ class ChartGenome:
         asked[tables.index[tables.legal > 0]] = True
         for row in chart_rows(self.game):
             masks = [(n, situation.legal) for n, situation in enumerate(tables.situations) if situation.row == row]
-            codes = [code for code in CODES if row.startswith("pair") or SPLIT not in CODES[code]]
+            codes = codes_for(row)
             alleles[row] = []
             for up in range(ups):
                 plays: dict[tuple[int, ...], str] = {}

@@ -10,11 +10,14 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from oddsmith.core import progress, records, saved
+from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Chunk, Executor
-from oddsmith.core.files import PathLike, check_writable, free_name, is_file
+from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed
+from oddsmith.core.storage import records, saved
+from oddsmith.core.storage.files import PathLike, check_writable, free_name, is_file
+from oddsmith.players.trained import identity
 
 Total = TypeVar("Total")
 KIND = "simulation"
@@ -27,37 +30,6 @@ class Journal:
         self.path, self.header, self.optional = path, header or {}, optional
         self.sums: dict[str, Any] = self.header.pop("sums", {})  # by stage: chunks done, seconds and the total
         self.seconds = 0.0
-
-    @classmethod
-    def open(
-        cls,
-        job: str,
-        checkpoint: PathLike | bool | None,
-        resume: bool,
-        seed: int | None,
-        describe: Callable[[int], dict[str, Any]],
-    ) -> Self:
-        """`describe(seed)` is what must not change. If `checkpoint` is True the file is put in the current folder."""
-        named, refusal = not isinstance(checkpoint, bool | None), None
-        if resume:
-            found = [Path(str(checkpoint))] if named else Path().glob(f"oddsmith-{job}*.checkpoint")
-            for path in sorted(filter(is_file, found), key=lambda path: -path.stat().st_mtime):
-                try:
-                    earlier = records.load(path, KIND)
-                    used = choose_seed(earlier.get("seed") if seed is None else seed)
-                    saved.check_same(path, earlier, {"job": job, **describe(used), "seed": used})
-                    return cls(check_writable(path, force=True), earlier)
-                except InputError as error:
-                    refusal = refusal or error
-            if refusal:
-                raise refusal
-            progress.note("There is no checkpoint to resume, so it starts from the beginning.")
-        if named and is_file(str(checkpoint)):
-            raise InputError(f"{checkpoint} exists already. Add --resume to go on with it, or choose another name.")
-        seed = choose_seed(seed)
-        own = free_name(f"oddsmith-{job}", ".checkpoint") if checkpoint or resume else None
-        header = {"job": job, **describe(seed), "seed": seed}
-        return cls(check_writable(str(checkpoint), force=False) if named else own, header, optional=not named)
 
     def add_up(
         self,
@@ -101,7 +73,8 @@ class Journal:
                 if self._save():
                     progress.note(f"Saved to {self.path}. Add --resume to go on.")
                 raise
-        keep() if self.path else None
+        if self.path:
+            keep()
         self.seconds += seconds + time.perf_counter() - started
         return totals
 
@@ -125,29 +98,61 @@ class Journal:
                 self.path.unlink()
 
 
+def open_journal(
+    job: str,
+    checkpoint: PathLike | bool | None,
+    resume: bool,
+    seed: int | None,
+    load: Callable[[int], Game],
+    fixed: dict[str, Any],
+) -> tuple[Journal, Game, int]:
+    """With the game, which `load` makes from a seed, and that seed. Neither they nor `fixed` may change on resuming.
+
+    If `checkpoint` is True, the file is put in the current folder.
+    """
+
+    def described(seed: int | None) -> tuple[dict[str, Any], Game, int]:
+        game = load(seed := choose_seed(seed))
+        return {"job": job, **identity(game), **fixed, "seed": seed}, game, seed
+
+    named, refusal = not isinstance(checkpoint, bool | None), None
+    if resume:
+        found = [Path(str(checkpoint))] if named else Path().glob(f"oddsmith-{job}*.checkpoint")
+        for path in sorted(filter(is_file, found), key=lambda path: -path.stat().st_mtime):
+            try:
+                earlier = records.load(path, KIND)
+                header, game, used = described(earlier.get("seed") if seed is None else seed)
+                saved.check_same(path, earlier, header)
+                return Journal(check_writable(path, force=True), earlier), game, used
+            except InputError as error:
+                refusal = refusal or error
+        if refusal:
+            raise refusal
+        progress.note("There is no checkpoint to resume, so it starts from the beginning.")
+    if named and is_file(str(checkpoint)):
+        raise InputError(f"{checkpoint} exists already. Add --resume to go on with it, or choose another name.")
+    header, game, used = described(seed)
+    if named:
+        return Journal(check_writable(str(checkpoint), force=False), header), game, used
+    own = free_name(f"oddsmith-{job}", ".checkpoint") if checkpoint or resume else None
+    return Journal(own, header, optional=True), game, used
+
+
 def _plain(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
         return {field.name: _plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
     if isinstance(value, Mapping):
         return list(value.items())
-    return (
-        value.tolist()
-        if isinstance(value, np.ndarray)
-        else list(map(_plain, value))
-        if isinstance(value, list)
-        else value
-    )
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    return value.tolist() if isinstance(value, np.ndarray) else value
 
 
 def _restored(like: Any, plain: Any) -> Any:
     """The inverse of `_plain`, given a value of the same type."""
     if dataclasses.is_dataclass(like):
-        return type(like)(
-            **{
-                field.name: _restored(getattr(like, field.name), plain[field.name])
-                for field in dataclasses.fields(like)
-            }
-        )  # type: ignore[misc]
+        parts = {name: _restored(part, plain[name]) for name, part in vars(like).items()}
+        return type(like)(**parts)  # type: ignore[misc]
     if isinstance(like, Mapping):
         return None if plain is None else type(like)(dict(plain))  # type: ignore[call-arg]
     return np.array(plain, float) if isinstance(like, np.ndarray) else type(like)(plain)

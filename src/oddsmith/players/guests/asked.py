@@ -8,7 +8,7 @@ from oddsmith.games.blackjack.exact.layouts import PLAYS, Layout
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.narration import Observation
 from oddsmith.games.blackjack.tables import DECLINE, STAND, SURRENDER, UNSPLIT
-from oddsmith.players.guests import Guest
+from oddsmith.players.guests.guest import Guest
 
 
 class AskedStrategy:

@@ -17,7 +17,7 @@ from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.simulation.crowd import play_crowd
 from oddsmith.methods.genetic.evolution import Breeding, Evolution
 from oddsmith.methods.learner import Learner
-from oddsmith.players.chart_genomes import ChartGenome, classic_suffices
+from oddsmith.players.bred.genomes import ChartGenome, classic_suffices
 
 CHUNK_ROUNDS = 50_000
 STAGNATION = 150

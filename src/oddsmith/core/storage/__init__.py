@@ -1,0 +1,1 @@
+"""Reading what people save, and the forms of what Oddsmith saves."""

@@ -1,0 +1,1 @@
+"""Blackjack charts and count systems, bred by the genetic engine."""

@@ -1,0 +1,1 @@
+"""Users' own code as players: its interfaces, and how it is loaded and checked."""

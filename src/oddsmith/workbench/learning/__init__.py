@@ -1,0 +1,1 @@
+"""Training runs and trials of settings, with their scores."""

@@ -1,0 +1,1 @@
+"""What `compare` ranks players by."""
