@@ -20,7 +20,7 @@ from numba.extending import overload, overload_method, register_jitable
 
 from oddsmith.core import progress
 from oddsmith.core.compiling import cache
-from oddsmith.core.compiling.callees import CalleeCompiler
+from oddsmith.core.compiling.shortcuts import CalleeCompiler, enable_caching
 from oddsmith.core.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -129,7 +129,7 @@ def _runner(function: Callable[..., Any], shape: tuple[Any, ...]) -> Callable[..
     if folder is not None:
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / _name_of(shape))
         try:
-            dispatcher.enable_caching()
+            enable_caching(dispatcher)
         except RuntimeError:
             pass  # the folder is not writable after all
         finally:

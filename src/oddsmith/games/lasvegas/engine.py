@@ -114,8 +114,9 @@ class LasVegasEngine(NamedTuple):
         state.dice[face, WHITE] += white
         state.hand[seat] -= own
         state.white[seat] -= white
-        state.holders ^= (state.hand[seat] + state.white[seat] == 0) << seat
+        # Who is next does not hang on these dice, so the processor can start on that turn before this one ends.
         state.turn, state.phase = _NEXT[state.holders, seat], ROLL
+        state.holders ^= (state.hand[seat] + state.white[seat] == 0) << seat
         if not state.holders:
             _pay(self, state)
 

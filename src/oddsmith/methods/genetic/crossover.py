@@ -35,7 +35,10 @@ def cycle(mothers: Array, fathers: Array, rng: np.random.Generator) -> Array:
 
 
 def _blend(mothers: Array, fathers: Array, from_father: Array) -> Array:
-    return mothers + (fathers - mothers) * from_father  # np.where would branch on every random gene
+    children = fathers - mothers  # np.where would branch on every random gene
+    children *= from_father
+    children += mothers
+    return children
 
 
 CROSSOVERS = {"uniform": uniform, "one-point": one_point, "cyclic": cyclic, "cycle": cycle}

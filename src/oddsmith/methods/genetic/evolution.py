@@ -53,7 +53,7 @@ class Evolution:
             self.select = partial(self.select, size=breeding.tournament)
         usual = "cycle" if genome.is_permutation else "uniform"
         self.cross = _operator("crossover", breeding.crossover or usual, CROSSOVERS)
-        self._rates(1)
+        self.first_rates = self._rates(1)
         self.genes = genome.random(breeding.population, np.random.default_rng([seed, 0]))
         self.scores = np.zeros(0)
         self.history: list[Generation] = []
@@ -65,12 +65,13 @@ class Evolution:
         rng = np.random.default_rng([self.seed, number])
         genes = self._bred(number, rng) if self.history else self.genes
         scores = self.score(genes, int(rng.integers(2**31)))  # clones too: a kept score would keep its luck
-        if scores.max() > self.best_fitness:
-            self.best, self.best_fitness = genes[scores.argmax()].copy(), float(scores.max())
+        highest = float(scores[leader := scores.argmax()])
+        if highest > self.best_fitness:
+            self.best, self.best_fitness = genes[leader].copy(), highest
         shares = self.genome.tallies(genes) / len(genes)
         diversity = 1 - float((shares * shares).sum()) / len(self.genome)
         self.genes, self.scores = genes, scores
-        self.history.append(Generation(number, float(scores.max()), float(scores.mean()), diversity))
+        self.history.append(Generation(number, highest, float(scores.mean()), diversity))
         return self.history[-1]
 
     def stagnant_for(self) -> int:
@@ -110,16 +111,17 @@ class Evolution:
             raise InputError(f"{where} selection did not return {2 * count} row numbers. Return `count` of them.")
         mothers, fathers = parents[:count], parents[count:]
         fathers = np.where(rng.random(count) < how.crossover_rate, fathers, mothers)
-        children = self.cross(self.genes[mothers], self.genes[fathers], rng)
+        children = self.cross(self.genes.take(mothers, axis=0), self.genes.take(fathers, axis=0), rng)
         if callable(how.crossover):
             children = genome.checked(children, count, f"{where} the crossover's result")
         if how.mutate:
             children = genome.checked(how.mutate(children, rng), count, f"{where} the mutation's result")
         else:
             change = mutation.reverse if genome.is_permutation else mutation.reset
-            change(children, self._rates(number), genome.sizes, rng)
+            change(children, self._rates(number) if callable(how.mutation) else self.first_rates, genome.sizes, rng)
         clones = self.genes[np.argsort(-self.scores, kind="stable")[: how.clones]]
-        return np.concatenate([clones, children, genome.random(how.newcomers, rng)])
+        newcomers = [genome.random(how.newcomers, rng)] if how.newcomers else []
+        return np.concatenate([clones, children, *newcomers])
 
     def _rates(self, number: int) -> Array:
         rate = self.breeding.mutation

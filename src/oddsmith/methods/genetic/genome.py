@@ -33,7 +33,7 @@ class Genome:
         self.labels = [_labels(gene) for genes in chromosomes.values() for gene in genes]  # type: ignore[union-attr]
         self.sizes = np.array([len(labels) for labels in self.labels])
         self.starts = np.cumsum(self.sizes) - self.sizes
-        self._table = None
+        self._binary, self._table = bool((self.sizes == 2).all()), None
         if not all(isinstance(labels, range) and labels == range(len(labels)) for labels in self.labels):
             flat = [label for labels in self.labels for label in labels]
             alike = any(all(isinstance(label, kind) for label in flat) for kind in (str, int | float | np.number))
@@ -74,9 +74,9 @@ class Genome:
 
     def tallies(self, genes: Array) -> Array:
         """How many individuals hold each allele of each gene, laid end to end."""
-        if self.sizes.max() <= 2:  # counting ones is far quicker
-            ones = genes.sum(axis=0, dtype=np.int32)
-            return np.stack([len(genes) - ones, ones], axis=1)[np.arange(2) < self.sizes[:, None]]
+        if self._binary and len(genes) < 2**15:  # counting ones is far quicker, in the genes' own 16 bits
+            ones = genes.sum(axis=0, dtype=np.int16)
+            return np.array([len(genes) - ones, ones], np.int64).T.ravel()
         return np.bincount((genes + self.starts).ravel(), minlength=self.sizes.sum())
 
 

@@ -8,8 +8,9 @@ from oddsmith.core.protocol import Array
 def reset(children: Array, rates: Array, sizes: Array, rng: np.random.Generator) -> None:
     """A mutated gene becomes one of its other alleles."""
     rows, genes = _struck(children, rates, rng)
-    shift = 1 + rng.integers(np.maximum(sizes[genes] - 1, 1))
-    children[rows, genes] = (children[rows, genes] + shift) % sizes[genes]
+    sizes = sizes[genes]
+    shift = 1 + rng.integers(sizes.clip(2) - 1) if sizes.max(initial=0) > 2 else 1  # two alleles leave no choice
+    children[rows, genes] = (children[rows, genes] + shift) % sizes
 
 
 def reverse(children: Array, rates: Array, sizes: Array, rng: np.random.Generator) -> None:

@@ -66,7 +66,8 @@ class ActionValues(NamedTuple):
                 epsilon /= 1 + self.state_visits(index) / self.epsilon_halving
             if uniform(rng) < epsilon:
                 return any_of(legal, rng)
-        best, highest = 0, -math.inf
+        best, legal = first_of(legal), without_first(legal)
+        highest = self.cells[unsigned(index), best]["appeal"]
         while legal:
             action, legal = first_of(legal), without_first(legal)
             appeal = self.cells[unsigned(index), action]["appeal"]

@@ -1,17 +1,20 @@
-"""Compiling a kernel that only other kernels call.
+"""Two shortcuts through Numba's private steps. They are taken only with the release that they were tested on.
 
-Numba would optimise it and make machine code of it, and then do both again in each caller, at every
-level. Its own code is never run, so we keep just what its callers link, which takes far less time.
-This leans on private steps, so it is done only with the release of Numba that it was tested on.
+A kernel that only other kernels call would be optimised and made machine code, and then both again in
+each caller, at every level. Its own code is never run, so we keep just what its callers link.
+
+Before it loads cached code, Numba imports all that it would need to compile, which takes a third of a
+short command. Kernels call none of it, and the compiler imports it for itself.
 """
 
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
-TESTED = "0.68."
+TESTED = numba.__version__.startswith("0.68.")
 
 
 class _NoMachineCode:
@@ -41,6 +44,19 @@ class _LinkedOnly(JITCodeLibrary):
 
 class CalleeCompiler(Compiler):
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
-        if library is None and numba.__version__.startswith(TESTED):
+        if library is None and TESTED:
             library = _LinkedOnly(_NoMachineCode(target.codegen()), "callee")
         super().__init__(typing, target, library, *rest)
+
+
+class _QuickCache(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
+def enable_caching(dispatcher: Any) -> None:
+    if TESTED:
+        dispatcher._cache = _QuickCache(dispatcher.py_func)
+    else:
+        dispatcher.enable_caching()
