@@ -36,7 +36,7 @@ class Held(NamedTuple):
 
     counts: Array  # [node, value]
     state: Array  # [node] its row of the pay table
-    order: Array  # nodes by total
+    order: Array  # the nodes to work on, by total
 
 
 @compiled
@@ -94,7 +94,7 @@ class Dealer:
         space = aligned((sum(rows), WIDTH))
         left, gains, joints, halves, hands, sums = (space[a:b] for a, b in pairwise([0, *accumulate(rows)]))
         scratch = _Scratch(left, gains, joints.reshape(3, -1, WIDTH), halves, hands, sums.reshape(4, -1, WIDTH))
-        found = np.empty((4, len(held.state), values))
+        found = np.zeros((4, len(held.state), values))
         _sum_up(self.hands, odds, held, pay, scratch, found)
         return found
 

@@ -34,6 +34,15 @@ from oddsmith.games.blackjack.tables import (
 )
 
 
+class Part(NamedTuple):
+    """A piece before it is weighed."""
+
+    layout: Layout
+    starts: Array
+    value: int
+    gone: Array  # [added by a split, j, up] weighs the case that `j` more cards of that value are out
+
+
 @dataclass(frozen=True, eq=False)
 class Piece:
     """A layout with its weights: the unsplit round, or one kind of split hand."""
@@ -79,7 +88,7 @@ class Ledger:
         self._openings = list(starts)
         opening = layout(self.hands, self.columns, tuple(starts), UNSPLIT)
         once = np.array([1.0, 0.0])[:, None, None] * np.ones(len(self.counts))
-        self.main = self._weigh(opening, np.array(list(starts.values())), 0, once)
+        self.main = self.weigh(Part(opening, np.array(list(starts.values())), 0, once))
         self._price_surrender()
 
     @cached_property
@@ -113,29 +122,47 @@ class Ledger:
         return layout(self.hands, self.columns, ((pair.rank, pair.rank),), context)
 
     def split(self, pair: Pair, resplit: Array) -> list[Piece]:
+        key = (pair.node, (resplit * (self.most_hands(pair) > 2)).tobytes())
+        if key not in self._splits:
+            self._splits[key] = [self.weigh(part) for part in self.split_parts(pair, resplit)]
+        return self._splits[key]
+
+    def split_parts(self, pair: Pair, resplit: Array) -> list[Part]:
         """The hands of a split: those that drew another value, those that drew this value and cannot
         be split, and, unless `resplit[up]` is always 1, those that could be."""
         hands = self.most_hands(pair)
-        key = (pair.node, (resplit * (hands > 2)).tobytes())
-        if key not in self._splits:
-            terms = split_terms(hands, tuple(resplit.tolist()))
-            shares = self._shares(pair.copies, self.counts[self.columns[pair.rank]], terms.open.shape[1] + 2)[:, None]
-            drawn = np.cumprod(shares, axis=0)[1:-1]  # that the cards gone are of the pair's own rank
-            again = shares[2:]  # that one more of this value is too
-            weights = [terms.open + terms.last, terms.last + terms.open * (1 - again)]
-            weights += [terms.open * again] * bool(hands > 2 and (resplit < 1).any())
-            self._splits[key] = self._split_pieces(pair, [weight * drawn for weight in weights])
-        return self._splits[key]
+        terms = split_terms(hands, tuple(resplit.tolist()))
+        shares = self._shares(pair.copies, self.counts[self.columns[pair.rank]], terms.open.shape[1] + 2)[:, None]
+        drawn = np.cumprod(shares, axis=0)[1:-1]  # that the cards gone are of the pair's own rank
+        again = shares[2:]  # that one more of this value is too
+        weights = [terms.open + terms.last, terms.last + terms.open * (1 - again)]
+        weights += [terms.open * again] * bool(hands > 2 and (resplit < 1).any())
+        return self._parts(pair, [weight * drawn for weight in weights])
 
     def one_split_hand(self, pair: Pair, gone: int) -> tuple[list[Piece], float]:
         """One hand with `gone` more pair cards out, and the chance that a card of its value pairs it again."""
         weight = np.zeros((2, gone + 1, len(self.counts)))
         weight[0, gone] = 1
         again = self._shares(pair.copies, self.counts[self.columns[pair.rank]], gone + 3)[-1]
-        return self._split_pieces(pair, [weight, weight]), again
+        return [self.weigh(part) for part in self._parts(pair, [weight, weight])], again
 
-    def _split_pieces(self, pair: Pair, weights: list[Array]) -> list[Piece]:
-        """`weights[piece][added by a split, j, up]` are for `j` pair cards gone beside the other hand's."""
+    def weigh(self, part: Part, needed: Array | None = None) -> Piece:
+        """Nodes that are not `needed` are left at zero, which spoils any hit or double that leads to them."""
+        nodes, (size, ups) = part.layout, part.layout.links.shape
+        held = nodes.held if needed is None else nodes.held._replace(order=nodes.held.order[needed[nodes.held.order]])
+        sums, waiting = np.zeros(0), np.ones(ups, bool)
+        while True:  # up cards that are weighed alike go together
+            weights = part.gone[..., waiting.argmax()]
+            found = self.dealer.against(held, self.tables.pay[0, 0], part.value, weights)
+            sums = np.where(waiting, found, sums) if sums.size else found
+            if not (waiting := waiting & (part.gone != weights[..., None]).any(axis=(0, 1))).any():
+                break
+        worth, spared = np.zeros((size, PLAYS, ups)), np.zeros((size, 2, ups))
+        _price(np.sort(held.order), nodes.state, nodes.links, self._busting, self._to_natural, sums, spared, worth)
+        return Piece(nodes, part.starts, worth, sums[MASS], sums[FIRST_NATURAL] + sums[ADDED_NATURAL])
+
+    def _parts(self, pair: Pair, weights: list[Array]) -> list[Part]:
+        """`weights[part][added by a split, j, up]` are for `j` pair cards gone beside the other hand's."""
         value, last = self.columns[pair.rank], self.most_hands(pair)
         others = tuple((pair.rank, rank) for rank in self.ranks if self.columns[rank] != value)
         layouts = (
@@ -144,7 +171,7 @@ class Ledger:
             self.pair_layout(pair, 2),
         )
         return [
-            self._weigh(nodes, np.ones(len(nodes.early_index)), value, np.concatenate([0 * weight[:, :1], weight], 1))
+            Part(nodes, np.ones(len(nodes.early_index)), value, np.concatenate([0 * weight[:, :1], weight], axis=1))
             for nodes, weight in zip(layouts, weights, strict=False)
         ]
 
@@ -152,19 +179,6 @@ class Ledger:
         """For cards of one value drawn in turn, the chance that each is of a rank with `copies`."""
         gone = np.arange(draws) * self.removal
         return np.maximum(copies - gone, 0) / np.maximum(count - gone, 1)
-
-    def _weigh(self, nodes: Layout, starts: Array, value: int, gone: Array) -> Piece:
-        """`gone[added by a split, j, up]` weighs the case that `j` more cards of this value are out."""
-        size, ups = nodes.links.shape
-        pay, sums, waiting = self.tables.pay[0, 0], np.zeros(0), np.ones(ups, bool)
-        while waiting.any():  # up cards that are weighed alike go together
-            weights = gone[..., waiting.argmax()]
-            found = self.dealer.against(nodes.held, pay, value, weights)
-            sums = found if waiting.all() else np.where(waiting, found, sums)
-            waiting &= (gone != weights[..., None]).any(axis=(0, 1))
-        worth = np.zeros((size, PLAYS, ups))
-        _price(nodes.state, nodes.links, self._busting, self._to_natural, sums, np.empty((size, 2, ups)), worth)
-        return Piece(nodes, starts, worth, sums[MASS], sums[FIRST_NATURAL] + sums[ADDED_NATURAL])
 
     def _price_surrender(self) -> None:
         main, pay = self.main, self.tables.pay[0, 0, self.tables.gave_up]
@@ -174,6 +188,7 @@ class Ledger:
 
 @kernel
 def _price(
+    nodes: Array,
     state: Array,
     links: Array,
     busting: Array,  # [doubled] what a bust pays
@@ -185,7 +200,7 @@ def _price(
     """Each action starts as if every card busts, and is corrected by the cards that do not."""
     first, added, mass, plain = sums[FIRST_NATURAL], sums[ADDED_NATURAL], sums[MASS], sums[PLAIN]
     ups, stakes = mass.shape[1], busting[1] / busting[0]
-    for node in range(len(state) - 1, -1, -1):
+    for node in nodes[::-1]:
         hand = state[node]
         for up in range(ups):
             a, b = first[node, up], added[node, up]

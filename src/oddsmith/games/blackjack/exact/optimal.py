@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.core.compiling.intrinsics import unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream
@@ -19,12 +20,13 @@ from oddsmith.games.blackjack.exact.strategies import (
     Valued,
     best_action,
     round_value,
-    split_values,
     value_piece,
 )
 from oddsmith.games.blackjack.tables import (
     BEFORE_PEEK,
     DECLINE,
+    DOUBLE,
+    HIT,
     INSURING,
     SPLIT,
     STAND,
@@ -93,7 +95,7 @@ class Optimal:
 
     @cached_property
     def valued(self) -> Valued:
-        return value_piece(self.ledger.main, self._choices, split_values(self.ledger, self, always=True), True)
+        return value_piece(self.ledger.main, self._choices, self.splits(), True)
 
     @property
     def ev(self) -> float:
@@ -105,6 +107,20 @@ class Optimal:
         choices = np.zeros((len(nodes.hand), PLAYS, nodes.legal.shape[1]))
         _pick(self._node_of[nodes.hand], nodes.legal, self.unsplit.actions, self.ledger.main.mass, choices)
         return choices
+
+    def splits(self, only: int | None = None) -> Array:
+        """[opening, up] the worth of splitting every pair, or one. It weighs just the hands that best play meets."""
+        ledger, starts = self.ledger, self.ledger.main.starts
+        values, always = np.zeros((len(starts), len(ledger.counts))), np.ones(len(ledger.counts))
+        for pair in ledger.pairs:
+            for part in ledger.split_parts(pair, always) if starts[pair.node] and only in (None, pair.node) else ():
+                nodes = part.layout
+                paths, taken = np.zeros(nodes.legal.shape), np.zeros(nodes.legal.shape, np.uint8)
+                paths[: len(part.starts)], needed = 1 / starts[pair.node], np.zeros(len(paths), bool)
+                unsplit, actions, mass = self._node_of[nodes.hand], self.unsplit.actions, ledger.main.mass
+                _follow(unsplit, nodes.legal, nodes.links, actions, mass, paths, taken, needed)
+                _add_up(paths, taken, ledger.weigh(part, needed).worth, values[pair.node])
+        return values
 
     def policy(self) -> ExactCards:
         ledger, choices = self.ledger, self._best_choices()
@@ -124,3 +140,27 @@ def _pick(unsplit: Array, legal: Array, actions: Array, mass: Array, choices: Ar
         for up in range(legal.shape[1]):
             best = best_action(actions, unsplit[node], up, legal[node, up], mass[unsplit[node], up])
             choices[node, SPLIT if legal[node, up] >> SPLIT & 1 else best, up] = 1.0
+
+
+@kernel
+def _follow(
+    unsplit: Array, legal: Array, links: Array, actions: Array, mass: Array, paths: Array, taken: Array, needed: Array
+) -> None:
+    """Spread `paths[node, up]` from the openings by the action `taken`, and mark the nodes whose worth is `needed`."""
+    for node in range(len(unsplit)):
+        for up in range(legal.shape[1]):
+            if paths[node, up]:
+                best = best_action(actions, unsplit[node], up, legal[node, up], mass[unsplit[node], up])
+                taken[node, up], needed[node] = best, True
+                for value in range(links.shape[1] if best in (HIT, DOUBLE) else 0):
+                    if links[node, value] >= 0:
+                        child = unsigned(links[node, value])
+                        paths[child, up] += paths[node, up] * (best == HIT)
+                        needed[child] = True
+
+
+@kernel
+def _add_up(paths: Array, taken: Array, worth: Array, total: Array) -> None:
+    for node in range(len(paths)):
+        for up in range(len(total)):
+            total[up] += paths[node, up] * worth[node, taken[node, up], up]

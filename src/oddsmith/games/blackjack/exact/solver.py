@@ -13,7 +13,7 @@ from oddsmith.games.blackjack.exact.best_chart import best_chart, chart_strategy
 from oddsmith.games.blackjack.exact.examiner import Examiner, build_examiner
 from oddsmith.games.blackjack.exact.ledger import Ledger
 from oddsmith.games.blackjack.exact.optimal import Optimal
-from oddsmith.games.blackjack.exact.strategies import TIE, TableStrategy, exact_value, split_values
+from oddsmith.games.blackjack.exact.strategies import TIE, TableStrategy, exact_value
 from oddsmith.games.blackjack.game import Blackjack, blackjack
 from oddsmith.games.blackjack.rules import Rules
 from oddsmith.games.blackjack.shoes import cards_to_finish
@@ -63,8 +63,7 @@ class Solver:
         values = self.optimal.unsplit.actions[node, :, column].copy()
         legal = actions_in(main.layout.legal[node, column])
         if SPLIT in legal:
-            wanted = np.arange(len(main.starts)) == node
-            values[SPLIT] = split_values(ledger, self.optimal, wanted, always=True)[node, column]
+            values[SPLIT] = self.optimal.splits(node)[node, column]
         mass = main.mass[node, column]
         if node < len(main.starts) and main.layout.early_index[node, column] >= 0:
             values += ledger.peeked[node, column]
