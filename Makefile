@@ -15,7 +15,7 @@ demo: $(VENV)/.core  ## watch a trained player
 serve: $(VENV)/.web  ## the web app
 	$(BIN)/oddsmith serve
 
-test: check  ## the quick tests, after the checks
+test: check  ## the quick tests and the manual's examples, after the checks
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 check: $(VENV)/.dev  ## lint, types and the direction of imports
@@ -25,7 +25,7 @@ check: $(VENV)/.dev  ## lint, types and the direction of imports
 	$(BIN)/lint-imports
 
 verify: $(VENV)/.rival  ## the full-size figures
-	$(BIN)/pytest -m verify -v -rP
+	$(BIN)/pytest -m verify -v -rP --durations 0
 
 fuzz: $(VENV)/.dev  ## ten minutes on each parser
 	$(PIP) --group fuzz
@@ -37,6 +37,7 @@ bench: $(VENV)/.bench  ## speed beside the peers; keep the machine quiet
 $(VENV)/.core: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) --editable .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 $(VENV)/.web: $(VENV)/.core
@@ -50,6 +51,7 @@ $(VENV)/.dev: $(VENV)/.core
 
 # Its own requirements would hold NumPy back, though it runs on ours.
 $(VENV)/.rival: $(VENV)/.dev
+	$(PIP) --group verify
 	$(PIP) --no-deps lasvegas==0.2.0 tabulate tqdm
 	touch $@
 

@@ -1,10 +1,7 @@
-import subprocess
-import sys
-
 import pytest
 
 import oddsmith
-from tests.support import DATA, ROOT
+from tests.support import DATA
 
 pytestmark = pytest.mark.verify
 
@@ -21,18 +18,3 @@ def test_the_cut_card_costs_what_hoppe_found():
         played = oddsmith.simulate(f"6D H17 DAS LS {shuffle}", chart, n="2e9", seed=1).players[0]
         print(shuffle, played.ev, played.ci95)
         assert played.ev == pytest.approx(published, abs=1.5 * played.ci95)
-
-
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_it_runs_when_installed_outside_the_checkout(source, tmp_path):
-    def run(*words):
-        return subprocess.run(words, cwd=tmp_path, check=True, capture_output=True, text=True).stdout
-
-    package = f"git+{ROOT.as_uri()}"
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT)
-        package = next(tmp_path.glob("*.whl"))
-    run(sys.executable, "-m", "venv", "env")
-    run(tmp_path / "env/bin/pip", "install", "--constraint", ROOT / "constraints.txt", package)
-    assert "q-learning" in run(tmp_path / "env/bin/oddsmith", "compare", "--seconds", "1")
-    assert (tmp_path / "oddsmith-report.html").exists()

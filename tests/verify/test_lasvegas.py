@@ -1,5 +1,7 @@
 import random
+from concurrent.futures import ProcessPoolExecutor
 
+import numpy as np
 import pytest
 
 import oddsmith
@@ -27,12 +29,12 @@ def test_win_rates(player, others, n, least):
     assert result.players[0].win_rate >= least
 
 
-def test_the_network_beats_the_best_public_bot_in_its_own_engine():
+def wins_against_greedy_first(seed, n):
     from lasvegas.act import BasePlayer
     from lasvegas.act.policy import greedy_first
     from lasvegas.game import Game
 
-    game, n, won = lasvegas(), 19_000, 0.0
+    game, won = lasvegas(), 0.0
     net, state, rng = load_player("network", game).make(), game.new_states()[0], stream(1)
 
     def ours(env, **_):
@@ -49,13 +51,21 @@ def test_the_network_beats_the_best_public_bot_in_its_own_engine():
         set_position(game, state, position)
         return int(net.choose(game.engine, state, rng))
 
-    random.seed(1)
+    random.seed(seed)
+    np.random.seed(seed)
     notes = [10_000 * value for value, count in enumerate(SUPPLY) for _ in range(count)]
     theirs = Game([BasePlayer(play_func=policy) for policy in (ours, *[greedy_first] * 4)], bills_pool=notes)
     for _ in range(n):
         theirs.run()
         scores = [tuple(row) for row in theirs.env.scores.tolist()]
         won += (scores[0] == max(scores)) / scores.count(max(scores))
+    return won
+
+
+def test_the_network_beats_the_best_public_bot_in_its_own_engine():
+    n, seeds = 19_000, range(1, 5)
+    with ProcessPoolExecutor() as pool:
+        won = sum(pool.map(wins_against_greedy_first, seeds, [n // len(seeds)] * len(seeds)))
     print(f"{won / n:.1%} ± {1.96 * (won / n * (1 - won / n) / n) ** 0.5:.1%}")
     assert won / n >= 0.37
 

@@ -1,4 +1,5 @@
 import json
+import tempfile
 
 import pytest
 
@@ -6,6 +7,7 @@ import oddsmith
 from oddsmith import InputError
 from oddsmith.core import progress
 from oddsmith.core.storage import saved
+from oddsmith.workbench import comparing
 from tests.support import DATA
 
 
@@ -70,6 +72,14 @@ def test_a_stopped_run_resumes_to_the_same_arrays(tmp_path):
 
 def test_the_first_format_of_trained_tables_still_opens():
     assert oddsmith.grade("hitstick", DATA / "formats" / "table-1.safetensors").regret < 1e-3
+
+
+def test_compare_finds_a_place_for_its_report_when_the_folder_takes_none(tmp_path, monkeypatch):
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    gone.rmdir()  # as good as read-only, even for root
+    assert comparing._default_report().parent.parent == tmp_path
 
 
 def test_compare_ranks_and_reports(tmp_path):

@@ -1,7 +1,9 @@
 """`compare`: train every method that suits a game, score each beside the other players, and rank them."""
 
+import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError
@@ -57,7 +59,7 @@ def compare(
     """
     budget, seed, executor = parse_budget(n, seconds), choose_seed(seed), Executor(threads)
     table = load_game(game, deck, shoe, seen, seed)
-    path = check_report(free_name("oddsmith-report", ".html") if out is None else out, force)
+    path = _default_report() if out is None else check_report(out, force)
     if any(map(counts_cards, players)):
         raise InputError("compare ranks play off the top, where there is nothing to count. Use simulate or count.")
     learned = learning_game(table)
@@ -96,3 +98,11 @@ def compare(
     command = command_line("compare", table.name if game is table else game, *players, **options)
     save_report(comparison_report(table, rows, meetings, trainings, command), path)
     return Comparison(**about(table), seed=seed, rows=rows, meetings=meetings, report=str(path))
+
+
+def _default_report() -> Path:
+    try:
+        return check_report(free_name("oddsmith-report", ".html"), force=False)
+    except InputError:
+        progress.note("This folder cannot be written, so the report goes to a temporary one. --out chooses another.")
+        return Path(tempfile.mkdtemp(prefix="oddsmith-"), "oddsmith-report.html")

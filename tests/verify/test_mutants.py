@@ -1,0 +1,46 @@
+"""The quick tests can fail: each of these faults is put into a copy of the source, and must be caught."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+pytestmark = pytest.mark.verify
+
+BLACKJACK = "games/blackjack/test_references.py"
+FAULTS = {
+    "a payout": ("games/blackjack/tables.py", "return float(rules.natural_pays)", "return 1.4", BLACKJACK),
+    "the peek": ("games/blackjack/tables.py", 'up.label in ("A", "T")', 'up.label == "A"', BLACKJACK),
+    "the engine's peek": (
+        "games/blackjack/engine.py",
+        "if game.peeks[state.up_column] and game.add",
+        "if not game.peeks[state.up_column] and game.add",
+        "games/blackjack/test_rules.py",
+    ),
+    "a learning update": ("methods/tabular/q_learning.py", "= max(best,", "= min(abs(best),", "methods/test_twins.py"),
+    "a tie in Las Vegas": ("games/lasvegas/engine.py", "seen & ~tied & ~1", "seen & ~1", "games/lasvegas/test_game.py"),
+    "a biased shuffle": (
+        "games/blackjack/simulation/dealing.py",
+        "(place + row), 1)",
+        "(place + row) - 1, 1)",
+        "games/blackjack/test_dealing.py",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_is_caught(fault, tmp_path):
+    file, right, wrong, tests = FAULTS[fault]
+    shutil.copytree(ROOT / "src", tmp_path / "src", ignore=shutil.ignore_patterns("__pycache__"))
+    source = (path := tmp_path / "src/oddsmith" / file).read_text(encoding="utf-8")
+    assert source.count(right) == 1
+    path.write_text(source.replace(right, wrong), encoding="utf-8")
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "src"), "NUMBA_CACHE_DIR": str(tmp_path)}
+    words = [sys.executable, "-m", "pytest", "-x", "-q", "--tb=line", "-p", "no:cacheprovider", f"tests/{tests}"]
+    done = subprocess.run(words, cwd=ROOT, env=env, capture_output=True, text=True)
+    print(done.stdout.splitlines()[-2])
+    assert done.returncode == 1 and "assert" in done.stdout.lower()
