@@ -42,5 +42,5 @@ def test_a_fault_is_caught(fault, tmp_path):
     env = os.environ | {"PYTHONPATH": str(tmp_path / "src"), "NUMBA_CACHE_DIR": str(tmp_path)}
     words = [sys.executable, "-m", "pytest", "-x", "-q", "--tb=line", "-p", "no:cacheprovider", f"tests/{tests}"]
     done = subprocess.run(words, cwd=ROOT, env=env, capture_output=True, text=True)
-    print(done.stdout.splitlines()[-2])
-    assert done.returncode == 1 and "assert" in done.stdout.lower()
+    print(done.stdout.splitlines()[-3])
+    assert done.returncode == 1 and "1 failed" in done.stdout and "numba" not in done.stdout
