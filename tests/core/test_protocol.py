@@ -87,6 +87,20 @@ def test_a_missing_verb_is_named():
         Game(name="lame", engine=Lame(), state=[("x", "i8")], actions=("a",))
 
 
+def test_a_users_helper_may_share_its_name_with_any_method_of_ours():
+    @compiled
+    class Helpers(NamedTuple):
+        shuffle: int
+
+        def choose(self, extra=1):
+            return self.shuffle + extra
+
+        def total(self):
+            return self.choose() + self.choose(10)
+
+    assert is_compiled(Helpers(3)) and Helpers(3).total() == 17
+
+
 def test_twin_class_names_are_refused():
     compiled(NamedTuple("Twin", [("x", int)]))
     with pytest.raises(InputError, match="Twin"):

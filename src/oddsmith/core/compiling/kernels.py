@@ -16,7 +16,8 @@ import numba
 import numpy as np
 from numba.core import event
 from numba.core.types.containers import BaseTuple
-from numba.extending import overload, overload_method, register_jitable
+from numba.core.typing import templates
+from numba.extending import overload, register_jitable
 
 from oddsmith.core import progress
 from oddsmith.core.compiling import cache
@@ -32,7 +33,7 @@ INLINED = {**_CALLEE, "forceinline": True}
 _NATIVE = (int, float, np.ndarray, np.generic)
 
 _classes: dict[tuple[str, tuple[str, ...]], type] = {}
-_method_names: set[str] = set()
+_method_keys: set[str] = set()
 _lock = threading.Lock()
 
 
@@ -82,15 +83,30 @@ def compiled(cls: Class) -> Class:
 def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
     """Give a class a kernel as a method."""
     setattr(cls, name, method)
-    if name not in _method_names:
-        _method_names.add(name)
+    key = name + _parameters(method)
+    if key in _method_keys:
+        return
+    _method_keys.add(key)
 
-        def body(self: Any, *args: Any) -> Any:
-            return getattr(getattr(self.instance_class, name, None), "__wrapped__", None)
+    def body(self: Any, *args: Any) -> Any:
+        return getattr(self.instance_class, name).__wrapped__
 
-        # On the parent of named tuples, so that a field of this name in another class is found first.
-        register = overload_method(BaseTuple, name, strict=False, jit_options=INLINED)
-        register(_signed_like(method, body))
+    usual: Any = templates.make_overload_method_template(BaseTuple, key, _signed_like(method, body), "never")
+
+    class Template(usual):
+        """Numba would keep one method of a name for all tuples, though a user's may take other arguments than ours."""
+
+        def resolve(self, record: Any, attribute: str) -> Any:
+            found = getattr(getattr(record, "instance_class", None), name, None) if attribute == name else None
+            fits = inspect.isfunction(found) and name + _parameters(found) == key
+            return super().resolve(record, key) if fits else None
+
+    templates.infer_getattr(Template)
+    overload(body, strict=False, jit_options=INLINED)(body)
+
+
+def _parameters(method: Callable[..., Any]) -> str:
+    return str([one.replace(annotation=one.empty) for one in inspect.signature(method).parameters.values()])
 
 
 def is_compiled(*args: Any) -> bool:

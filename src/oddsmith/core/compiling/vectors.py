@@ -82,13 +82,10 @@ class _Emitter:
         """An argument with this type of element. A scalar is repeated."""
         value, given, dtype = self.args[at], self.kinds[at], dtype or self.kind.dtype
         wanted = self.context.get_value_type(_VectorType(dtype))
+        if given == _VectorType(dtype):
+            return value
         if isinstance(given, _VectorType):
-            narrower = dtype.bitwidth < given.dtype.bitwidth
-            return (
-                value
-                if given.dtype == dtype
-                else (self.builder.trunc if narrower else self.builder.zext)(value, wanted)
-            )
+            return (self.builder.trunc if dtype.bitwidth < given.dtype.bitwidth else self.builder.zext)(value, wanted)
         scalar = self.context.cast(self.builder, value, given, dtype)
         first = self.builder.insert_element(ir.Constant(wanted, None), scalar, ir.IntType(32)(0))
         return self.builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None))
@@ -98,9 +95,8 @@ class _Emitter:
         context, builder, kind = self.context, self.builder, self.kinds[0]
         parts = zip(cgutils.unpack_tuple(builder, self.args[1]), self.kinds[1], strict=True)
         index = [context.cast(builder, part, given, types.intp) for part, given in parts]
-        item = cgutils.get_item_pointer(
-            context, builder, kind, context.make_array(kind)(context, builder, self.args[0]), index
-        )
+        array = context.make_array(kind)(context, builder, self.args[0])
+        item = cgutils.get_item_pointer(context, builder, kind, array, index)
         return builder.bitcast(item, context.get_value_type(_VectorType(kind.dtype)).as_pointer())
 
 

@@ -5,7 +5,7 @@ shoe. A split needs a weighted sum of such chances with more and more pair cards
 only the pair's own factor and the divisor. So that sum is a small table, and the rest is done once.
 
 The player's hands lie side by side in vector lanes, in order of total. A result of the dealer's is
-skipped when it pays the same as a bust in every lane, which is so for nearly half the work.
+skipped when it pays the same as a bust in every lane, as most do against a strong hand.
 """
 
 from functools import lru_cache
@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.core.compiling.intrinsics import signed, unsigned
-from oddsmith.core.compiling.kernels import compiled, kernel
+from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.compiling.vectors import WIDTH, add_product, aligned, as_mask, load, store
 from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.exact.dealer_hands import ANY, DealerHands, dealer_hands
@@ -27,6 +27,7 @@ from oddsmith.games.blackjack.tables import DEALER_BUST, DEALER_NATURAL
 # and those that it added are told apart only against a natural.
 FIRST_NATURAL, ADDED_NATURAL, MASS, PLAIN = range(4)  # PLAIN: what standing wins when the dealer has no natural
 _BOTH = 2  # after the first and the added
+_SHORT = 5  # the most shapes of one or two cards, among which is a natural's
 MOST_GONE = 2 * MAX_HANDS - 2  # cases of pair cards out
 
 
@@ -49,7 +50,6 @@ class _Odds(NamedTuple):
     falling: Array  # [value, copies] of drawing so many, without the divisor
     joint: Array  # [first, added or both; copies of the pair's value; cards] that value's factor over the divisor
     shapes: Array  # [shape, 2] cards, and copies of the pair's value, in some hand of the dealer's; shortest first
-    short_shapes: int  # enough to cover a natural
     shape_of: Array  # [dealer's hand]
 
 
@@ -85,10 +85,9 @@ class Dealer:
         (shapes, shape_of), values, depth = _shapes(self.listed, pair), len(self.left), gone.shape[1]
         weights = np.concatenate([gone, gone[:1] + gone[1:]])
         joint = (self.falling[pair, self.shifted[:, :depth]] * weights[:, None]) @ self.inverse[:depth]
-        odds = _Odds(
-            pair, self.removal, self.left.copy(), self.falling.copy(), joint, shapes, min(len(shapes), 5), shape_of
-        )
-        odds.left[pair] = odds.falling[pair] = 1
+        factors, falling = self.left.copy(), self.falling.copy()
+        factors[pair] = falling[pair] = 1
+        odds = _Odds(pair, self.removal, factors, falling, joint, shapes, shape_of)
 
         rows = [values, pay.shape[1], 3 * len(shapes), len(self.hands.halves), self.hands.most, 4 * values]
         space = aligned((sum(rows), WIDTH))
@@ -126,10 +125,12 @@ def _sum_up(dealer: DealerHands, odds: _Odds, held: Held, pay: Array, scratch: _
             left = load(scratch.left, (value, 0)) - copies * odds.removal * (value != odds.pair)
             store(halves, (half, 0), load(halves, (shorter, 0)) * left)
 
-        for step in range(PLAIN + len(scratch.gains) - DEALER_NATURAL - 1):  # the three other sums, then each total
-            result = DEALER_NATURAL if step < MASS else ANY if step == MASS else step - MASS + DEALER_NATURAL
-            if step < PLAIN or as_mask(load(scratch.gains, (result, 0))):
-                _add_result(dealer, odds, scratch, result, min(step, _BOTH), min(step, PLAIN))
+        for kind in (FIRST_NATURAL, ADDED_NATURAL):
+            _add_result(dealer, odds, scratch, signed(DEALER_NATURAL), kind, kind)
+        _add_result(dealer, odds, scratch, signed(ANY), signed(_BOTH), signed(MASS))
+        for result in range(DEALER_NATURAL + 1, len(scratch.gains)):
+            if as_mask(load(scratch.gains, (result, 0))):
+                _add_result(dealer, odds, scratch, result, signed(_BOTH), signed(PLAIN))
 
         for up in range(sums.shape[1]):  # so far PLAIN is what the totals gain over a bust
             naturals = load(sums, (FIRST_NATURAL, up, 0)) + load(sums, (ADDED_NATURAL, up, 0))
@@ -149,7 +150,7 @@ def _fill_lane(odds: _Odds, counts: Array, pay: Array, scratch: _Scratch, lane: 
         chance, cards = chance * odds.falling[value, counts[value]], np.uint32(cards + counts[value])
     for kind in range(_BOTH + 1):
         joint = odds.joint[kind, counts[odds.pair] :, cards:]
-        for shape in range(len(odds.shapes) if kind == _BOTH else odds.short_shapes):
+        for shape in range(len(odds.shapes) if kind == _BOTH else min(len(odds.shapes), _SHORT)):
             scratch.joint[kind, shape, lane] = joint[odds.shapes[shape, 1], odds.shapes[shape, 0]]
     scratch.gains[ANY, lane] = scratch.gains[DEALER_NATURAL, lane] = chance
     scratch.gains[DEALER_BUST, lane] = pay[DEALER_BUST]
@@ -157,9 +158,9 @@ def _fill_lane(odds: _Odds, counts: Array, pay: Array, scratch: _Scratch, lane: 
         scratch.gains[result, lane] = chance * (pay[result] - pay[DEALER_BUST])
 
 
-@kernel
+@outlined_kernel
 def _add_result(dealer: DealerHands, odds: _Odds, scratch: _Scratch, result: int, kind: int, what: int) -> None:
-    """Both loops are free of branches, and the second keeps its sum in registers."""
+    """Add to the sum `what`, with the weights of `kind`. No loop branches, and each sum stays in registers."""
     first, ups = dealer.first_hand[result], scratch.sums.shape[1]
     for hand in range(unsigned(first), unsigned(dealer.first_hand[result + 1])):
         cards = load(scratch.halves, (dealer.hands[hand, 0], 0)) * load(scratch.halves, (dealer.hands[hand, 1], 0))

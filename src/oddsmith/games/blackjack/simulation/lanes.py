@@ -1,7 +1,7 @@
 """One seat's rounds, on many shoes in lock step through the fused table of `machine`.
 
 Each sweep takes every shoe on by one card. No branch depends on a card, so the processor overlaps the
-look-ups, and the few lanes where something happened are queued and seen to afterwards. The engine
+look-ups, and the few lanes where something happened are picked out by a mask afterwards. The engine
 finishes a split by reading ahead in that lane's shoe, and the lane then waits for the others to catch up.
 """
 
@@ -106,7 +106,7 @@ def _play_shoes(engine: BlackjackEngine, seat: Any, play: _Play, luck: Stream, r
             ended, stuck = _settle(seat, play, place)
             rounds, playing = rounds - ended, playing - ended * (place >= play.cut)
             if rarely(place == shoes.size):
-                stuck = _queue_unfinished(play, active)
+                stuck = _unfinished(play, active)
             for at in range(stuck if rounds else 0):
                 _play_by_engine(engine, seat, play, lanes["stuck"][at], place)
         seat.leave(active)
@@ -157,19 +157,18 @@ def _settle(seat: Any, play: _Play, place: int) -> tuple[int, int]:
 def _lanes_from(event: int, lanes: State, first: int) -> int:
     """A mask of the lanes with this event or a later one. Two vectors, since each loop's end is mispredicted."""
     below = (event << EVENT_SHIFT) - 1
-    return (
-        as_mask(below < load(lanes["entry"], (first,)))
-        | as_mask(below < load(lanes["entry"], (first + WIDTH,))) << WIDTH
-    )
+    low, high = load(lanes["entry"], (first,)), load(lanes["entry"], (first + WIDTH,))
+    return as_mask(below < low) | as_mask(below < high) << WIDTH
 
 
 @kernel
-def _queue_unfinished(play: _Play, active: int) -> int:
-    queued = 0
+def _unfinished(play: _Play, active: int) -> int:
+    """Lists as `stuck` the lanes whose shoe ran out in a round. Returns how many."""
+    stuck = 0
     for lane in range(active):
-        play.lanes["stuck"][queued] = lane
-        queued += play.lanes["entry"][lane] != play.machine.parked
-    return queued
+        play.lanes["stuck"][stuck] = lane
+        stuck += play.lanes["entry"][lane] != play.machine.parked
+    return stuck
 
 
 @kernel

@@ -43,11 +43,10 @@ def build_machine(game: Blackjack, *policies: Policy) -> Machine:
     answers: dict[bytes, int] = {}
     states = game.new_states()
     while len(states):
+        parents = states.view(np.uint32).reshape(len(states), -1)  # NumPy is slow to copy and compare records
         by_policy = np.zeros((len(states) * len(ranks), len(policies)), np.uint32)
         for number, policy in enumerate(policies):
-            words = np.repeat(
-                states.view(np.uint32).reshape(len(states), -1), len(ranks), axis=0
-            )  # quicker than records
+            words = np.repeat(parents, len(ranks), axis=0)
             children, payoffs = words.view(states.dtype).ravel(), np.zeros(len(words))
             _deal_each(engine, policy, children, ranks, len(entries) == 1, stream(0), payoffs)
             if number == 0:
