@@ -18,7 +18,7 @@ INSTRUMENTED = """core.storage.sheets core.parsing core.storage.records games.bl
     games.blackjack.chart_files.codes games.blackjack.chart_files.layout games.blackjack.chart_files.hands
     games.blackjack.chart_files.reading games.blackjack.shorthand games.blackjack.spellings games.blackjack.decks
     games.blackjack.counting.indices games.blackjack.counting.betting games.lasvegas.positions
-    workbench.studies.files"""
+    games.blackjack.deck_sources workbench.studies.files"""
 CHART = (DATA / "reference" / "charts" / "6d_h17_das_ls.csv").read_text()
 SEEDS = {
     "chart": [CHART, CHART.replace("hard ", "").replace("soft ", "").replace("pair ", "").replace(",", "\t")],
@@ -39,7 +39,7 @@ def parsers():
     from oddsmith.core import parsing
     from oddsmith.core.storage import records, saved
     from oddsmith.core.storage.files import read_text
-    from oddsmith.games.blackjack import decks, shoes, shorthand
+    from oddsmith.games.blackjack import deck_sources, shoes, shorthand
     from oddsmith.games.blackjack.counting import betting, indices, systems
     from oddsmith.games.lasvegas import positions
     from oddsmith.games.lasvegas.game import lasvegas
@@ -75,7 +75,7 @@ def parsers():
     return {
         "chart": lambda path: read_chart(str(path), game),
         "rules": lambda path: shorthand.format_rules(shorthand.parse_rules(read_text(path))),
-        "deck": decks.load_deck,
+        "deck": deck_sources.load_deck,
         "typed": typed,
         "indices": lambda path: indices.read_indices(path, game),
         "position": position,

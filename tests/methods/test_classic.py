@@ -5,7 +5,7 @@ import oddsmith
 from oddsmith import InputError
 from oddsmith.methods.tabular.table import TabularSettings, new_table
 from oddsmith.players.games import load_game
-from tests.support import ROOT, duel
+from tests.support import ROOT, Duel, duel
 
 LEARNERS = ["q-learning", "sarsa", "monte-carlo"]
 
@@ -129,6 +129,15 @@ def test_compare_works_on_pig(tmp_path):
     game = f"{tmp_path / 'fast'}.py:pig"
     rows = oddsmith.compare(game, n=100_000, seed=1, out=tmp_path / "report.html").rows
     assert rows[-1].player == "random" and rows[0].win_rate > 0.6 and len(rows) >= 8
+
+
+def test_a_game_with_no_legal_action_is_named():
+    class Stuck(Duel):
+        def legal(self, state):
+            return 0b100
+
+    with pytest.raises(InputError, match="no legal action"):
+        oddsmith.train(duel(Stuck()), "sarsa", n=10)
 
 
 def test_a_training_report_draws_the_policy_and_its_values(tmp_path):

@@ -60,7 +60,7 @@ class TreeSearch(NamedTuple):
     states: Array  # [1]
 
     def choose(self, engine: Engine, state: State, rng: Stream) -> int:
-        self.tree.restart(engine.view_key(state), engine.legal(state))
+        self.tree.restart(engine.view_key(state), self.trail.checked_legal(engine, state))
         for _ in range(self.simulations):
             self.states[0] = state
             engine.redraw(self.states[0], rng)
@@ -71,7 +71,7 @@ class TreeSearch(NamedTuple):
 @kernel
 def _descend(search: TreeSearch, engine: Engine, state: State, rng: Stream) -> int:
     """Select down the tree, expand one node, and roll out. Returns how many decisions were taken."""
-    tree, count, node, legal = search.tree, 0, unsigned(ROOT), engine.legal(state)
+    tree, count, node, legal = search.tree, 0, unsigned(ROOT), signed(search.tree.nodes[ROOT]["legal"])
     may_expand = tree.size[0] < len(tree.nodes)
     while True:
         action = search.rollout.choose(engine, state, rng) if node == OUTSIDE else _select(search, node, rng)
@@ -81,7 +81,7 @@ def _descend(search: TreeSearch, engine: Engine, state: State, rng: Stream) -> i
         if engine.mover(state) == NOBODY:
             return count
         if search.shared or node != OUTSIDE:
-            view, legal = engine.view_key(state), engine.legal(state)
+            view, legal = engine.view_key(state), search.trail.checked_legal(engine, state)
             key = key_of(view, legal, 0 if search.shared else signed(node) * tree.edges.shape[1] + action)
             slot = tree.slot_of(key)
             if rarely(tree.slots[slot] == OUTSIDE and may_expand):

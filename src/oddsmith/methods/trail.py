@@ -14,6 +14,7 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array, Engine, Game, State
 
 TOO_LONG = "A round had more decisions than the game declares. Raise its max_decisions."
+NO_ACTION = "The game gave its mover no legal action. Correct its legal or its mover."
 STEP = np.dtype(
     [
         ("place", "u4"),  # where the method keeps this decision's values
@@ -30,8 +31,16 @@ STEP = np.dtype(
 @compiled
 class Trail(NamedTuple):
     seats: int
+    every: int  # mask of the game's actions
     steps: Array  # [decision] STEP
     ahead: Array  # [branch] what the rest of it is worth
+
+    def checked_legal(self, engine: Engine, state: State) -> int:
+        """The game's answer, made safe to index by."""
+        legal = engine.legal(state) & self.every
+        if rarely(legal == 0):
+            raise InputError(NO_ACTION)
+        return legal
 
     def take(self, at: int, engine: Engine, state: State, place: int, legal: int, action: int) -> None:
         """Apply the round's decision number `at`."""
@@ -59,4 +68,5 @@ class Trail(NamedTuple):
 
 
 def new_trail(game: Game) -> Trail:
-    return Trail(game.seats, np.zeros(game.max_decisions, STEP), np.zeros(game.seats + game.max_branches))
+    steps, ahead = np.zeros(game.max_decisions, STEP), np.zeros(game.seats + game.max_branches)
+    return Trail(game.seats, (1 << len(game.actions)) - 1, steps, ahead)

@@ -57,6 +57,8 @@ def _wrap(function: Function, as_callee: dict[str, Any]) -> Function:
 
     @functools.wraps(function)
     def call(*args: Any) -> Any:
+        if _has_plain_python(*map(type, args)):
+            return function(*args)
         shape = _shape(args)
         runner = runners.get(shape)
         if runner is None:
@@ -131,6 +133,12 @@ def _flatten(shape: tuple[Any, ...]) -> Iterator[type]:
 
 def _can_compile(cls: type) -> bool:
     return cls is tuple or issubclass(cls, _NATIVE) or cls in _classes.values()
+
+
+@functools.lru_cache(maxsize=4096)
+def _has_plain_python(*classes: type) -> bool:
+    """A game in plain Python calls kernels at every step, and should not wait for all its arguments' shapes."""
+    return not all(map(_can_compile, classes))
 
 
 def _runner(function: Callable[..., Any], shape: tuple[Any, ...]) -> Callable[..., Any]:

@@ -48,7 +48,7 @@ def learn_rounds(
             engine.advance(state, rng)
             if engine.mover(state) == NOBODY:
                 break
-            index, legal = engine.table_index(state), engine.legal(state)
+            index, legal = engine.table_index(state), trail.checked_legal(engine, state)
             if rarely(not 0 <= index < len(table.cells)):
                 raise InputError(OUTSIDE)
             at_random = rarely(exploring_starts and count == 0)
