@@ -1,7 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
+# On every core, where pip would use one. Some packages hold files that are not meant to compile.
+BYTECODE := $(BIN)/python -W ignore -m compileall -qq -j 0 src $(VENV)/lib || true
 
 .PHONY: run demo serve test check verify fuzz bench
 
@@ -37,24 +39,28 @@ bench: $(VENV)/.bench  ## speed beside the peers; keep the machine quiet
 $(VENV)/.core: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) --editable .
-	$(BIN)/python -m compileall -q src
+	$(BYTECODE)
 	touch $@
 
 $(VENV)/.web: $(VENV)/.core
 	$(PIP) --editable ".[web]"
+	$(BYTECODE)
 	touch $@
 
 $(VENV)/.dev: $(VENV)/.core
 	$(PIP) "pip>=25.1"
 	$(PIP) --editable ".[all]" --group dev
+	$(BYTECODE)
 	touch $@
 
 # Its own requirements would hold NumPy back, though it runs on ours.
 $(VENV)/.rival: $(VENV)/.dev
 	$(PIP) --group verify
 	$(PIP) --no-deps lasvegas==0.2.0 tabulate tqdm
+	$(BYTECODE)
 	touch $@
 
 $(VENV)/.bench: $(VENV)/.rival
 	$(PIP) --group bench
+	$(BYTECODE)
 	touch $@

@@ -38,9 +38,9 @@ def test_it_learns_a_game_in_plain_python():
     assert oddsmith.train(duel(), "dqn:opponents=random,reuse=16", n=3000, seed=1).win_rate > 0.62
 
 
-@pytest.mark.parametrize("method, rate", [("dqn:opponents=random+self", 0.45), ("dqn:net=flat", 0.3)])
-def test_it_learns_las_vegas(method, rate, tmp_path):
-    oddsmith.train("lasvegas", method, n=8000, seed=1, out=tmp_path / "net", slim=True)
+@pytest.mark.parametrize("method, n, rate", [("dqn:opponents=random+self", 2500, 0.45), ("dqn:net=flat", 8000, 0.3)])
+def test_it_learns_las_vegas(method, n, rate, tmp_path):
+    oddsmith.train("lasvegas", method, n=n, seed=1, out=tmp_path / "net", slim=True)
     assert oddsmith.simulate("lasvegas", tmp_path / "net", *["random"] * 4, n=2000, seed=2).players[0].win_rate > rate
     with pytest.raises(InputError, match="made for another game"):
         oddsmith.grade("6D", tmp_path / "net")

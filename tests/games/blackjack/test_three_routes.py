@@ -23,6 +23,11 @@ TINY = [
 ]
 
 
+def first_are_quick(count, cases):
+    """The rest wait for `make verify`."""
+    return [*cases[:count], *(pytest.param(case, marks=pytest.mark.verify) for case in cases[count:])]
+
+
 def brute_force(game, policy):
     """The mean payoff over every card and every choice, knowing nothing of blackjack but what matters in a state."""
     engine, known = game.engine, {}
@@ -58,7 +63,7 @@ def random_chart(game, seed):
     return {row: {up: choose(["P", "P", *CODES] if "pair" in row else plain) for up in best[row]} for row in best}
 
 
-@pytest.mark.parametrize("seed", [*range(3), *(pytest.param(seed, marks=pytest.mark.verify) for seed in range(3, 15))])
+@pytest.mark.parametrize("seed", first_are_quick(3, range(15)))
 def test_brute_force_agrees_with_the_solver(seed, tmp_path):
     game = load_game(random_rules(seed), deck_file(tmp_path, **TINY[seed % 3])).off_the_top
     for player in ("optimal", random_chart(game, seed), *["random"] * (game.rules.hands < 3)):
@@ -67,14 +72,15 @@ def test_brute_force_agrees_with_the_solver(seed, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "rules", ["OBO PUSH21 HSA RSA SP3 LS", "ES RSA SP3 RANK", "NOPEEK ES10 D9 SP3", "DSA RSA SP3 LS10 D11"]
+    "rules",
+    first_are_quick(3, ["ES RSA SP3 RANK", "NOPEEK ES10 D9 SP3", "DSA RSA SP3 LS10 D11", "OBO PUSH21 HSA RSA SP3 LS"]),
 )
 def test_brute_force_agrees_on_random_resplitting(rules, tmp_path):
     game = load_game(f"1D {rules}", deck_file(tmp_path, A=(11, 3), T=(10, 8), K=(10, 3))).off_the_top
     assert oddsmith.grade(game, "random").ev == pytest.approx(brute_force(game, Uniform()), abs=1e-12)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", first_are_quick(8, range(24)))
 def test_the_simulator_agrees_with_the_solver(seed):
     deck = ["default", "low", "odd", "high", "even", "random"][seed % 6]
     game = load_game(random_rules(100 + seed, ["2D", "INF", "3D", "8D"][seed % 4]) + " NINS", deck, seed=seed)
