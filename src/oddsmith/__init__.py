@@ -72,7 +72,8 @@ if TYPE_CHECKING:
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'oddsmith' has no attribute {name!r}")
-    return getattr(import_module(f"oddsmith.{_HOMES[name]}"), name)
+    globals()[name] = getattr(import_module(f"oddsmith.{_HOMES[name]}"), name)  # a game may ask at every step
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

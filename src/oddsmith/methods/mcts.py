@@ -1,7 +1,7 @@
 """Monte Carlo tree search with chance nodes (UCT: Kocsis and Szepesvári, 2006).
 
 Each action of a node is a chance node, whose children are whatever the next mover sees.
- Every simulation draws the hidden cards afresh, so nothing secret steers the search.
+Every simulation draws the hidden cards afresh, so nothing secret steers the search.
 
 Three departures from plain UCT, each a setting or harmless without splits: equal views may share a
 node; a node may pass up its best action's value instead of the payoff; and each branch is credited

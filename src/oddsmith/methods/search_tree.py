@@ -72,9 +72,8 @@ class Tree(NamedTuple):
 @kernel
 def key_of(view: int, legal: int, path: int) -> int:
     """63 bits, by multiplying with large odd numbers (Knuth, volume 3, section 6.4)."""
-    spread = np.uint64(view) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(path << 32 | legal) * unsigned(
-        0xBF58476D1CE4E5B9
-    )
+    where = np.uint64(path << 32 | legal)
+    spread = np.uint64(view) * np.uint64(0x9E3779B97F4A7C15) + where * unsigned(0xBF58476D1CE4E5B9)
     return signed(spread >> np.uint64(1))
 
 
@@ -90,9 +89,7 @@ def describe_tree(game: Game, tree: Tree, depth: int, widest: int = 4) -> list[s
     def lines(node: int, level: int) -> list[str]:
         found, indent, visits, values = [], "    " * level, tree.edges[node]["visits"], tree.edges[node]["value"]
         for action in sorted(np.flatnonzero(visits), key=lambda action: -visits[action]):
-            found.append(
-                f"{'    ' * level}{game.actions[action]}: {values[action]:+.4f} in {visits[action]:,.0f} visits"
-            )
+            found.append(f"{indent}{game.actions[action]}: {values[action]:+.4f} in {visits[action]:,.0f} visits")
             children = np.flatnonzero((nodes["parent"] == node) & (nodes["action"] == action) & (level + 1 < depth))
             for child in sorted(children.tolist(), key=lambda child: -int(nodes["visits"][child]))[:widest]:
                 seen = names[nodes["view"][child]].partition(":")[0] if names else f"node {child - ROOT}"

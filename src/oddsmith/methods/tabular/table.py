@@ -84,11 +84,10 @@ class ActionValues(NamedTuple):
         """Q(s, a) ← Q(s, a) + step · (target - Q(s, a))."""
         cell = self.cells[index, action]
         visits = cell["visits"] + 1
-        step = (
-            self.step / visits**self.power
-            if rarely(not self.harmonic)
-            else self.harmonic / (visits + self.harmonic - 1)
-        )
+        if rarely(not self.harmonic):
+            step = self.step / visits**self.power
+        else:
+            step = self.harmonic / (visits + self.harmonic - 1)
         error = target - cell["value"]
         cell["visits"] = visits
         cell["value"] += step * error

@@ -26,6 +26,12 @@ from oddsmith.players.guests.user_code import loaded_sources
 
 PATIENCE = 4  # seconds, for a scheduler to answer and for a first worker
 TASK_SECONDS, MOST_CHUNKS = 0.4, 64
+# Dask's watch on itself would take a tenth of a core from local workers.
+_DASK = {
+    "distributed.admin.large-graph-warning-threshold": "1GB",
+    "distributed.admin.tick.interval": "500ms",
+    "distributed.worker.profile.enabled": False,
+}
 _alone = threading.Lock()
 
 
@@ -50,7 +56,7 @@ class ClusterExecutor(Executor):
 
         with ExitStack() as stack:
             logging.getLogger("distributed").setLevel(logging.CRITICAL)
-            stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}))
+            stack.enter_context(dask.config.set(_DASK))
             target: Any = self.address
             if target == "local":
                 loopback = dict.fromkeys(("dashboard_address", "worker_dashboard_address"), "127.0.0.1:0")

@@ -42,12 +42,8 @@ class CountingSeat(NamedTuple):
         return self.levels[self.counter.meter.count_bin(running, self.size - place + self.hole_cards)]
 
     def decide(self, engine: BlackjackEngine, state: State, shoes: Shoes) -> int:
-        meter, lane, start, place = (
-            self.counter.meter,
-            shoes.dealer["lane"],
-            shoes.dealer["start"],
-            shoes.dealer["place"],
-        )
+        meter, dealer = self.counter.meter, shoes.dealer
+        lane, start, place = dealer["lane"], dealer["start"], dealer["place"]
         running, unseen = self.books["at_start"][lane], self.size - place
         if unseen <= 0:  # the discards are back
             running, unseen = meter.start, unseen + start

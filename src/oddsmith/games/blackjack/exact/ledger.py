@@ -112,9 +112,8 @@ class Ledger:
         return [pair.rank] if self.game.rules.split_by_rank else alike
 
     def most_hands(self, pair: Pair) -> int:
-        return 2 + sum(
-            context in (AFTER_SPLIT, AFTER_ACES) for context in self.tables.after_split[pair.rank, 2:].tolist()
-        )
+        contexts = self.tables.after_split[pair.rank, 2:].tolist()
+        return 2 + sum(context in (AFTER_SPLIT, AFTER_ACES) for context in contexts)
 
     def pair_layout(self, pair: Pair, hands: int) -> Layout:
         """The pair again, as a split hand of a seat that has so many hands."""
