@@ -1,5 +1,6 @@
 import random
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import numpy as np
 import pytest
@@ -20,13 +21,21 @@ pytestmark = pytest.mark.verify
         ("network", "random", 20_000, 0.72),
         ("network", "greedy", 20_000, 0.41),
         ("expert", "greedy", 4400, 0.45),
-        ("flat-mc:playouts=200,rollout=greedy", "greedy", 1500, 0.413 - 0.035),
     ],
 )
 def test_win_rates(player, others, n, least):
     result = oddsmith.simulate("lasvegas", player, *[others] * 4, n=n, seed=1)
     print(f"{result.players[0].win_rate:.1%} ± {result.players[0].ci95:.1%} in {result.seconds:.0f} s")
     assert result.players[0].win_rate >= least
+
+
+@pytest.mark.parametrize("others, rate", [("random", 0.665), ("greedy", 0.413)])
+def test_the_flat_monte_carlo_baseline(others, rate):
+    """An independent prototype found these rates, to ± 1.8 points."""
+    players = ["flat-mc:playouts=200,rollout=greedy", *[others] * 4]
+    seat = oddsmith.simulate("lasvegas", *players, n=3000, seed=1).players[0]
+    print(f"{seat.win_rate:.1%} ± {seat.ci95:.1%}")
+    assert seat.win_rate == pytest.approx(rate, abs=np.hypot(seat.ci95, 0.018))
 
 
 def wins_against_greedy_first(seed, n):
@@ -64,7 +73,7 @@ def wins_against_greedy_first(seed, n):
 
 def test_the_network_beats_the_best_public_bot_in_its_own_engine():
     n, seeds = 19_000, range(1, 5)
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         won = sum(pool.map(wins_against_greedy_first, seeds, [n // len(seeds)] * len(seeds)))
     print(f"{won / n:.1%} ± {1.96 * (won / n * (1 - won / n) / n) ** 0.5:.1%}")
     assert won / n >= 0.37

@@ -1,4 +1,7 @@
-"""Flat Monte Carlo: average playouts after each first action, with no tree. The baseline for `mcts`."""
+"""Flat Monte Carlo: average playouts after each first action, with no tree. The baseline for `mcts`.
+
+In a game that keeps a score, a playout stops with its stage: the luck of later stages would drown the first action.
+"""
 
 import math
 from typing import Any, NamedTuple
@@ -8,15 +11,45 @@ from pydantic import Field
 
 from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.policies import play_out
-from oddsmith.core.protocol import Array, Engine, Game, Policy, State
+from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream
 from oddsmith.core.settings import Count, Settings
+from oddsmith.methods.rewards import REWARDS, Reward, Rewards, check_reward
 
 
 class FlatSettings(Settings):
     simulations: Count = Field(1000, ge=1, le=10**9, description="for each decision, shared among its actions")
     playouts: Count | None = Field(None, ge=1, le=10**9, description="for each action, instead of simulations")
     rollout: str = Field("random", description="the player that finishes each round")
+    reward: Reward | None = Field(None, description="what judges a playout; outlook if the game keeps a score")
+
+
+@compiled
+class ToTheEnd(NamedTuple):
+    rollout: Any
+
+    def finish(self, engine: Engine, state: State, action: int, rng: Stream) -> float:
+        seat = engine.mover(state)
+        engine.apply(state, action)
+        play_out(engine, state, self.rollout, rng, rng)
+        return engine.payoff(state, seat)
+
+
+@compiled
+class ToNextStage(NamedTuple):
+    rollout: Any
+    rewards: Rewards
+    seats: int
+
+    def finish(self, engine: Engine, state: State, action: int, rng: Stream) -> float:
+        seat, stage = engine.mover(state), engine.stage(state)
+        while True:
+            engine.apply(state, action)
+            if engine.stage(state) == stage:
+                engine.advance(state, rng)
+            if engine.mover(state) == NOBODY or engine.stage(state) != stage:
+                return self.rewards.standing(engine, state, seat, self.seats)
+            action = self.rollout.choose(engine, state, rng)
 
 
 @compiled
@@ -25,13 +58,13 @@ class FlatSearch(NamedTuple):
 
     simulations: int
     playouts: int  # 0: share the simulations
-    rollout: Any
+    playout: Any  # one of the two above
     states: Array  # [1]
     visits: Array  # [action]
     values: Array  # [action]
 
     def choose(self, engine: Engine, state: State, rng: Stream) -> int:
-        legal, seat, choices = engine.legal(state), engine.mover(state), 0
+        legal, choices = engine.legal(state), 0
         for action in range(len(self.values)):
             choices += legal >> action & 1
         best, highest = 0, -math.inf
@@ -40,9 +73,7 @@ class FlatSearch(NamedTuple):
             for _ in range(playouts):
                 self.states[0] = state
                 engine.redraw(self.states[0], rng)
-                engine.apply(self.states[0], action)
-                play_out(engine, self.states[0], self.rollout, rng, rng)
-                total += engine.payoff(self.states[0], seat)
+                total += self.playout.finish(engine, self.states[0], action, rng)
             self.visits[action], self.values[action] = playouts, total / max(playouts, 1)
             if playouts and self.values[action] > highest:
                 best, highest = action, self.values[action]
@@ -50,5 +81,9 @@ class FlatSearch(NamedTuple):
 
 
 def new_flat_search(game: Game, settings: FlatSettings, rollout: Policy) -> FlatSearch:
+    check_reward(settings.reward, game)
+    reward = settings.reward or ("outlook" if game.score_unit else "payoff")
+    rewards = Rewards(REWARDS.index(reward), float(game.score_unit), game.contest, 1.0, 1.0)
+    playout = ToTheEnd(rollout) if reward == "payoff" else ToNextStage(rollout, rewards, game.seats)
     visits, values = np.zeros((2, len(game.actions)))
-    return FlatSearch(settings.simulations, settings.playouts or 0, rollout, game.new_states(), visits, values)
+    return FlatSearch(settings.simulations, settings.playouts or 0, playout, game.new_states(), visits, values)

@@ -14,7 +14,7 @@ from oddsmith.core.protocol import NOBODY, Array, Game, Policy, State
 from oddsmith.core.rng import Stream, bits, mix
 from oddsmith.core.settings import Count, Settings
 from oddsmith.methods.dqn.network import Network
-from oddsmith.methods.dqn.rewards import MARGIN, Rewards
+from oddsmith.methods.rewards import MARGIN, Rewards
 
 PASSES = 4
 PRIOR = 0.25  # the weight of the network's own value, as a share of the samples

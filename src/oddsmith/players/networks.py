@@ -11,9 +11,9 @@ from oddsmith.core.protocol import Array, Game, Policy, State
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import unsealed
 from oddsmith.methods.dqn.network import EFFORT, Network, Shape, new_network
-from oddsmith.methods.dqn.rewards import Rewards
 from oddsmith.methods.dqn.senses import sense_for
 from oddsmith.methods.lookahead import LookaheadSettings, new_lookahead
+from oddsmith.methods.rewards import Rewards
 from oddsmith.players.entrant import Entrant
 
 SHIPPED = Path(__file__).with_name("lasvegas.safetensors")

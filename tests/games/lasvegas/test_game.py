@@ -96,6 +96,14 @@ def test_the_network_is_far_ahead_at_every_table(game):
     assert seat.win_rate - seat.ci95 > 1 / game.seats + 0.08
 
 
+def test_playouts_that_stop_with_the_round_beat_those_that_go_on():
+    players = [f"flat-mc:playouts=10,rollout=greedy{more}" for more in ("", ",reward=payoff")]
+    seat = oddsmith.simulate("lasvegas", *players, n=300, seed=1).players[0]
+    assert seat.win_rate - seat.ci95 > 0.5
+    with pytest.raises(InputError, match="keeps no score"):
+        oddsmith.grade("6D", "flat-mc:reward=margin")
+
+
 @pytest.mark.parametrize("player", [None, "network", "flat-mc:rollout=greedy", "mcts:simulations=3000"])
 def test_advice_takes_the_sure_win(player):
     """Seat 1 is out of dice. Tying with it at casino 1 keeps it from the 90."""

@@ -14,7 +14,7 @@ from oddsmith.core.masks import any_of
 from oddsmith.core.protocol import NOBODY, Array, State
 from oddsmith.core.rng import Stream, below, uniform
 from oddsmith.methods.dqn.network import Network
-from oddsmith.methods.dqn.rewards import Rewards
+from oddsmith.methods.rewards import Rewards
 
 NONE = -1
 DECISION = np.dtype(

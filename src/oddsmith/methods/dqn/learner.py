@@ -16,10 +16,10 @@ from oddsmith.core.protocol import MAX_ONE_HOT, Array, Game, Policy
 from oddsmith.core.rng import stream
 from oddsmith.methods.dqn.experience import DECISION, NONE, Lanes, Memory, Opponents, PastSelves, collect, draw_batch
 from oddsmith.methods.dqn.network import EFFORT, Network, Shape, new_network
-from oddsmith.methods.dqn.rewards import REWARDS, Rewards
 from oddsmith.methods.dqn.senses import sense_for
 from oddsmith.methods.dqn.settings import DeepSettings
 from oddsmith.methods.learner import Learner
+from oddsmith.methods.rewards import REWARDS, Rewards
 
 BLOCK_SAMPLES = 8192
 SELVES, SELF_EVERY = 8, 250  # past selves kept, and blocks between them

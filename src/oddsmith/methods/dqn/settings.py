@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Game
 from oddsmith.core.settings import Count, Settings
+from oddsmith.methods.rewards import Reward, check_reward
 
 MAX_WIDTH = 2048
 
@@ -43,7 +44,7 @@ class DeepSettings(Settings):
     double: bool = Field(True, description="choose the next action by the online network")
     epsilon: float | None = Field(None, ge=0, le=1, description="the chance of a random action; 0.1, or 0.5 alone")
     discount: float = Field(1, ge=0, le=1, description="for each decision")
-    reward: Literal["payoff", "margin", "outlook"] | None = Field(
+    reward: Reward | None = Field(
         None, description="the payoff; or by stage, the lead over the others' mean score or the rise in win chances"
     )
     win: float = Field(1, description="the payoff reward for a win in a contest")
@@ -69,8 +70,7 @@ class DeepSettings(Settings):
         net = self.net or ("afterstate" if game.afterstate else "mlp")
         if net == "afterstate" and not game.afterstate:
             raise InputError(f"{game.name} offers no afterstates. Use net=mlp or net=flat.")
-        if self.reward not in (None, "payoff") and not game.score_unit:
-            raise InputError(f"{game.name} keeps no score between stages. Use reward=payoff.")
+        check_reward(self.reward, game)
         usual = {
             "net": net,
             "hidden": {"afterstate": "64x32x32", "mlp": "64x64"}.get(net),

@@ -1,11 +1,13 @@
-"""What a learner is paid for. A reward is the rise in a seat's standing between two of its decisions."""
+"""What a learner or a search plays for. A reward is the rise in a seat's standing between two of its decisions."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from oddsmith.core.compiling.kernels import compiled
-from oddsmith.core.protocol import NOBODY, State
+from oddsmith.core.errors import InputError
+from oddsmith.core.protocol import NOBODY, Game, State
 
-REWARDS = ("payoff", "margin", "outlook")
+Reward = Literal["payoff", "margin", "outlook"]
+REWARDS = get_args(Reward)
 PAYOFF, MARGIN, OUTLOOK = range(3)
 
 
@@ -33,3 +35,8 @@ class Rewards(NamedTuple):
     def episode(self, engine: Any, state: State) -> int:
         """No value is carried from one to the next."""
         return 0 if self.kind == PAYOFF else engine.stage(state)
+
+
+def check_reward(reward: Reward | None, game: Game) -> None:
+    if reward not in (None, "payoff") and not game.score_unit:
+        raise InputError(f"{game.name} keeps no score between stages. Use reward=payoff.")
