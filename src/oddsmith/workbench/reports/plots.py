@@ -45,7 +45,8 @@ def learning_curves(
     decades = [10.0**power for power in range(-6, 13)]
     x = alt.X("x:Q", title=f"{unit.title()} of training", scale=alt.Scale(type="log", nice=False))
     base = alt.Chart(alt.Data(values=points)).encode(x.axis(format="~g" if unit == "seconds" else "~s", values=decades))
-    series = {name: channel.legend(values=list(curves)) for name, channel in series_encodings(names).items()}
+    legend = alt.Legend(values=list(curves), symbolOpacity=1)  # or it would be as faint as an interval's band
+    series = {name: channel.legend(legend) for name, channel in series_encodings(names).items()}
     layers = []
     if "regret" in points[0]:
         for point in points:
