@@ -5,9 +5,7 @@ from functools import cache
 
 import oddsmith
 from benchmarks.harness import Race, rate
-from oddsmith.core.executor import chunks
-from oddsmith.games.blackjack.simulation.flat import CHUNK_ROUNDS
-from oddsmith.workbench.sampling.cluster import ClusterExecutor
+from oddsmith.workbench.sampling.cluster import TASK_SECONDS, ClusterExecutor
 
 
 @cache
@@ -27,9 +25,9 @@ def workers() -> Race:
 
 
 def scheduler() -> Race:
-    """The ratio is how many workers one job can feed."""
+    """Empty tasks. A worker needs one every TASK_SECONDS, so the ratio is how many workers one job can feed."""
 
     def empty() -> float:
-        return rate(lambda: list(_workers(2).map(len, chunks(3000, 1))), 3000)
+        return rate(lambda: list(_workers(2).map(len, [""] * 300)), 300)
 
-    return Race("scheduling", "chunks/s", "one worker simulating", empty, lambda: _simulated(1) / CHUNK_ROUNDS, 2)
+    return Race("scheduling", "tasks/s", "what one worker needs", empty, lambda: 1 / TASK_SECONDS, 2)
