@@ -26,9 +26,11 @@ def rows() -> list[list[str]]:
     for words, limit in ((["--help"], 0.4), (["solve", "6D H17"], 1.5), (["solve", "lab", "--deck", "low"], 5)):
         found.append(_row(f"`{shlex.join(words)}`", [run(*words) for _ in range(8)][1:], limit))
     with tempfile.TemporaryDirectory() as empty:
-        for words in (["solve", "6D"], ["simulate", "6D", "basic"], ["train", "6D", "q-learning", "-n", "1M"]):
-            first = run(*words, NUMBA_CACHE_DIR=f"{empty}/{words[0]}")
-            found.append(_row(f"`{shlex.join(words)}`, the first run ever", [first], 30))
+        for command in ("solve 6D", "simulate 6D basic", "train 6D q-learning -n 1M", "compare -n 100"):
+            words = command.split()
+            out = ["--out", f"{empty}/report.html"] * (words[0] == "compare")
+            first = run(*words, *out, NUMBA_CACHE_DIR=f"{empty}/{words[0]}")
+            found.append(_row(f"`{command}`, the first run ever", [first], 30))
     return found
 
 
