@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0"
+__version__ = "0.2.1"
 
 # Names load on first use, so that `oddsmith --help` does not wait for Numba.
 _HOMES = {

@@ -50,6 +50,8 @@ class _Seats:
         state["roll"] *= self.table.round.mover == seat
         state["turn"] = seat
         self.game.engine.features(state, seen)
+        if self.table.over:  # a softmax over no action would be NaN
+            return seen, np.ones(CASINOS, np.int8)
         return seen, (self.game.engine.legal(state) >> np.arange(CASINOS) & 1).astype(np.int8)
 
     def _show(self) -> None:

@@ -5,6 +5,7 @@ import random
 import sys
 
 from oddsmith import classroom
+from oddsmith.core.console import spell_out_missing_signs
 from oddsmith.core.errors import InputError
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.rng import choose_seed
@@ -22,6 +23,7 @@ PLAYERS = {
 
 
 def main() -> None:
+    spell_out_missing_signs()
     parser = argparse.ArgumentParser("python -m oddsmith.classroom", description="Play rounds for 2 points each.")
     parser.add_argument("player", nargs="?", default="default", choices=PLAYERS)
     parser.add_argument("-n", "--count", default="100", help="rounds to play")

@@ -12,14 +12,17 @@ import typer
 
 from oddsmith.core import progress
 from oddsmith.core.bars import Bars, errors
+from oddsmith.core.console import spell_out_missing_signs
 from oddsmith.core.errors import InputError, printable
 from oddsmith.core.storage import files
+from oddsmith.core.user_code.blame import blame, users_frames
 
 GRACE_SECONDS = 1.0  # after Ctrl-C, for the job to save a checkpoint
 
 
 def run(app: Any) -> NoReturn:
     """The command runs in a second thread: compiled code does not answer signals, but this one can."""
+    spell_out_missing_signs()
     bars, status, finished = Bars(), [130], threading.Event()
 
     def work() -> None:
@@ -55,10 +58,13 @@ def _call(app: Any) -> int:
         return status if isinstance(status, int) else 0
     except InputError as error:
         return _refuse(str(error))
-    except (KeyboardInterrupt, typer.Abort):
+    except KeyboardInterrupt:
         return 130
+    except typer.Abort as leaving:  # Typer turns any EOFError into it, as if a person had ended the input
+        cause = leaving.__context__
+        return _refuse(str(blame("", cause, "in its code"))) if cause and users_frames(cause) else 130
     except BrokenPipeError:  # such as `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 0
     except SystemExit as leaving:
         return leaving.code if isinstance(leaving.code, int) else 1
@@ -66,12 +72,25 @@ def _call(app: Any) -> int:
         if hasattr(error, "format_message"):  # Typer's complaints about usage
             message = error.format_message()
             return _refuse(f"{message.rstrip('.')}. See --help.") if message else 0
-        from oddsmith.players.guests.user_code import blame_any
-
-        if blamed := blame_any(error):
-            return _refuse(str(blamed))
+        if users_frames(error):
+            return _refuse(str(blame("", error, "in its code")))
+        if isinstance(error, OSError):
+            return _refuse_output(error)
         traceback.print_exc()
         return 1
+
+
+def _refuse_output(error: OSError) -> int:
+    """Our own files name their failures, so this is mostly stdout's."""
+    _drop_output()
+    return _refuse(
+        f"Cannot write {error.filename or 'the output'}: {files.reason_of(error)}. Free space, or send it elsewhere."
+    )
+
+
+def _drop_output() -> None:
+    """Or Python would try again as it ends, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _refuse(message: str) -> int:

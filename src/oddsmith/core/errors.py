@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Bad input. The message is one line that names the cause and the fix."""
 
 
+class Interruption(InputError):
+    """The work was sound, but what it ran on went away. A job keeps what it has done."""
+
+
 def quoted(text: object, longest: int = 60) -> str:
     """A user's text made fit for a one-line message."""
     shown = str(text)

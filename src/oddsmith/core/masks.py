@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import overload
 
-from oddsmith.core.compiling.intrinsics import signed
+from oddsmith.core.compiling.intrinsics import signed, trailing_zeros
 from oddsmith.core.compiling.kernels import INLINED, kernel
 from oddsmith.core.rng import Stream, below
 

@@ -57,10 +57,13 @@ def seat(policies: Sequence[Policy]) -> Policy:
 @kernel
 def play_out(engine: Engine, state: State, policy: Policy, luck: Stream, choices: Stream) -> None:
     """Finish a round. Chance has a stream of its own, so a player's whims do not change the deal."""
+    decisions = 0
     while True:
         engine.advance(state, luck)
         if engine.mover(state) == NOBODY:
             return
+        decisions += 1
+        engine.check_length(state, decisions)
         engine.apply(state, policy.choose(engine, state, choices))
 
 

@@ -5,14 +5,16 @@ few declared facts. A *state* is one fixed-size NumPy record, copied by assignme
 table at which nothing has been played yet.
 """
 
+import math
 from dataclasses import dataclass
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from oddsmith.core.compiling.kernels import add_method, is_compiled, kernel
-from oddsmith.core.errors import InputError
+from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.masks import actions_in
 from oddsmith.core.rng import Stream, uniform
 
@@ -26,6 +28,7 @@ CHANCE = -1
 NOBODY = -2
 MAX_ACTIONS = 31
 MAX_ONE_HOT = 3000  # situations that a network can be shown by number
+_LEAST = {"table_size": 0, "max_branches": 0, "max_decisions": 0, "effort": 1e-6, "features": 0, "score_unit": 0}
 
 
 class Engine(Protocol):
@@ -90,6 +93,9 @@ class Engine(Protocol):
     def afterstate(self, state: State, action: int, out: Array) -> None:
         """The same after an action, as `out[part, feature]`, for parts that play alike. It is optional."""
 
+    def check_length(self, state: State, decisions: int) -> None:
+        """Called by each loop before a round's decision of that number, so that `Checked` can end an endless one."""
+
 
 class Policy(Protocol):
     def choose(self, engine: Any, state: State, rng: Stream) -> int:
@@ -116,7 +122,7 @@ class Game:
     score_unit: float = 0  # a large lead; 0 if the game keeps no score
 
     def __post_init__(self) -> None:
-        cls = type(self.engine)
+        cls = type(self.own_engine)
         needed = ["start", "mover", "legal", "apply", "payoff", *["table_index"] * (self.table_size > 0)]
         needed += ["features"] * (self.features > 0) + ["afterstate"] * bool(self.afterstate)
         for verb in needed:
@@ -124,11 +130,23 @@ class Game:
                 raise InputError(f"The engine of {self.name} has no method {verb!r}. Add it.")
         if not 1 <= len(self.actions) <= MAX_ACTIONS or self.seats < 1:
             raise InputError(f"{self.name} needs at least one seat and 1 to {MAX_ACTIONS} actions.")
+        self._check_declarations()
         for verb, default in (
             _DEFAULTS | {"view_key": _index_view if hasattr(cls, "table_index") else _no_view}
         ).items():
             if not hasattr(cls, verb):
                 add_method(cls, verb, default)
+
+    def _check_declarations(self) -> None:
+        for name, least in _LEAST.items():
+            value = getattr(self, name)
+            if not isinstance(value, Real) or not least <= float(value) < math.inf:
+                raise InputError(f"{self.name} declares {name}={quoted(value)}. Give a number of {least:g} or more.")
+        try:
+            np.dtype(self.state)
+        except (TypeError, ValueError) as error:
+            fix = 'List its fields like [("total", "i8"), ("dice", "i8", 2)].'
+            raise InputError(f"The state of {self.name} is no NumPy record: {error}. {fix}") from None
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         """On another process, the engine's class still needs its default verbs."""
@@ -140,8 +158,22 @@ class Game:
         return is_compiled(self.engine)
 
     @property
+    def own_engine(self) -> Any:
+        """The engine as it was written, without the checks that a user's is given."""
+        return getattr(self.engine, "unchecked", self.engine)
+
+    @property
+    def built_in(self) -> bool:
+        return type(self.own_engine).__module__.startswith("oddsmith.")
+
+    @property
     def has_views(self) -> bool:
-        return type(self.engine).view_key is not _no_view
+        return type(self.own_engine).view_key is not _no_view
+
+    @property
+    def rounds_are(self) -> str:
+        """What people call a number of them."""
+        return "games" if self.contest else "rounds"
 
     @property
     def family(self) -> str:
@@ -178,7 +210,7 @@ class Game:
 
     def outcomes(self, state: State) -> list[tuple[int, float]]:
         """Each chance outcome with its probability."""
-        if not hasattr(self.engine, "outcomes"):
+        if not hasattr(self.own_engine, "outcomes"):
             raise InputError(f"{self.name} does not list its chance outcomes. Add outcomes(state) to its engine.")
         return list(self.engine.outcomes(state))
 
@@ -226,6 +258,11 @@ def _redraw(engine: Engine, state: State, rng: Stream) -> None:
 
 
 @kernel
+def _any_length(engine: Engine, state: State, decisions: int) -> None:
+    pass
+
+
+@kernel
 def _branch(engine: Engine, state: State) -> int:
     return engine.mover(state)
 
@@ -255,4 +292,10 @@ _DEFAULTS: dict[str, Any] = {
     "score": _outlook,
     "outlook": _outlook,
     "branch_payoff": _branch_payoff,
+    "check_length": _any_length,
 }
+
+
+def writes_own(engine: Any, verb: str) -> bool:
+    """Whether the verb is the engine's own, and not the default."""
+    return getattr(type(engine), verb) is not _DEFAULTS[verb]

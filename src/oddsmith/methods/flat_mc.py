@@ -42,8 +42,10 @@ class ToNextStage(NamedTuple):
     seats: int
 
     def finish(self, engine: Engine, state: State, action: int, rng: Stream) -> float:
-        seat, stage = engine.mover(state), engine.stage(state)
+        seat, stage, decisions = engine.mover(state), engine.stage(state), 0
         while True:
+            decisions += 1
+            engine.check_length(state, decisions)
             engine.apply(state, action)
             if engine.stage(state) == stage:
                 engine.advance(state, rng)

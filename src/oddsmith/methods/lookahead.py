@@ -87,7 +87,10 @@ def _follow(search: Lookahead, engine: Any, origin: State, action: int, seed: np
     seat, episode, depth = engine.mover(state), search.rewards.episode(engine, state), search.depth
     luck[0], choices[0] = seed, mix(seed)
     engine.redraw(state, luck)
+    decisions = 0
     while True:
+        decisions += 1
+        engine.check_length(state, decisions)
         engine.apply(state, action)
         if search.rewards.episode(engine, state) == episode:
             engine.advance(state, luck)

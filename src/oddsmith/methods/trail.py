@@ -44,6 +44,7 @@ class Trail(NamedTuple):
 
     def take(self, at: int, engine: Engine, state: State, place: int, legal: int, action: int) -> None:
         """Apply the round's decision number `at`."""
+        engine.check_length(state, at + 1)
         if rarely(at == len(self.steps)):
             raise InputError(TOO_LONG)
         step = self.steps[unsigned(at)]

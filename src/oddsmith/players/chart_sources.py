@@ -11,6 +11,7 @@ from oddsmith.core.storage.sheets import read_sheets
 from oddsmith.games.blackjack.chart_files.reading import parse_chart
 from oddsmith.games.blackjack.charts import Chart
 from oddsmith.games.blackjack.game import Blackjack
+from oddsmith.players.paths import split_path
 
 MAX_FILES = 20
 
@@ -37,7 +38,5 @@ def read_chart(text: str, game: Blackjack) -> tuple[Chart, list[str]]:
 
 
 def _sources(text: str) -> tuple[list[str], dict[str, str]]:
-    if is_file(text):
-        return [text], {}
-    names, *options = re.split(r":(?=\s*[\w-]+\s*=)", text, maxsplit=1)
-    return [names] if is_file(names) else names.split("+"), parse_spec(":" + "".join(options)).settings
+    names, options = split_path(text)
+    return [names] if is_file(names) else names.split("+"), parse_spec(options).settings

@@ -9,6 +9,16 @@ from oddsmith.games.blackjack.charts import Chart
 
 
 @dataclass(frozen=True)
+class Shared:
+    """Makes the same player every time. Unlike a lambda, it can be pickled with an environment that seats it."""
+
+    player: Any
+
+    def __call__(self) -> Any:
+        return self.player
+
+
+@dataclass(frozen=True)
 class Entrant:
     name: str
     make: Callable[[], Any]  # a `Policy`, or a `Guest` for a user's player; each thread makes its own
@@ -23,4 +33,4 @@ class Entrant:
     @classmethod
     def of(cls, name: str, policy: Policy, chart: Chart | None = None, effort: float = 1) -> "Entrant":
         """For a policy with no scratch space, which threads can share."""
-        return cls(name, lambda: policy, chart, effort)
+        return cls(name, Shared(policy), chart, effort)

@@ -1,21 +1,24 @@
 """Finding a game from what the user typed."""
 
 import re
+import sys
 import tomllib
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
+from oddsmith.core.contract.trial import checked
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.protocol import Game
 from oddsmith.core.storage.files import PathLike, read_text
+from oddsmith.core.user_code.loading import load_object, note_class, parse_reference
 from oddsmith.games.blackjack.deck_sources import DECK_NAMES, load_deck
 from oddsmith.games.blackjack.decks import Cards, Deck
 from oddsmith.games.blackjack.game import Blackjack, blackjack
 from oddsmith.games.blackjack.shoes import Counts, fill_shoe
 from oddsmith.games.blackjack.shorthand import parse_rules
 from oddsmith.games.lasvegas.game import parse_lasvegas
-from oddsmith.players.guests.user_code import load_object, parse_reference
 
 GameLike = PathLike | Game
 _FILE_KEYS = {"rules": (str,), "deck": (str,), "shoe": (str, list), "seen": (str, list)}
@@ -30,7 +33,8 @@ def load_game(
 ) -> Game:
     """The seed picks the ranks of the `random` deck."""
     if not isinstance(game, Game) and (reference := parse_reference(str(game).strip())):
-        game = load_object(reference)
+        with redirect_stdout(sys.stderr):  # a stray print must not spoil the JSON
+            game = load_object(reference)
         if not isinstance(game, Game):
             raise InputError(f"{reference.name} in {reference.path} is not a game. Make it an oddsmith.Game.")
     if not isinstance(game, Game) and names_lasvegas(str(game)):
@@ -38,7 +42,8 @@ def load_game(
     if isinstance(game, Game):
         if (deck, shoe, seen) != (None, None, None):
             raise InputError(f"{game.name} takes no --deck, --shoe or --seen. Leave them out.")
-        return game
+        note_class(type(game.own_engine))
+        return checked(game)
     options: dict[str, Any] = {"rules": str(game).strip()}
     if options["rules"].lower().endswith(".toml"):
         options = _read_game_file(Path(options["rules"]))

@@ -12,6 +12,7 @@ from oddsmith.core.policies import Lookup, Uniform
 from oddsmith.core.protocol import Game, Policy
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import PathLike
+from oddsmith.core.user_code.loading import parse_reference
 from oddsmith.games.blackjack import simple
 from oddsmith.games.blackjack.charts import Chart, chart_actions
 from oddsmith.games.blackjack.exact.solver import solver_for
@@ -23,7 +24,6 @@ from oddsmith.players.entrant import Entrant
 from oddsmith.players.games import require_blackjack
 from oddsmith.players.guests.api import Human, Player
 from oddsmith.players.guests.guest import guest, guest_from_file
-from oddsmith.players.guests.user_code import parse_reference
 from oddsmith.players.methods import METHODS
 from oddsmith.players.trained import load_trained
 

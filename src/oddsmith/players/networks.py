@@ -1,7 +1,7 @@
 """Networks as players: trained files, and the shipped `network` and `expert`."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array, Game, Policy, State
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import unsealed
+from oddsmith.core.storage.fingerprint import recording
 from oddsmith.methods.dqn.network import EFFORT, Network, Shape, new_network
 from oddsmith.methods.dqn.senses import sense_for
 from oddsmith.methods.lookahead import LookaheadSettings, new_lookahead
@@ -21,7 +22,7 @@ SHIPPED = Path(__file__).with_name("lasvegas.safetensors")
 
 @cache
 def shipped() -> saved.Saved:
-    with unsealed():
+    with unsealed(), recording():  # it is part of Oddsmith, and no file of the user's
         return saved.load(SHIPPED)
 
 
@@ -32,18 +33,18 @@ def read_network(name: str, file: saved.Saved, game: Game) -> tuple[Callable[[],
     same = header["family"] == game.family and header["actions"] == list(game.actions)
     if not same or sense_for(game, shape.afterstates)[1][1] != shape.widths[0]:
         raise InputError(f"{name} was made for another game ({header['game']}). Train it on {game.name}.")
-    return lambda: new_network(game, shape, file.arrays["weights"]), Rewards(**header["rewards"])
+    return partial(new_network, game, shape, file.arrays["weights"]), Rewards(**header["rewards"])
 
 
 def network(name: str, file: saved.Saved, game: Game) -> Entrant:
     make, rewards = read_network(name, file, game)
+    return Entrant(name, make, effort=EFFORT, values=partial(_values, game, make, rewards))
 
-    def values(state: State) -> Array:
-        net = make()
-        net.rank(game.engine, state, net.weights)
-        return net.values + rewards.standing(game.engine, state, game.engine.mover(state), game.seats)
 
-    return Entrant(name, make, effort=EFFORT, values=values)
+def _values(game: Game, make: Callable[[], Network], rewards: Rewards, state: State) -> Array:
+    net = make()
+    net.rank(game.engine, state, net.weights)
+    return net.values + rewards.standing(game.engine, state, game.engine.mover(state), game.seats)
 
 
 def expert(text: str, given: dict[str, Any], game: Game, load: Callable[[str, Game], Entrant]) -> Entrant:
@@ -51,9 +52,13 @@ def expert(text: str, given: dict[str, Any], game: Game, load: Callable[[str, Ga
     file = shipped() if settings.network == "network" else saved.load(settings.network)
     (make, rewards), others = read_network(settings.network, file, game), load(settings.opponents, game)
     plain_policy(others, "expert")
-    return Entrant(
-        text, lambda: new_lookahead(game, settings, make(), rewards, others.make()), effort=settings.samples * 10
-    )
+    return Entrant(text, partial(_lookahead, game, settings, make, rewards, others), effort=settings.samples * 10)
+
+
+def _lookahead(
+    game: Game, settings: LookaheadSettings, make: Callable[[], Network], rewards: Rewards, others: Entrant
+) -> Policy:
+    return new_lookahead(game, settings, make(), rewards, others.make())
 
 
 def plain_policy(entrant: Entrant, user: str) -> Policy:

@@ -1,13 +1,14 @@
 """The search methods as players."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from oddsmith.core.compiling.kernels import is_compiled
 from oddsmith.core.errors import InputError
-from oddsmith.core.protocol import Array, Game
+from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.methods.flat_mc import FlatSearch, FlatSettings, new_flat_search
 from oddsmith.methods.lookahead import Lookahead
 from oddsmith.methods.mcts import SearchSettings, TreeSearch, new_search
@@ -30,7 +31,11 @@ def searcher(text: str, name: str, given: dict[str, Any], game: Game, load: Call
         raise InputError(f"{name} cannot roll out with {settings.rollout}. Use a fixed or a trained player.")
     build(game, settings, rollout.make())  # refuses what is too large
     effort = (getattr(settings, "playouts", 0) or 0) * len(game.actions) or settings.simulations
-    return Entrant(text, lambda: build(game, settings, rollout.make()), effort=effort * rollout.effort)
+    return Entrant(text, partial(_search, build, game, settings, rollout), effort=effort * rollout.effort)
+
+
+def _search(build: Callable[..., Policy], game: Game, settings: Any, rollout: Entrant) -> Policy:
+    return build(game, settings, rollout.make())
 
 
 def evidence(policy: Any) -> tuple[Array, Array] | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from oddsmith.core.contract.breaches import ENDLESS_CHANCE, MAX_CHANCE_EVENTS, refuse
 from oddsmith.core.protocol import CHANCE, NOBODY, Game, State
 from oddsmith.core.rng import stream
 from oddsmith.core.rounds import Round
@@ -40,7 +41,7 @@ class Table:
         self.seats: list[Any] = [entrant and entrant.make() for entrant in entrants]
         self.guests = [seat for seat in self.seats if isinstance(seat, Guest)]
         self.bets = [1.0] * game.seats
-        self._told = 0
+        self._told = self._decisions = 0
 
     def copy(self) -> "Table":
         """Users' players are copied with what they remember; policies remember nothing."""
@@ -50,7 +51,7 @@ class Table:
     def begin(self, stakes: Mapping[int, float] | None = None) -> None:
         """Take bets, or the `stakes` given by seat, then deal until someone must decide."""
         self.round = self.game.begin(self.states, self.narrate)
-        self._told = 0
+        self._told = self._decisions = 0
         for place, seat in enumerate(self.seats):
             if isinstance(seat, Guest):
                 if self.round.fresh:
@@ -76,6 +77,9 @@ class Table:
         return int(seat.choose(self.game.engine, state, self.choices))
 
     def act(self, action: int) -> None:
+        self._decisions += 1
+        if self._decisions > self.game.max_decisions:
+            self.game.engine.check_length(self.round.state, self._decisions)
         self.round.act(action)
         self._advance()
 
@@ -87,7 +91,11 @@ class Table:
         return [bet * self.game.engine.payoff(self.round.state, seat) for seat, bet in enumerate(self.bets)]
 
     def _advance(self) -> None:
+        events = 0
         while self.round.mover == CHANCE:
+            events += 1
+            if events > MAX_CHANCE_EVENTS:
+                refuse(self.game.engine, ENDLESS_CHANCE, self.round.state, MAX_CHANCE_EVENTS)
             self.round.resolve(self.game.engine.sample(self.round.state, self.luck))
         for guest in self.guests:
             for card in self.round.shown[self._told :] if guest.counts else ():

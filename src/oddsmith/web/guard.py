@@ -1,7 +1,10 @@
 """What every request passes: only our own host and origin, a limit on its size, and no way to a file."""
 
 from collections.abc import Collection
+from contextlib import suppress
+from ipaddress import ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
@@ -18,17 +21,33 @@ _HEADERS = {
 }
 
 
+def host_name(typed: str) -> str | None:
+    """Of `box`, `box:8000`, `http://box/`, `[::1]:8000` or `::1`. An address comes in its one usual spelling."""
+    with suppress(ValueError):
+        return str(ip_address(typed))
+    try:
+        parts = urlsplit(typed if "//" in typed else f"//{typed}")
+        _ = parts.port  # it refuses one that is no number
+    except ValueError:
+        return None
+    if parts.hostname is None or "@" in parts.netloc:
+        return None
+    with suppress(ValueError):
+        return str(ip_address(parts.hostname))
+    return parts.hostname
+
+
 class Guard:
     def __init__(self, app: Any, hosts: Collection[str]) -> None:
-        self.app, self.hosts = app, {*LOOPBACK, *map(str.lower, hosts)}
+        self.app, self.hosts = app, {name for host in (*LOOPBACK, *hosts) if (name := host_name(host))}
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
-        name = host.rpartition(":")[0] if host.rpartition(":")[2].isdigit() else host
-        if name not in self.hosts or headers.get("origin", f"http://{host}").lower().partition("://")[2] != host:
+        origin = headers.get("origin", f"http://{host}").lower().partition("://")[2]
+        if "/" in host or host_name(host) not in self.hosts or origin != host:
             refusal = "This server answers only its own page. Start it with --allow-host to use another name."
             return await JSONResponse({"detail": refusal}, 403)(scope, receive, send)
 

@@ -1,6 +1,7 @@
 """Putting the app together, and serving it."""
 
 import gc
+import mimetypes
 import socket
 import sys
 from collections.abc import AsyncIterator, Sequence
@@ -18,18 +19,25 @@ from oddsmith import __version__
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.storage.files import is_file
+from oddsmith.players.paths import split_path
 from oddsmith.web import strategy
-from oddsmith.web.guard import Guard
+from oddsmith.web.guard import Guard, host_name
 from oddsmith.web.jobs import Jobs
 from oddsmith.web.models import Catalogue, MoveIn, Problem, TableIn
 from oddsmith.web.tables import Tables
+
+_FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
 
 
 def create_app(players: Sequence[str] = (), hosts: Sequence[str] = ()) -> FastAPI:
     """`players` are the user's own, which only the command line may name."""
     own = {Path(player).name: player for player in players}
-    if missing := [player for player in players if not (is_file(player) or is_file(player.partition(":")[0]))]:
+    if missing := [player for player in players if not is_file(split_path(player)[0])]:
         raise InputError(f"There is no file for the player {quoted(missing[0], 200)}. Check the path.")
+    if unreadable := [host for host in hosts if host and not host_name(host)]:
+        raise InputError(f"{quoted(unreadable[0])} is no host. Write it like box or box:8000.")
+    for suffix, kind in _FILE_TYPES.items():  # Windows's registry may say otherwise, and a browser then runs no script
+        mimetypes.add_type(kind, suffix)
     jobs = Jobs()
 
     @asynccontextmanager

@@ -44,7 +44,7 @@ def _count(request: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def main(kind: str, folder: Path) -> None:
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    threading.Thread(target=_end_with_the_server, args=[_take_over_stdin()], daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(15)
     saved.CHECKPOINT_SECONDS = 0.5  # checkpoints are also how the page watches
@@ -57,8 +57,15 @@ def main(kind: str, folder: Path) -> None:
     write_atomically(folder / "report.json", json.dumps(plain(report)))
 
 
-def _end_with_the_server() -> None:
-    os.read(0, 1)
+def _take_over_stdin() -> int:
+    """On Windows, loading a library such as SciPy touches stdin, and waits for any thread that is reading it."""
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return pipe
+
+
+def _end_with_the_server(pipe: int) -> None:
+    os.read(pipe, 1)
     os._exit(1)
 
 

@@ -1,9 +1,7 @@
 """`compare`: train every method that suits a game, score each beside the other players, and rank them."""
 
-import tempfile
 import time
 from dataclasses import dataclass
-from pathlib import Path
 
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError
@@ -11,7 +9,7 @@ from oddsmith.core.executor import Executor
 from oddsmith.core.extras import missing_extra
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.rng import choose_seed
-from oddsmith.core.storage.files import PathLike, free_name
+from oddsmith.core.storage.files import PathLike
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.players.games import GameLike, load_game
@@ -23,7 +21,7 @@ from oddsmith.workbench.ranking.league import Meeting, league
 from oddsmith.workbench.ranking.standings import Standing
 from oddsmith.workbench.reports.comparison import comparison_report
 from oddsmith.workbench.reports.document import command_line
-from oddsmith.workbench.reports.saving import check_report, save_report
+from oddsmith.workbench.reports.saving import check_report, save_new_report, save_report
 from oddsmith.workbench.results import GameResult, about
 from oddsmith.workbench.training import new_run, parse_budget, training_result
 
@@ -59,7 +57,7 @@ def compare(
     """
     budget, seed, executor = parse_budget(n, seconds), choose_seed(seed), Executor(threads)
     table = load_game(game, deck, shoe, seen, seed)
-    path = _default_report() if out is None else check_report(out, force)
+    path = None if out is None else check_report(out, force)
     if any(map(counts_cards, players)):
         raise InputError("compare ranks play off the top, where there is nothing to count. Use simulate or count.")
     learned = learning_game(table)
@@ -96,13 +94,9 @@ def compare(
     options = {"deck": deck, "shoe": shoe, "seen": seen, "n": budget, "seconds": seconds, "seed": seed}
     options |= {"games": games} if in_league else {}
     command = command_line("compare", table.name if game is table else game, *players, **options)
-    save_report(comparison_report(table, rows, meetings, trainings, command), path)
+    report = comparison_report(table, rows, meetings, trainings, command)
+    if path is None:
+        path = save_new_report(report)
+    else:
+        save_report(report, path)
     return Comparison(**about(table), seed=seed, rows=rows, meetings=meetings, report=str(path))
-
-
-def _default_report() -> Path:
-    try:
-        return check_report(free_name("oddsmith-report", ".html"), force=False)
-    except InputError:
-        progress.note("This folder cannot be written, so the report goes to a temporary one. --out chooses another.")
-        return Path(tempfile.mkdtemp(prefix="oddsmith-"), "oddsmith-report.html")

@@ -1,5 +1,6 @@
 """`count`: what a count system wins and risks in one game."""
 
+import inspect
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from oddsmith.core.parsing import parse_count
 from oddsmith.core.protocol import Array
 from oddsmith.core.stats import Z95
 from oddsmith.core.storage.files import PathLike
+from oddsmith.core.storage.fingerprint import recording
 from oddsmith.games.blackjack.counting import betting
 from oddsmith.games.blackjack.counting.indices import Index
 from oddsmith.games.blackjack.counting.systems import COUNTS
@@ -76,6 +78,7 @@ class CountResult(GameResult):
     report: str | None
 
 
+@recording()
 def count(
     game: GameLike,
     *,
@@ -176,7 +179,7 @@ def count(
 
 def _command(options: dict[str, Any]) -> str:
     """It names only what differs from the defaults and bears on the result."""
-    usual = {name: str(value) for name, value in (count.__kwdefaults__ or {}).items()}
+    usual = {name: str(value) for name, value in inspect.unwrap(count).__kwdefaults__.items()}
     aside = ("out", "force", "checkpoint", "resume", "threads", "cluster", "insurance")
     changed = {name: options[name] for name in usual if name not in aside and str(options[name]) != usual[name]}
     return command_line("count", options["game"], **changed, no_insurance=not options["insurance"])

@@ -11,7 +11,7 @@ from oddsmith.core.parsing import parse_count, parse_range
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.stats import Z95
 from oddsmith.core.storage import records, saved
-from oddsmith.core.storage.files import PathLike
+from oddsmith.core.storage.files import PathLike, remove
 from oddsmith.games.blackjack.counting.betting import Stakes, usual_chip
 from oddsmith.games.blackjack.counting.indices import Index
 from oddsmith.games.blackjack.counting.systems import HIGHEST, MAX_TAG
@@ -110,7 +110,7 @@ def evolve_count(
         interval = 2e6 * max(ratio, error / Z95) * error
         scores.append({"system": name, "indices": len(plan.indices), "score": 1e6 * ratio**2, "ci95": interval})
     if checkpoint:
-        checkpoint.unlink(missing_ok=True)
+        remove(checkpoint)
     paths: dict[str, Any] = {
         "out": None if out is None else str(out),
         "report": None if report is None else str(report),

@@ -11,6 +11,7 @@ from oddsmith.core.executor import Executor
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.policies import Lookup, Uniform
 from oddsmith.core.storage.files import PathLike
+from oddsmith.core.storage.fingerprint import recording
 from oddsmith.games.blackjack.charts import Chart, chart_of
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.exact.mistakes import Mistake, compare_strategies
@@ -53,6 +54,7 @@ class Grade(GameResult):
         return self._find_mistakes()
 
 
+@recording()
 def grade(
     game: GameLike,
     player: PlayerLike,

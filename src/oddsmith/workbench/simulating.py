@@ -11,6 +11,7 @@ from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Game
 from oddsmith.core.stats import Tally
 from oddsmith.core.storage.files import PathLike
+from oddsmith.core.storage.fingerprint import recording
 from oddsmith.games.blackjack.counting.counter import Counter
 from oddsmith.games.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation
 from oddsmith.games.blackjack.decks import Cards
@@ -50,6 +51,7 @@ class Simulation(GameResult):
     players: list[SeatResult]
 
 
+@recording()
 def simulate(
     game: GameLike,
     *players: PlayerLike,

@@ -1,13 +1,12 @@
 """`study`: run a file's grid of cells, and write a table, a page and a PDF."""
 
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.extras import missing_extra
-from oddsmith.core.storage import records
 from oddsmith.core.storage.files import PathLike, check_writable, is_file, make_folder, write_atomically
 from oddsmith.core.storage.sheets import csv_text
 from oddsmith.workbench.reports.document import command_line
@@ -16,6 +15,7 @@ from oddsmith.workbench.reports.studies import study_report
 from oddsmith.workbench.results import Result
 from oddsmith.workbench.sampling.cluster import executor_on
 from oddsmith.workbench.studies.files import Cell, parse_study
+from oddsmith.workbench.studies.keeping import Shelf
 from oddsmith.workbench.studies.measuring import Job, Outcome, measure
 from oddsmith.workbench.studies.rows import Row, rows_of
 
@@ -46,7 +46,9 @@ def study(
     if out is None and not dry_run:
         raise InputError("A study needs a folder for its results. Give it with --out.")
     folder, cells = Path(out or "", "cells"), {cell.key: cell for part in plan.parts for cell in part.cells}
-    outcomes = {key: _load(path) for key in cells if out and not force and is_file(path := folder / f"{key}.json")}
+    shelf, outcomes = Shelf(folder), dict[str, Outcome]()
+    if out and not force:
+        outcomes = {key: outcome for key, cell in cells.items() if (outcome := shelf.find(cell))}
     kept, paths = set(outcomes), {}
     if out is not None and not dry_run:
         paths = {kind: Path(out, name) for kind, name in _FILES.items()}
@@ -57,7 +59,7 @@ def study(
             check_writable(path, force or folder.is_dir())  # an earlier run's are ours to replace
         make_folder(folder, "*.json", force=True)
         with executor:
-            outcomes |= _run([cell for key, cell in cells.items() if key not in kept], folder, executor)
+            outcomes |= _run([cell for key, cell in cells.items() if key not in kept], shelf, executor)
 
     parts = [rows_of(part, outcomes, kept) for part in plan.parts]
     rows = [row for part in parts for row in part]
@@ -69,23 +71,18 @@ def study(
     return Study(title=plan.title, rows=rows, **{kind: str(path) for kind, path in paths.items()})
 
 
-def _run(cells: list[Cell], folder: Path, executor: Executor) -> dict[str, Outcome]:
+def _run(cells: list[Cell], shelf: Shelf, executor: Executor) -> dict[str, Outcome]:
     if any(".py:" in text for cell in cells for text in (cell.game, cell.player, cell.against or "")):
         executor = executor.one_at_a_time()
-    jobs = (Job.of(cell, None if executor.remote else folder / f"{cell.key}.checkpoint") for cell in cells)
+    jobs = (Job.of(cell, None if executor.remote else shelf.folder / f"{cell.key}.checkpoint") for cell in cells)
     outcomes = {}
     with progress.task("Running the cells", len(cells)) as reached:
-        for cell, outcome in zip(cells, executor.map(measure, jobs), strict=True):
+        for cell, (outcome, fingerprint) in zip(cells, executor.map(measure, jobs), strict=True):
             outcomes[cell.key] = outcome
             if not outcome.error:
-                records.save(folder / f"{cell.key}.json", "cell", {"cell": asdict(cell), "outcome": asdict(outcome)})
+                shelf.keep(cell, outcome, fingerprint)
             reached(len(outcomes))
     return outcomes
-
-
-def _load(path: Path) -> Outcome:
-    with records.reading(path):
-        return Outcome(**records.load(path, "cell")["outcome"])
 
 
 def _tidy(rows: list[Row]) -> str:

@@ -11,7 +11,8 @@ from oddsmith.core.parsing import check_seconds, parse_count
 from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage import saved
-from oddsmith.core.storage.files import PathLike, check_writable, is_file
+from oddsmith.core.storage.files import PathLike, check_writable, is_file, remove
+from oddsmith.core.storage.fingerprint import recording
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.players.entrant import Entrant
@@ -19,7 +20,7 @@ from oddsmith.players.games import GameLike, load_game
 from oddsmith.players.methods import load_method
 from oddsmith.players.trained import learning_game
 from oddsmith.workbench.grading import Grade
-from oddsmith.workbench.learning.runs import Point, Run
+from oddsmith.workbench.learning.runs import Point, Run, read_checkpoint
 from oddsmith.workbench.learning.scoring import score
 from oddsmith.workbench.reports.document import command_line
 from oddsmith.workbench.reports.saving import check_report, save_report
@@ -53,6 +54,7 @@ class Training(GameResult):
         return self._grade.to_dict() | super().to_dict()
 
 
+@recording()
 def train(
     game: GameLike,
     method: str,
@@ -76,7 +78,7 @@ def train(
     if report is not None:
         check_report(report, force)
     checkpoint, source = prepare_checkpoint(out, resume, force)
-    earlier = saved.load(source) if source else None
+    earlier = read_checkpoint(source) if source else None
     seed = choose_seed(earlier.header.get("seed") if earlier and seed is None else seed)
     table = load_game(game, deck, shoe, seen, seed)
     run = new_run(table, method, seed, executor)
@@ -87,7 +89,7 @@ def train(
         stopped = run.go(budget, seconds, checkpoint)
     if out is not None and checkpoint:
         saved.save(out, run.snapshot(slim))
-        checkpoint.unlink(missing_ok=True)
+        remove(checkpoint)
     result = training_result(table, run, stopped, Executor(threads), out, resumed_from)
     if report is not None:
         from oddsmith.workbench.reports.comparison import training_report  # plots are slow to import

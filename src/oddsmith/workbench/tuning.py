@@ -12,13 +12,14 @@ from oddsmith.core.extras import require_extra
 from oddsmith.core.parsing import parse_count, parse_spec
 from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed, stream
-from oddsmith.core.storage import records, saved
+from oddsmith.core.storage import fingerprint, records, saved
 from oddsmith.core.storage.files import PathLike, is_file, make_folder
 from oddsmith.games.blackjack.decks import Cards
 from oddsmith.games.blackjack.shoes import Counts
 from oddsmith.players.catalogue import PLAYER_SETTINGS
 from oddsmith.players.games import GameLike, load_game
 from oddsmith.players.methods import load_method
+from oddsmith.players.paths import note_settings
 from oddsmith.players.trained import identity, learning_game
 from oddsmith.workbench.learning.spaces import parse_space, suggest
 from oddsmith.workbench.learning.trials import Attempt, Trial
@@ -44,6 +45,7 @@ class Tuning(GameResult):
     report: str
 
 
+@fingerprint.recording()
 def tune(
     game: GameLike,
     method: str,
@@ -72,14 +74,18 @@ def tune(
     if wanted > MAX_TRIALS:
         raise InputError(f"{wanted:,} trials are over the limit of {MAX_TRIALS:,}. Ask for fewer.")
     path = Path(out) / "trials.json"
-    earlier = records.load(path, "search") if is_file(path) and (resume or not force) else None
+    with fingerprint.recording():  # a search does not depend on its own record
+        earlier = records.load(path, "search") if is_file(path) and (resume or not force) else None
     seed = choose_seed(earlier.get("seed") if earlier and seed is None else seed)
     table = load_game(game, deck, shoe, seen, seed)
     searched = _space(method, table, space)
     header = {**identity(table), "method": method, "space": searched, "n": budget, "seconds": seconds, "seed": seed}
-    if earlier:
-        saved.check_same(path, earlier, header)
+    note_settings(method)
+    note_settings(f"space:{_typed(searched)}")
     with records.reading(path):
+        if earlier:
+            saved.check_same(path, earlier, header)
+            fingerprint.current().check_same(path, earlier.get("files"))
         done = [Trial(**trial) for trial in earlier["trials"]] if earlier else []
     parsed, resumed_from = parse_space(searched), len(done)
     report = make_folder(out, "report.html", force=True) / "report.html"
@@ -92,7 +98,7 @@ def tune(
             attempt = Attempt(table, method, budget, seconds, 0.5, folder)
             for trial in _trials(runner, attempt, parsed, done, wanted, seed):
                 done.append(trial)
-                records.save(path, "search", header | {"trials": plain(done)})
+                records.save(path, "search", header | {"files": fingerprint.current().record(), "trials": plain(done)})
                 reached(len(done))
         if not (scored := [trial for trial in done if trial.score is not None]):
             raise InputError(f"Every trial failed. The last said: {done[-1].error}")
@@ -103,8 +109,7 @@ def tune(
 
     found: dict[str, Any] = {"best": best, "defaults": defaults, "trials": done, "resumed_from": resumed_from}
     result = Tuning(**about(table), **found, space=searched, seed=seed, report=str(report))
-    typed = ",".join(f"{key}={values}" for key, values in searched.items()) if space else None
-    options = {"trials": wanted, "space": typed, "n": budget, "seconds": seconds}
+    options = {"trials": wanted, "space": _typed(searched) if space else None, "n": budget, "seconds": seconds}
     command = command_line("tune", game, method, **options, deck=deck, shoe=shoe, seen=seen, seed=seed, out=out)
     save_report(tuning_report(table, result, parsed, command), report)
     return result
@@ -121,6 +126,10 @@ def _trials(
         yield from executor.map(
             attempt, [(suggest(space, history, _seed(seed, 0, at)), _seed(seed, 1, at)) for at in numbers]
         )
+
+
+def _typed(space: Mapping[str, str]) -> str:
+    return ",".join(f"{key}={values}" for key, values in space.items())
 
 
 def _seed(seed: int, *path: int) -> int:

@@ -9,14 +9,20 @@ import os
 import re
 import shutil
 import sys
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import numba
+import platformdirs
+from llvmlite import binding
+
+from oddsmith.core.compiling.internals import TAKES_SHORTCUTS
 
 PACKAGE = Path(__file__).parents[2]
+SEAL = "checksum"
 FOLDERS_KEPT = 300
 _IMPORT = re.compile(rb"^\s*(?:from|import) (oddsmith[\w.]*)(?: import (\([^)]*\)|.*))?", re.MULTILINE)
 
@@ -30,11 +36,11 @@ def folder_for(modules: Iterable[str]) -> Path | None:
     while waiting:
         reached |= waiting
         waiting = {name for module in waiting for name in _imports(module)} - reached
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    digest = hashlib.sha256(_toolchain().encode())
     for name in sorted(reached):
         digest.update(name.encode() + _source(name))
     try:
-        folder = _root() / digest.hexdigest()[:20]
+        folder = root() / digest.hexdigest()[:20]
         if not folder.exists():
             folder.mkdir(parents=True, exist_ok=True)
             _prune(folder.parent)
@@ -44,9 +50,42 @@ def folder_for(modules: Iterable[str]) -> Path | None:
     return folder
 
 
-def _root() -> Path:
-    parent = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return Path(parent) / "oddsmith"
+def root() -> Path:
+    if parent := os.environ.get("NUMBA_CACHE_DIR"):
+        return Path(parent) / "oddsmith"
+    return platformdirs.user_cache_path("oddsmith", appauthor=False)
+
+
+def seal(folder: Path) -> None:
+    """Record what one kernel's folder holds, once Numba has finished writing to it."""
+    with suppress(OSError):
+        (folder / SEAL).write_bytes(_checksum(folder))
+
+
+def clear_if_damaged(folder: Path) -> bool:
+    """Returns whether the folder is now safe to use. Numba would run whatever it found there."""
+    with suppress(OSError):
+        if (folder / SEAL).read_bytes() == _checksum(folder):
+            return True
+    shutil.rmtree(folder, ignore_errors=True)
+    return not folder.exists()
+
+
+def _checksum(folder: Path) -> bytes:
+    total = 0
+    for path in sorted(folder.rglob("*.nb[ic]")):
+        total = zlib.crc32(path.read_bytes(), total)
+    return str(total).encode()
+
+
+@cache
+def _toolchain() -> str:
+    """All but our source that shapes the machine code. Unlike machines may share a home folder."""
+    config = numba.config
+    processor = [config.CPU_NAME or binding.get_host_cpu_name(), config.CPU_FEATURES, config.ENABLE_AVX]
+    with suppress(RuntimeError):  # LLVM cannot list them on every system
+        processor.append(binding.get_host_cpu_features().flatten())
+    return f"{sys.version} {numba.__version__} {config.BOUNDSCHECK} {TAKES_SHORTCUTS} {processor}"
 
 
 def _prune(root: Path) -> None:

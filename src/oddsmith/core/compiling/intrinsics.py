@@ -6,9 +6,9 @@ from typing import Any, cast
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
+from oddsmith.core.compiling.internals import cgutils
 from oddsmith.core.compiling.kernels import INLINED
 
 # Numba checks a signed index for being negative, and makes a float of uint64 mixed with int64.
@@ -44,6 +44,16 @@ def _expect_false(_: Any, condition: Any) -> Any:
         return builder.call(expect, [args[0], bit(0)])
 
     return types.boolean(types.boolean), generate
+
+
+@intrinsic
+def trailing_zeros(_: Any, number: Any) -> Any:
+    """For compiled code only."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], ir.IntType(1)(0))
+
+    return number(number), generate
 
 
 @intrinsic

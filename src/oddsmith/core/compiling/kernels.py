@@ -14,22 +14,23 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
-from numba.core.types.containers import BaseTuple
-from numba.core.typing import templates
 from numba.extending import overload, register_jitable
 
-from oddsmith.core import progress
 from oddsmith.core.compiling import cache
-from oddsmith.core.compiling.shortcuts import CalleeCompiler, enable_caching
-from oddsmith.core.errors import InputError
+from oddsmith.core.compiling.dispatch import MachineCode
+from oddsmith.core.compiling.internals import TAKES_SHORTCUTS, BaseTuple, infer_getattr, make_overload_method_template
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_CALLEE = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": CalleeCompiler, "forceinline": False}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_CALLEE = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": False}
+if TAKES_SHORTCUTS:
+    from oddsmith.core.compiling.shortcuts import CalleeCompiler
+
+    _CALLEE["pipeline_class"] = CalleeCompiler
 INLINED = {**_CALLEE, "forceinline": True}
+_BOUNDS_CHECKED = {"boundscheck": True}  # for users' code, whose indices no test of ours has seen
 _NATIVE = (int, float, np.ndarray, np.generic)
 
 _classes: dict[tuple[str, tuple[str, ...]], type] = {}
@@ -63,8 +64,13 @@ def _wrap(function: Function, as_callee: dict[str, Any]) -> Function:
         runner = runners.get(shape)
         if runner is None:
             with _lock:
-                runner = runners.setdefault(shape, _runner(function, shape))
-        return runner(*args)
+                runner = runners[shape] = runners.get(shape) or _runner(function, shape)
+        try:
+            return runner(*args)
+        except Exception as error:
+            if isinstance(runner, MachineCode):
+                _explain(error, args)
+            raise
 
     overload(call, strict=False, jit_options=as_callee)(_signed_like(function, lambda *args: function))
     return cast(Function, call)
@@ -73,9 +79,9 @@ def _wrap(function: Function, as_callee: dict[str, Any]) -> Function:
 def compiled(cls: Class) -> Class:
     """Make each method of a NamedTuple a kernel, so that kernels can write `game.legal(state)`."""
     # Numba tells NamedTuples apart by name and fields alone, and would run the wrong one's code.
-    key = (cls.__name__, cast(Any, cls)._fields)
-    if _classes.setdefault(key, cls) is not cls:
-        raise InputError(f"Two compiled classes are named {cls.__name__}. Rename one.")
+    fields = cast(Any, cls)._fields
+    while _classes.setdefault((cls.__name__, fields), cls) is not cls:
+        cls.__name__ = f"{cls.__name__}_{len(_classes)}"
     for name, member in list(vars(cls).items()):
         if inspect.isfunction(member) and not name.startswith("_"):
             add_method(cls, name, kernel(member))
@@ -85,7 +91,7 @@ def compiled(cls: Class) -> Class:
 def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
     """Give a class a kernel as a method."""
     setattr(cls, name, method)
-    key = name + _parameters(method)
+    key = _method_key(name, method)
     if key in _method_keys:
         return
     _method_keys.add(key)
@@ -93,22 +99,41 @@ def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
     def body(self: Any, *args: Any) -> Any:
         return getattr(self.instance_class, name).__wrapped__
 
-    usual: Any = templates.make_overload_method_template(BaseTuple, key, _signed_like(method, body), "never")
+    usual: Any = make_overload_method_template(BaseTuple, key, _signed_like(method, body), "never")
 
     class Template(usual):
         """Numba would keep one method of a name for all tuples, though a user's may take other arguments than ours."""
 
         def resolve(self, record: Any, attribute: str) -> Any:
             found = getattr(getattr(record, "instance_class", None), name, None) if attribute == name else None
-            fits = inspect.isfunction(found) and name + _parameters(found) == key
+            fits = inspect.isfunction(found) and _method_key(name, found) == key
             return super().resolve(record, key) if fits else None
 
-    templates.infer_getattr(Template)
-    overload(body, strict=False, jit_options=INLINED)(body)
+    infer_getattr(Template)
+    overload(body, strict=False, jit_options=_options_for(method, INLINED))(body)
 
 
-def _parameters(method: Callable[..., Any]) -> str:
-    return str([one.replace(annotation=one.empty) for one in inspect.signature(method).parameters.values()])
+def _method_key(name: str, method: Callable[..., Any]) -> str:
+    """Methods with one key are typed and compiled alike."""
+    parameters = [one.replace(annotation=one.empty) for one in inspect.signature(method).parameters.values()]
+    return f"{name}{parameters}{_is_ours(method)}"
+
+
+def _is_ours(function: Callable[..., Any]) -> bool:
+    return function.__module__.startswith("oddsmith.")
+
+
+def _options_for(function: Callable[..., Any], usual: dict[str, Any]) -> dict[str, Any]:
+    return usual if _is_ours(function) else usual | _BOUNDS_CHECKED
+
+
+def _explain(error: Exception, args: tuple[Any, ...]) -> None:
+    """Compiled code can raise only fixed words. An argument with `_explain_failure` may raise better ones."""
+    for arg in args:
+        if hasattr(type(arg), "_explain_failure"):
+            arg._explain_failure(error)
+        elif isinstance(arg, tuple):
+            _explain(error, arg)
 
 
 def is_compiled(*args: Any) -> bool:
@@ -145,37 +170,13 @@ def _runner(function: Callable[..., Any], shape: tuple[Any, ...]) -> Callable[..
     classes = set(_flatten(shape))
     if numba.config.DISABLE_JIT or not all(map(_can_compile, classes)):
         return function
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     records = [cls for cls in classes if hasattr(cls, "_fields")]
     methods = [member for cls in records for member in vars(cls).values() if hasattr(member, "__wrapped__")]
     sources = [function, *records, *(method for method in methods if inspect.isfunction(method))]
     folder = cache.folder_for(source.__module__ for source in sources)
-    if folder is not None:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / _name_of(shape))
-        try:
-            enable_caching(dispatcher)
-        except RuntimeError:
-            pass  # the folder is not writable after all
-        finally:
-            numba.config.CACHE_DIR = usual
-    return cast(Callable[..., Any], dispatcher)
+    return MachineCode(function, _options_for(function, _OPTIONS), folder and folder / _name_of(function, shape))
 
 
-def _name_of(shape: tuple[Any, ...]) -> str:
+def _name_of(function: Callable[..., Any], shape: tuple[Any, ...]) -> str:
     """Two processes that add different signatures to one cache index can mix them up, so each shape has its own."""
-    return hashlib.sha256(repr(shape).encode()).hexdigest()[:12]
-
-
-class _CompileNotice(event.Listener):
-    said = False
-
-    def on_start(self, _: Any) -> None:
-        if not self.said:
-            self.said = True
-            progress.note("Compiling for this machine. Later runs start at once.")
-
-    def on_end(self, _: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileNotice())
+    return hashlib.sha256(f"{function.__module__}.{function.__qualname__}{shape}".encode()).hexdigest()[:12]

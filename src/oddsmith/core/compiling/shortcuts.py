@@ -1,4 +1,4 @@
-"""Two shortcuts through Numba's private steps. They are taken only with the release that they were tested on.
+"""Two shortcuts through Numba's private steps. Import it only if `internals.TAKES_SHORTCUTS`.
 
 A kernel that only other kernels call would be optimised and made machine code, and then both again in
 each caller, at every level. Its own code is never run, so we keep just what its callers link.
@@ -9,12 +9,9 @@ short command. Kernels call none of it, and the compiler imports it for itself.
 
 from typing import Any
 
-import numba
 from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-
-TESTED = numba.__version__.startswith("0.68.")
 
 
 class _NoMachineCode:
@@ -44,7 +41,7 @@ class _LinkedOnly(JITCodeLibrary):
 
 class CalleeCompiler(Compiler):
     def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
-        if library is None and TESTED:
+        if library is None:
             library = _LinkedOnly(_NoMachineCode(target.codegen()), "callee")
         super().__init__(typing, target, library, *rest)
 
@@ -56,7 +53,4 @@ class _QuickCache(FunctionCache):
 
 
 def enable_caching(dispatcher: Any) -> None:
-    if TESTED:
-        dispatcher._cache = _QuickCache(dispatcher.py_func)
-    else:
-        dispatcher.enable_caching()
+    dispatcher._cache = _QuickCache(dispatcher.py_func)

@@ -12,10 +12,9 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model
 
+from oddsmith.core.compiling.internals import AbstractTemplate, cgutils, infer_global
 from oddsmith.core.protocol import Array
 
 WIDTH = 32
@@ -104,13 +103,13 @@ def _emits(function: Any, result: Callable[..., Any]) -> Callable[[Callable[[_Em
     """Give a function its compiled form. `result` maps the types of its arguments to its own, if it applies."""
 
     def register(emit: Callable[[_Emitter], Any]) -> None:
-        class Typing(templates.AbstractTemplate):
+        class Typing(AbstractTemplate):
             key = function
 
             def generic(self, args: Any, keywords: Any) -> Any:
                 return (found := result(*args)) and found(*map(types.unliteral, args))
 
-        templates.infer_global(function)(Typing)
+        infer_global(function)(Typing)
         is_operator, anything = function.__module__ == "_operator", types.VarArg(types.Any)
         for kinds in [(_VectorType, types.Any), (types.Number, _VectorType)] if is_operator else [(anything,)]:
             lower_builtin(function, *kinds)(lambda *call: emit(_Emitter(*call)))

@@ -1,23 +1,27 @@
 """Reading what people save, and writing so that nothing is lost."""
 
-import codecs
 import difflib
 import os
 import re
 import secrets
+import shutil
 import sys
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.storage import fingerprint
 
 PathLike = str | os.PathLike[str]
 
 MAX_TEXT_BYTES = 2_000_000
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+BUSY_SECONDS = 3.0  # how long to wait for another program to close a file
 _folders: ContextVar[tuple[Path, ...] | None] = ContextVar("folders", default=None)
 writing = threading.RLock()  # held during a write, so that Ctrl-C can wait for its end
 
@@ -66,9 +70,10 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
         with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {quoted(path, 200)}: {_reason(error)}. {_nearby(path)}") from None
+        raise InputError(f"Cannot read {quoted(path, 200)}: {reason_of(error)}. {_nearby(path)}") from None
     if len(data) > limit:
         raise InputError(f"{path} is over the limit of {limit / 1e6:g} MB. Check that it is the right file.")
+    fingerprint.note("standard input" if path == "-" else Path(path), data)
     return data
 
 
@@ -77,22 +82,14 @@ def read_text(path: PathLike, limit: int = MAX_TEXT_BYTES) -> str:
 
 
 def decode(data: bytes, path: object) -> str:
-    """Text in UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends turned into newlines."""
-    encodings = ["utf-8-sig", "cp1252", "mac-roman"]
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return re.sub(r"\r+\n|[\r\x85\u2028]", "\n", text).rstrip("\x1a")
-    raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
+    """Text in one of ENCODINGS, with any line ends turned into newlines."""
+    import chardet  # slow to import
+
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
+        raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")
+    text = data.decode(encoding, errors="replace")
+    return re.sub(r"\r+\n|[\r\x85\u2028]", "\n", text).rstrip("\x1a")
 
 
 def check_writable(path: PathLike, force: bool) -> Path:
@@ -111,7 +108,7 @@ def check_writable(path: PathLike, force: bool) -> Path:
     except InputError:
         raise
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot write {quoted(path, 200)}: {_reason(error)}. Choose another path.") from None
+        raise InputError(f"Cannot write {quoted(path, 200)}: {reason_of(error)}. Choose another path.") from None
     return target
 
 
@@ -119,18 +116,46 @@ def write_atomically(path: PathLike, data: bytes | str) -> None:
     """The file holds its old content or the new, whatever happens."""
     target = Path(path).resolve()
     temporary = _beside(target)
-    with writing:
+    with writing, naming_failure(path):
         try:
             with temporary.open("xb") as file:
+                with suppress(OSError):  # there may be no earlier file, or no modes on this disk
+                    shutil.copymode(target, temporary)
                 file.write(data.encode() if isinstance(data, str) else data)
                 file.flush()
                 os.fsync(file.fileno())
-            temporary.replace(target)
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {_reason(error)}. Free space or choose another path.") from None
+            _when_free(lambda: temporary.replace(target))
         finally:
             with suppress(OSError):
                 temporary.unlink()
+
+
+@contextmanager
+def naming_failure(path: PathLike) -> Iterator[None]:
+    """For all that goes into writing `path`, such as a library's temporary files."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {reason_of(error)}. Free space or choose another path.") from None
+
+
+def remove(path: Path) -> None:
+    """For a file that has served its turn, and does no harm if it stays."""
+    with suppress(OSError):
+        _when_free(path.unlink)
+
+
+def _when_free(change: Callable[[], object]) -> None:
+    """Windows will not replace or delete a file while another program, such as the web server, is reading it."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            change()
+            return
+        except PermissionError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
 
 
 def make_folder(path: PathLike, results: str, force: bool) -> Path:
@@ -139,18 +164,40 @@ def make_folder(path: PathLike, results: str, force: bool) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot make the folder {quoted(path, 200)}: {_reason(error)}. Choose another.") from None
+        raise InputError(f"Cannot make the folder {quoted(path, 200)}: {reason_of(error)}. Choose another.") from None
     check_writable(next(folder.glob(results), folder / ".probe"), force)
     return folder
 
 
-def free_name(stem: str, suffix: str) -> Path:
-    """`stem.suffix` in the current folder, numbered if that is taken."""
-    path, number = Path(stem + suffix), 1
-    while path.exists():
-        number += 1
-        path = Path(f"{stem}-{number}{suffix}")
+def _claim_name(wanted: Path) -> Path:
+    """`wanted`, numbered if it is taken. It is made at once, empty, so that no other run can take it too."""
+    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in count(2))
+    path = wanted
+    with naming_failure(wanted):
+        while True:
+            try:
+                path.touch(exist_ok=False)
+                return path
+            except FileExistsError:
+                path = next(numbered)
+
+
+def write_to_new_file(wanted: Path, data: bytes | str) -> Path:
+    """Returns the name that it got."""
+    with writing:
+        path = _claim_name(wanted)
+        try:
+            write_atomically(path, data)
+        except InputError:
+            remove(path)
+            raise
     return path
+
+
+def shown_path(path: Path) -> str:
+    """From the current folder, if it lies below that."""
+    here = Path.cwd().resolve()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 def _beside(target: Path) -> Path:
@@ -166,5 +213,5 @@ def _nearby(path: PathLike) -> str:
     return f"Did you mean {near[0]}?" if near else "Check the path."
 
 
-def _reason(error: Exception) -> str:
+def reason_of(error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).lower()

@@ -17,7 +17,11 @@ def stamped(kind: str, content: dict[str, Any]) -> dict[str, Any]:
 
 
 def save(path: PathLike, kind: str, content: dict[str, Any]) -> None:
-    write_atomically(path, json.dumps(stamped(kind, content), indent=1) + "\n")
+    write_atomically(path, text_of(kind, content))
+
+
+def text_of(kind: str, content: dict[str, Any]) -> str:
+    return json.dumps(stamped(kind, content), indent=1) + "\n"
 
 
 def load(path: PathLike, kind: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from oddsmith.core.compiling.intrinsics import signed
 from oddsmith.core.compiling.kernels import compiled, kernel
+from oddsmith.core.errors import InputError
 from oddsmith.core.masks import any_of
 from oddsmith.core.protocol import NOBODY, Array, State
 from oddsmith.core.rng import Stream, below, uniform
@@ -17,6 +18,8 @@ from oddsmith.methods.dqn.network import Network
 from oddsmith.methods.rewards import Rewards
 
 NONE = -1
+MOST_IDLE_ROUNDS = 100_000
+NOTHING_TO_LEARN = f"The learner had no decision in {MOST_IDLE_ROUNDS:,} rounds. Check the game's mover."
 DECISION = np.dtype(
     [
         ("reward", "f4"),
@@ -47,6 +50,7 @@ class Lanes(NamedTuple):
     last: Array  # [lane, branch] the row of its last decision, or NONE
     opener: Array  # [lane, branch] the row that waits for its worth, or NONE
     before: Array  # [lane, branch, 2] its standing and episode at that decision
+    lengths: Array  # [lane] the round's decisions so far, of all seats
 
 
 @compiled
@@ -90,22 +94,29 @@ def collect(
     for _ in range(steps):
         for lane in range(len(lanes.states)):
             engine, state = engines[lanes.tables[lane]], lanes.states[lane]
+            finished = memory.counts[1]
             while True:
                 if lanes.last[lane, 0] < NONE:
                     _seat(engine, lanes, lane, draws, rng)
                 engine.advance(state, rng)
                 if engine.mover(state) == NOBODY:
                     _finish(engine, lanes, lane, memory, rewards)
-                elif lanes.players[lane, engine.mover(state)] != NONE:
-                    engine.apply(state, opponents.play_as(lanes.players[lane, engine.mover(state)], engine, state, rng))
-                else:
+                    if memory.counts[1] - finished > MOST_IDLE_ROUNDS:
+                        raise InputError(NOTHING_TO_LEARN)
+                    continue
+                lanes.lengths[lane] += 1
+                engine.check_length(state, lanes.lengths[lane])
+                player = lanes.players[lane, engine.mover(state)]
+                if player == NONE:
                     break
+                engine.apply(state, opponents.play_as(player, engine, state, rng))
             _decide(engine, lanes, lane, memory, net, rewards, epsilon, rng)
 
 
 @kernel
 def _seat(engine: Any, lanes: Lanes, lane: int, draws: Array, rng: Stream) -> None:
     engine.start(lanes.states[lane])
+    lanes.lengths[lane] = 0
     lanes.players[lane, :] = draws[below(rng, len(draws))]
     lanes.players[lane, below(rng, lanes.seats[lane])] = NONE
     for branch in range(lanes.last.shape[1]):

@@ -147,6 +147,7 @@ class DeepQ(Learner):
             last=rows,
             opener=rows.copy(),
             before=np.zeros((*rows.shape, 2)),
+            lengths=np.zeros(count, np.int64),
         )
         size = max(size, longest)
         self.memory = Memory(np.zeros(2, np.int64), self.game.new_states(size), np.zeros(size, DECISION))
@@ -205,4 +206,5 @@ class DeepQ(Learner):
         """The arrays that are changed in place."""
         weights = {"acting": self.net.weights, "frozen": self.frozen, "average": self.average, "pool": self.pool}
         lanes = {f"lane {name}": array for name, array in self.lanes._asdict().items()}
+        del lanes["lane lengths"]  # only a guard reads it, and it may start again from 0
         return {"rng": self.rng, **weights, **lanes, **self.memory._asdict()}

@@ -11,24 +11,29 @@ from typing import Any
 from oddsmith.core.errors import InputError, either, quoted
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.protocol import Game
-from oddsmith.players.entrant import Entrant
+from oddsmith.core.user_code.blame import blame
+from oddsmith.core.user_code.folders import take_back_names
+from oddsmith.core.user_code.loading import Reference, load_object, note_class
+from oddsmith.players.entrant import Entrant, Shared
 from oddsmith.players.games import require_blackjack
 from oddsmith.players.guests import classroom
 from oddsmith.players.guests.api import Limits, Player
-from oddsmith.players.guests.user_code import Reference, blame, load_object
 
 EFFORT = 500
 
 
 class Guest:
     def __init__(self, name: str, path: str, make: Any, game: Game) -> None:
-        self.name, self.path, self.game = name, path, game
+        self.name, self.path, self.make, self.game = name, path, make, game
         self.player = self._call(make, "while the player was made")
         if hasattr(self.player, "get_action"):
             self.player = classroom.Seated(self.player)
         self.bets = self._overrides("bet")
         self.counts = self._overrides("see")
         self.fixed = bool(getattr(self.player, "fixed", False))
+
+    def afresh(self) -> "Guest":
+        return Guest(self.name, self.path, self.make, self.game)
 
     def act(self, observation: Any, legal: list[int]) -> int:
         names = [self.game.actions[action] for action in legal]
@@ -67,6 +72,8 @@ class Guest:
                 return function(*args)
         except (Exception, SystemExit) as error:
             raise blame(self.path, error, when if isinstance(when, str) else f"on {when}") from error
+        finally:
+            take_back_names()
 
 
 def guest_from_file(text: str, reference: Reference, game: Game) -> Entrant:
@@ -85,10 +92,11 @@ def guest(player: Any, game: Game, name: str = "", path: str = "", settings: dic
     name = name or cls.__name__
     if not (hasattr(cls, "act") or hasattr(cls, "get_action")):
         raise InputError(f"{name} is not a player. Subclass oddsmith.Player and write act(observation, legal).")
+    note_class(cls)
     with suppress(TypeError, OSError):
         path = path or inspect.getfile(cls)
     args = []
     if hasattr(cls, "get_action"):
         args = [name, classroom.cards_of(require_blackjack(game, "A classroom player").shoe)]
-    make = partial(cls, *args, **(settings or {})) if player is cls else lambda: player
+    make = partial(cls, *args, **(settings or {})) if player is cls else Shared(player)
     return Entrant(name, partial(Guest, name, path or name, make, game), effort=EFFORT, is_guest=True)

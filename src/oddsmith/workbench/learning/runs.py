@@ -12,7 +12,7 @@ from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.protocol import Game
-from oddsmith.core.storage import saved
+from oddsmith.core.storage import fingerprint, saved
 from oddsmith.games.blackjack.charts import Chart, chart_of
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.players.entrant import Entrant
@@ -24,6 +24,11 @@ POINTS_PER_DECADE = 6
 Point = dict[str, float]
 
 
+def read_checkpoint(path: Path) -> saved.Saved:
+    with fingerprint.recording():  # a run does not depend on its own checkpoint
+        return saved.load(path)
+
+
 class Run:
     def __init__(
         self, game: Game, method: Method, seed: int, executor: Executor, score: Callable[[Entrant], Point]
@@ -31,6 +36,7 @@ class Run:
         self.game, self.method, self.seed, self.score = game, method, seed, score
         self.learner = method.learner_class(game, method.settings, seed)
         self.learner.executor = executor
+        self.fingerprint = fingerprint.current()
         self.curve: list[Point] = []
         self.seconds = 0.0  # spent learning since this process took the run up
         self.earlier_seconds = 0.0
@@ -57,7 +63,7 @@ class Run:
                 except KeyboardInterrupt:
                     if checkpoint:
                         checkpoints.save()
-                        progress.note(f"Saved at {learner.n:,} {learner.unit}. Add --resume to go on.")
+                        progress.note(f"Saved at {learner.n:,} {self._units}. Add --resume to go on.")
                     raise
         return str(reason)
 
@@ -79,6 +85,7 @@ class Run:
             "curve": self.curve,
             "chart": self._chart(),
             "oddsmith": __version__,
+            "files": self.fingerprint.record(),
             "slim": slim,
             **self.learner.facts(),
         }
@@ -92,8 +99,13 @@ class Run:
         for record in (now, before):
             record |= {f"setting {key}": value for key, value in record.pop("settings").items()}
         saved.check_same(path, before, now)
+        self.fingerprint.check_same(path, file.header.get("files"))
         self.learner.restore(file.arrays, file.header["n"])
         self.curve, self.earlier_seconds = file.header["curve"], file.header["seconds"]
+
+    @property
+    def _units(self) -> str:
+        return self.game.rounds_are if self.learner.unit == "rounds" else str(self.learner.unit)
 
     def _chart(self) -> Chart | None:
         if not isinstance(self.game, Blackjack):
@@ -109,7 +121,7 @@ class Run:
         if self.learner.finished:
             return str(self.learner.finished)
         if n is not None and self.learner.n >= n:
-            return f"it reached the budget of {n:,} {self.learner.unit}"
+            return f"it reached the budget of {n:,} {self._units}"
         if seconds is not None and self.seconds >= seconds:
             return f"it used the budget of {seconds:g} seconds"
         return None

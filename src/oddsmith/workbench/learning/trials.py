@@ -11,12 +11,12 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.protocol import Game
-from oddsmith.core.storage import saved
-from oddsmith.core.storage.files import is_file
+from oddsmith.core.storage.files import is_file, remove
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.lookup import load_player
 from oddsmith.players.methods import METHODS
 from oddsmith.players.trained import learning_game
+from oddsmith.workbench.learning.runs import read_checkpoint
 from oddsmith.workbench.learning.scoring import score
 from oddsmith.workbench.results import Result
 from oddsmith.workbench.training import new_run
@@ -54,10 +54,10 @@ def ready(
     run = new_run(game, method, seed, executor, reviewed=False)
     if checkpoint and is_file(checkpoint):
         with suppress(InputError):  # left by another search
-            run.resume(checkpoint, saved.load(checkpoint))
+            run.resume(checkpoint, read_checkpoint(checkpoint))
     run.go(None if seconds else n or run.learner.quick_budget, seconds and seconds - run.earlier_seconds, checkpoint)
     if checkpoint:
-        checkpoint.unlink(missing_ok=True)
+        remove(checkpoint)
     return run.entrant()
 
 

@@ -1,6 +1,7 @@
 """What a report is made of. All text is plain, and renderers escape it."""
 
 import shlex
+import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -70,4 +71,4 @@ def command_line(*words: Any, **options: Any) -> str:
         elif value is not None:
             text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
             parts += [flag, text]
-    return shlex.join(parts)
+    return subprocess.list2cmdline(parts) if sys.platform == "win32" else shlex.join(parts)

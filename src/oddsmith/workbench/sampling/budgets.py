@@ -20,8 +20,8 @@ def has_guests(entrants: Sequence[Entrant]) -> bool:
 
 def chunk_size(game: Game, entrants: Sequence[Entrant]) -> int:
     """A fraction of a second's work, and the same number of rounds from each seat."""
-    ours = type(game.engine).__module__.startswith("oddsmith.")  # compiling a user's game must change no result
-    return game.seats * max(1, int(min(100_000, 1e6 / _effort(game, entrants, ours))) // game.seats)
+    effort = _effort(game, entrants, fast=game.built_in)  # compiling a user's game must change no result
+    return game.seats * max(1, int(min(100_000, 1e6 / effort)) // game.seats)
 
 
 def default_rounds(game: Game, entrants: Sequence[Entrant]) -> int:

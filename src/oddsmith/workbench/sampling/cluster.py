@@ -1,30 +1,26 @@
 """The executor's chunks on Dask distributed. A lost worker's chunks are simply run again."""
 
-import hashlib
 import logging
-import pickle
-import sys
-import tempfile
 import threading
 import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from copy import copy
-from functools import cache, lru_cache
-from importlib import invalidate_caches
+from functools import lru_cache
 from itertools import islice
-from pathlib import Path
 from typing import Any, Self
 
-from oddsmith import __version__
-from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.errors import InputError, Interruption, quoted
 from oddsmith.core.executor import Chunk, Executor, Item, Result
 from oddsmith.core.extras import require_extra
-from oddsmith.players.guests.user_code import loaded_sources
+from oddsmith.core.storage import fingerprint
+from oddsmith.workbench.sampling import versions
+from oddsmith.workbench.sampling.parcels import pack, unpack
 
 PATIENCE = 4  # seconds, for a scheduler to answer and for a first worker
+RESTART_SECONDS = 10  # for a worker to come back, once all are lost
 TASK_SECONDS, MOST_CHUNKS = 0.4, 64
 # Dask's watch on itself would take a tenth of a core from local workers.
 _DASK = {
@@ -79,18 +75,17 @@ class ClusterExecutor(Executor):
         self._stack.close()
 
     def _check_workers(self) -> None:
-        def version() -> str | None:  # nested, so that it travels by value to a worker that lacks the package
-            try:
-                return str(__import__("oddsmith").__version__)
-            except ImportError:
-                return None
-
+        wanted = versions.here()
         try:
+            found = self.client.run_on_scheduler(eval, versions.ASK_PYTHON)
+            versions.check_python("The scheduler", found, wanted.python)
             self.client.wait_for_workers(1, timeout=PATIENCE)
         except TimeoutError:
             raise InputError(f"The scheduler has no workers. Start `dask worker {self.address}`.") from None
-        for worker, found in self.client.run(version).items():
-            _check_version(f"The worker at {worker}", found, __version__)
+        for worker, found in self.client.run(eval, versions.ASK_PYTHON, on_error="ignore").items():
+            versions.check_python(f"The worker at {worker}", found, wanted.python)
+        for worker, found in self.client.run(eval, versions.ASK_ODDSMITH, on_error="ignore").items():
+            versions.check_oddsmith(f"The worker at {worker}", found, wanted.oddsmith)
 
     def one_at_a_time(self) -> Executor:
         other = copy(self)
@@ -98,14 +93,25 @@ class ClusterExecutor(Executor):
         return other
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        from distributed import KilledWorker
+        from distributed.client import ClosedClientError, FutureCancelledError
+
+        try:
+            yield from self._map(work, items)
+        except (KilledWorker, FutureCancelledError, ClosedClientError, OSError) as error:
+            raise Interruption(f"The cluster was lost ({type(error).__name__}). Restart it and add --resume.") from None
+
+    def _map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         # A task, and not scattered data, so that the scheduler can make it again when a worker is lost.
-        packed = self.client.submit(bytes, _pack(work))
+        packed = self.client.submit(bytes, pack(work, [fingerprint.current()]))
         window, running = 3 * max(sum(self.client.nthreads().values()), 2), deque[Any]()
         waiting, size = iter(items), 1
         try:
             while True:
                 while len(running) < window and (batch := list(islice(waiting, size))):
-                    running.append(self.client.submit(_run, __version__, packed, _pack(batch), self.alone, pure=False))
+                    own = [item.fingerprint for item in batch if hasattr(item, "fingerprint")]
+                    task = (versions.here(), packed, pack(batch, own), self.alone)
+                    running.append(self.client.submit(_run, *task, pure=False))
                     alike = isinstance(batch[0], Chunk)
                 if not running:
                     return
@@ -118,55 +124,23 @@ class ClusterExecutor(Executor):
                 future.release()
 
     def _result(self, future: Any) -> Any:
-        from distributed import KilledWorker
-        from distributed.client import FutureCancelledError
-
-        try:
-            return future.result()
-        except (KilledWorker, FutureCancelledError, OSError) as error:
-            raise InputError(f"The cluster was lost ({type(error).__name__}). Restart it and add --resume.") from None
-
-
-def _check_version(worker: str, found: str | None, wanted: str) -> None:
-    if found != wanted:
-        has = f"Oddsmith {found}" if found else "no Oddsmith"
-        raise InputError(f"{worker} has {has}, and this job needs {wanted}. Install the same version there.")
+        """Dask itself would wait for ever for a new worker."""
+        last_worker_seen = time.monotonic()
+        while True:
+            with suppress(TimeoutError):
+                return future.result(timeout=1)
+            if self.client.nthreads():
+                last_worker_seen = time.monotonic()
+            elif time.monotonic() - last_worker_seen > RESTART_SECONDS:
+                raise Interruption(f"Every worker was lost. Start `dask worker {self.address}` and add --resume.")
 
 
-def _pack(thing: Any) -> bytes:
-    """With the source of users' files, which unpickling will import."""
-    import cloudpickle
-
-    return pickle.dumps((loaded_sources(), cloudpickle.dumps(thing)))
+_unpack_work = lru_cache(maxsize=4)(unpack)
 
 
-@cache
-def _inbox() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="oddsmith-")
-
-
-def _unpack(packed: bytes) -> Any:
-    sources, thing = pickle.loads(packed)
-    folder = Path(_inbox().name, hashlib.sha256(repr(sources).encode()).hexdigest()[:16])
-    with _alone if sources else nullcontext():
-        if sources and sys.path[0] != str(folder):
-            folder.mkdir(exist_ok=True)
-            for name, source in sources.items():
-                (folder / f"{name}.py").write_bytes(source)
-                held = getattr(sys.modules.get(name), "__file__", None)
-                if held and Path(held).read_bytes() != source:  # an earlier job's
-                    del sys.modules[name]
-            sys.path.insert(0, str(folder))
-            invalidate_caches()
-        return pickle.loads(thing)
-
-
-_unpack_work = lru_cache(maxsize=4)(_unpack)
-
-
-def _run(version: str, work: bytes, batch: bytes, alone: bool) -> tuple[list[Any], float]:
-    _check_version("A worker", __version__, version)
-    function, items = _unpack_work(work), _unpack(batch)
+def _run(wanted: versions.Versions, work: bytes, batch: bytes, alone: bool) -> tuple[list[Any], float]:
+    versions.check_worker(wanted)
     with _alone if alone else nullcontext():
+        function, items = _unpack_work(work), unpack(batch)
         started = time.perf_counter()
         return [function(item) for item in items], time.perf_counter() - started + 1e-6

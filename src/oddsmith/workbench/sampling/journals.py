@@ -3,7 +3,6 @@
 import dataclasses
 import time
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -11,12 +10,12 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from oddsmith.core import progress
-from oddsmith.core.errors import InputError
+from oddsmith.core.errors import InputError, Interruption
 from oddsmith.core.executor import Chunk, Executor
 from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed
-from oddsmith.core.storage import records, saved
-from oddsmith.core.storage.files import PathLike, check_writable, free_name, is_file
+from oddsmith.core.storage import fingerprint, records, saved
+from oddsmith.core.storage.files import PathLike, check_writable, is_file, remove, write_to_new_file
 from oddsmith.players.trained import identity
 
 Total = TypeVar("Total")
@@ -30,6 +29,8 @@ class Journal:
         self.path, self.header, self.optional = path, header or {}, optional
         self.sums: dict[str, Any] = self.header.pop("sums", {})  # by stage: chunks done, seconds and the total
         self.seconds = 0.0
+        self.resumed = self.owns_file = bool(self.sums)
+        self.fingerprint = fingerprint.current()
 
     def add_up(
         self,
@@ -42,6 +43,8 @@ class Journal:
     ) -> list[Total]:
         """Add each chunk's results to `totals`, in order. `label` also names this stage of the job."""
         done, seconds = 0, 0.0
+        if self.resumed:  # by now the players have been read too
+            self.fingerprint.check_same(self.path, self.header.get("files"))
         if label in self.sums:
             with records.reading(self.path):
                 done, seconds, kept = self.sums[label]
@@ -68,7 +71,7 @@ class Journal:
                         keep()
                         self._save()
                         saved_at = time.perf_counter()
-            except KeyboardInterrupt:
+            except (KeyboardInterrupt, Interruption):
                 keep()
                 if self._save():
                     progress.note(f"Saved to {self.path}. Add --resume to go on.")
@@ -81,7 +84,7 @@ class Journal:
     def _save(self) -> bool:
         try:
             if self.path:
-                records.save(self.path, KIND, self.header | {"sums": self.sums})
+                self._write(self.path, self.header | {"files": self.fingerprint.record(), "sums": self.sums})
         except InputError as error:
             if not self.optional:
                 raise
@@ -89,13 +92,19 @@ class Journal:
             self.path = None
         return self.path is not None
 
+    def _write(self, path: Path, content: dict[str, Any]) -> None:
+        """The name is settled at the first writing, since another run in this folder may have taken it."""
+        if self.owns_file:
+            records.save(path, KIND, content)
+        else:
+            self.path, self.owns_file = write_to_new_file(path, records.text_of(KIND, content)), True
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        if self.path and not failure:
-            with suppress(OSError):
-                self.path.unlink()
+        if self.path and self.owns_file and not failure:
+            remove(self.path)
 
 
 def open_journal(
@@ -106,9 +115,8 @@ def open_journal(
     load: Callable[[int], Game],
     fixed: dict[str, Any],
 ) -> tuple[Journal, Game, int]:
-    """With the game, which `load` makes from a seed, and that seed. Neither they nor `fixed` may change on resuming.
-
-    If `checkpoint` is True, the file is put in the current folder.
+    """With the game, which `load` makes from a seed, and that seed. Neither they, nor `fixed`, nor any file read
+    may change on resuming. If `checkpoint` is True, the file is put in the current folder.
     """
 
     def described(seed: int | None) -> tuple[dict[str, Any], Game, int]:
@@ -120,9 +128,12 @@ def open_journal(
         found = [Path(str(checkpoint))] if named else Path().glob(f"oddsmith-{job}*.checkpoint")
         for path in sorted(filter(is_file, found), key=lambda path: -path.stat().st_mtime):
             try:
-                earlier = records.load(path, KIND)
+                with fingerprint.recording():  # a checkpoint does not depend on itself
+                    earlier = records.load(path, KIND)
                 header, game, used = described(earlier.get("seed") if seed is None else seed)
                 saved.check_same(path, earlier, header)
+                with records.reading(path):
+                    fingerprint.current().check_same(path, earlier.get("files"))
                 return Journal(check_writable(path, force=True), earlier), game, used
             except InputError as error:
                 refusal = refusal or error
@@ -134,7 +145,7 @@ def open_journal(
     header, game, used = described(seed)
     if named:
         return Journal(check_writable(str(checkpoint), force=False), header), game, used
-    own = free_name(f"oddsmith-{job}", ".checkpoint") if checkpoint or resume else None
+    own = Path(f"oddsmith-{job}.checkpoint") if checkpoint or resume else None
     return Journal(own, header, optional=True), game, used
 
 

@@ -121,7 +121,10 @@ def _play(
         engine.start(state)
         stake = judge.on_start(engine, state)
         engine.advance(state, luck)
+        decisions = 0
         while engine.mover(state) != NOBODY:
+            decisions += 1
+            engine.check_length(state, decisions)
             action = policy.choose(engine, state, choices)
             total += judge.on_choice(engine, state, action)
             engine.apply(state, action)

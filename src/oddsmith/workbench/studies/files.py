@@ -22,6 +22,7 @@ from oddsmith.players.catalogue import settings_class
 from oddsmith.players.games import load_game, read_toml, require_blackjack
 from oddsmith.players.lookup import baselines, counts_cards, load_player
 from oddsmith.players.methods import METHODS, load_method
+from oddsmith.players.paths import located, note_settings, paths_in, split_path
 from oddsmith.players.trained import learning_game
 from oddsmith.workbench.learning.trials import with_settings
 
@@ -50,18 +51,18 @@ class Cell:
 
     def located(self, text: str) -> str:
         """With any file that it names found beside the study."""
-        file, colon, rest = text.partition(":")
-        return "+".join(paths) + colon + rest if (paths := self._files(file)) else text
+        return located(text, Path(self.folder))
 
-    def _files(self, names: str) -> list[str]:
-        readings = ([str(Path(self.folder, name)) for name in parts] for parts in ([names], names.split("+")))
-        return next((paths for paths in readings if all(map(is_file, paths))), [])
+    @cached_property
+    def named_files(self) -> list[Path]:
+        """Those of its game, its deck and its player. They may use others."""
+        names = (split_path(text)[0] for text in (self.game, self.deck or "", self.player))
+        return [path for name in names for path in paths_in(name, Path(self.folder)) if is_file(path)]
 
     @cached_property
     def key(self) -> str:
-        """It changes with anything that could change the result, the content of files included."""
-        named = (self._files(text.partition(":")[0]) for text in (self.game, self.deck or "", self.player))
-        contents = b"".join(Path(path).read_bytes() for paths in named for path in paths)
+        """The name of its saved result, which lists all else that it depends on."""
+        contents = b"".join(path.read_bytes() for path in self.named_files)
         return hashlib.sha256(
             json.dumps(asdict(self) | {"folder": ""}, sort_keys=True).encode() + contents
         ).hexdigest()[:16]
@@ -204,12 +205,12 @@ def _completed(where: str, cell: Cell, given: dict[str, Any], game: Any, players
                     f"{measure} does not suit {cell.player}. Use {'simulate' if measure == 'count' else 'count'}."
                 )
         with _at(where, "against"):
-            _check_player(cell.located(against), game)
+            check_player(cell.located(against), game)
         with _at(where, "methods" if cell.player in given.get("methods", ()) else "players"):
-            _check_player(cell.located(cell.player), game)
+            check_player(cell.located(cell.player), game)
         with _at(where, "settings"):
             if cell.settings:
-                _check_player(cell.name, game)
+                check_player(cell.located(cell.name), game)
     return replace(cell, measure=measure, against=against if game.seats > 1 else None)
 
 
@@ -217,11 +218,13 @@ def _name(player: str) -> str:
     return parse_spec(player.partition(":")[0]).name
 
 
-def _check_player(text: str, game: Any) -> None:
-    """Without making the costly ones."""
+def check_player(text: str, game: Any) -> None:
+    """It reads their files, but does not make the costly ones."""
     if (name := _name(text)) in METHODS:
         load_method(text, learning_game(game))
+        note_settings(text)
     elif record := settings_class(name):
         record.parse(name, parse_spec(text).settings)
+        note_settings(text)
     elif text not in baselines(game):
         load_player(text, game)

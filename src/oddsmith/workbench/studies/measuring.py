@@ -10,6 +10,7 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Chunk, Executor, chunks
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.stats import Moments
+from oddsmith.core.storage.fingerprint import Fingerprint, recording
 from oddsmith.games.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation
 from oddsmith.games.blackjack.exact.solver import solver_for
 from oddsmith.players.counters import CounterSettings, Plan, make_plan
@@ -23,7 +24,7 @@ from oddsmith.workbench.sampling.budgets import default_rounds
 from oddsmith.workbench.sampling.counted import counting_game, refine_ramp
 from oddsmith.workbench.sampling.journals import Journal
 from oddsmith.workbench.studies.deals import mean_over
-from oddsmith.workbench.studies.files import Cell
+from oddsmith.workbench.studies.files import Cell, check_player
 
 BATCHES = 40
 COUNTED_ROUNDS = 40_000_000
@@ -48,32 +49,47 @@ class Job:
     others: Entrant | None = None
     checkpoint: Path | None = None
     error: str | None = None
+    fingerprint: Fingerprint = field(default_factory=Fingerprint)
 
     @classmethod
     def of(cls, cell: Cell, checkpoint: Path | None) -> "Job":
         try:
-            game, text = cell.load_game(), cell.located(cell.name)
-            player: Entrant | Plan | None = None
-            if cell.measure == "count":
-                player = make_plan(counting_game(game), CounterSettings.parse("counter", parse_spec(text).settings))
-            elif text.partition(":")[0].lower() not in METHODS and cell.measure != "solve":
-                player = load_player(text, learning_game(game) if cell.measure == "grade" else game)
-            return cls(
-                cell, game, player, load_player(cell.located(cell.against), game) if cell.against else None, checkpoint
-            )
+            with recording() as fingerprint:
+                game = cell.load_game()
+                player = _player_of(cell, game)
+                others = _made_once(load_player(cell.located(cell.against), game)) if cell.against else None
+            return cls(cell, game, player, others, checkpoint, fingerprint=fingerprint)
         except Exception as error:
             return cls(cell, error=_worded(error))
 
 
-def measure(job: Job) -> Outcome:
+def _player_of(cell: Cell, game: Any) -> Entrant | Plan | None:
+    text = cell.located(cell.name)
+    if cell.measure == "count":
+        return make_plan(counting_game(game), CounterSettings.parse("counter", parse_spec(text).settings))
+    if text.partition(":")[0].lower() in METHODS or cell.measure == "solve":
+        check_player(text, game)
+        return None
+    return _made_once(load_player(text, learning_game(game) if cell.measure == "grade" else game))
+
+
+def _made_once(entrant: Entrant) -> Entrant:
+    """A user's player may read files as it is made, and a cluster must be sent those."""
+    if entrant.is_guest:
+        entrant.make()
+    return entrant
+
+
+def measure(job: Job) -> tuple[Outcome, Fingerprint]:
+    """With all that the outcome depends on."""
     started = time.perf_counter()
     try:
-        with progress.quietly():
+        with progress.quietly(), recording(job.fingerprint):
             outcome = Outcome(error=job.error) if job.error else _measure(job)
     except Exception as error:  # the other cells must go on
         outcome = Outcome(error=_worded(error))
     outcome.seconds = time.perf_counter() - started
-    return outcome
+    return outcome, job.fingerprint
 
 
 def _worded(error: Exception) -> str:
@@ -86,7 +102,8 @@ def _measure(job: Job) -> Outcome:
         return Outcome("ev", [solver_for(game).ev])
     if isinstance(job.player, Plan):
         return _score(job.player, cell.n or COUNTED_ROUNDS, cell.seed)
-    entrant = job.player or ready(game, cell.name, cell.train, None, cell.seed, Executor(1), job.checkpoint)
+    method = cell.located(cell.name)
+    entrant = job.player or ready(game, method, cell.train, None, cell.seed, Executor(1), job.checkpoint)
     if cell.measure == "grade":
         solver = solver_for(game)
         if fixed_strategy(solver, entrant.make()) is not None:

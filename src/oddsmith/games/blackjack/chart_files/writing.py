@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from oddsmith.core.errors import printable
-from oddsmith.core.storage.files import PathLike, write_atomically
+from oddsmith.core.storage.files import PathLike, naming_failure, write_atomically
 from oddsmith.core.storage.sheets import csv_text
 from oddsmith.games.blackjack.chart_views import COLOURS, legend
 from oddsmith.games.blackjack.charts import Chart
@@ -16,7 +16,8 @@ WIDE, HIGH, LEFT, TOP = 40, 20, 84, 62  # of a drawn cell, and the margins
 
 def save_chart(chart: Chart, path: PathLike, title: str) -> None:
     """The name's ending picks the form; any other gives CSV."""
-    write_atomically(path, chart_bytes(chart, Path(path).suffix.lower(), title))
+    with naming_failure(path):
+        write_atomically(path, chart_bytes(chart, Path(path).suffix.lower(), title))
 
 
 def chart_bytes(chart: Chart, suffix: str, title: str) -> bytes:

@@ -1,0 +1,75 @@
+"""One kernel as machine code, loaded from the cache where it can be. The cache never stops a kernel from running."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+
+from oddsmith.core import progress
+from oddsmith.core.compiling import cache
+from oddsmith.core.compiling.internals import TAKES_SHORTCUTS, event
+
+if TAKES_SHORTCUTS:
+    from oddsmith.core.compiling import shortcuts
+
+
+class MachineCode:
+    """`folder` is this kernel's alone, or None if its code is not to be kept."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any], folder: Path | None) -> None:
+        self.function, self.options = function, options
+        self.folder = folder if folder and cache.clear_if_damaged(folder) else None
+        self.dispatcher = self._new_dispatcher()
+        self.versions = 0  # of the machine code, one for each set of argument types met
+
+    def __call__(self, *args: Any) -> Any:
+        try:
+            return self.dispatcher(*args)
+        except OSError:  # no kernel touches a file, so this is the cache: it is full, or cannot be read
+            return self._call_without_cache(args)
+        finally:
+            if len(self.dispatcher.overloads) > self.versions:
+                self.versions = len(self.dispatcher.overloads)
+                if self.folder and self.dispatcher.stats.cache_misses:
+                    cache.seal(self.folder)
+
+    def _call_without_cache(self, args: tuple[Any, ...]) -> Any:
+        progress.note(f"Compiled code cannot be kept in {cache.root()}. Free space there for a quicker start.")
+        try:
+            return self.dispatcher(*args)  # if only the saving failed, the code is ready
+        except OSError:
+            self.folder = None
+            self.dispatcher = self._new_dispatcher()
+            return self.dispatcher(*args)
+
+    def _new_dispatcher(self) -> Any:
+        dispatcher = numba.njit(nogil=True, **self.options)(self.function)
+        if self.folder is None:
+            return dispatcher
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(self.folder)
+        try:
+            if TAKES_SHORTCUTS:
+                shortcuts.enable_caching(dispatcher)
+            else:
+                dispatcher.enable_caching()
+        except RuntimeError:
+            pass  # the folder is not writable after all
+        finally:
+            numba.config.CACHE_DIR = usual
+        return dispatcher
+
+
+class _CompileNotice(event.Listener):
+    said = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.said:
+            self.said = True
+            progress.note("Compiling for this machine. Later runs start at once.")
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

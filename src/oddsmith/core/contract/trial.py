@@ -1,0 +1,92 @@
+"""Playing a user's game briefly, at random, so that a mistake in it is named before any method meets it."""
+
+import copy
+import traceback
+from typing import Any, NamedTuple
+
+from oddsmith.core.compiling.kernels import compiled, kernel
+from oddsmith.core.contract.breaches import Breach, described
+from oddsmith.core.contract.checked import Checked, checked_engine
+from oddsmith.core.errors import InputError
+from oddsmith.core.masks import any_of
+from oddsmith.core.protocol import NOBODY, Engine, Game, State
+from oddsmith.core.rng import Stream, stream
+from oddsmith.core.user_code.blame import blame, place_of, users_frames
+
+ROUNDS, DECISIONS = 200, 3000  # whichever comes first
+
+
+def checked(game: Game) -> Game:
+    """The game with its guards on, once it has passed the trial. Built-in games are tested instead."""
+    if game.built_in or isinstance(game.engine, Checked):
+        return game
+    try:
+        _try(game, game.engine)
+    except InputError as error:
+        if game.compiled and not isinstance(error.__context__, Breach):
+            _try(game, _interpreted(game.engine))  # Python knows the line and the state, if it fails too
+        raise
+    guarded = copy.copy(game)
+    vars(guarded)["engine"] = checked_engine(game, game.engine)
+    return guarded
+
+
+def _try(game: Game, engine: Any) -> None:
+    state = game.new_states()[0]
+    try:
+        _play(checked_engine(game, engine), _Table() if game.table_size else _NoTable(), state, stream(0))
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        verb = _verb_in(error)
+        when = f"in {verb}, in the state {described(state)}"
+        if not users_frames(error):  # it was the verb's answer that would not do
+            raise blame(place_of(getattr(engine, verb, engine.start)), error, when) from error
+        raise blame(game.name, error, when) from error
+
+
+def _interpreted(engine: Any) -> Any:
+    """Only the very class that was compiled runs as machine code, so a subclass runs as Python."""
+    return type(type(engine).__name__, (type(engine),), {})(*engine)
+
+
+def _verb_in(error: BaseException) -> str:
+    """The last verb that was asked for."""
+    names = [frame.name for frame in traceback.extract_tb(error.__traceback__)]
+    return next((name for name in reversed(names) if name in vars(Checked) and name[0] != "_"), "start")
+
+
+@compiled
+class _Table(NamedTuple):
+    unused: int = 0
+
+    def ask(self, engine: Engine, state: State) -> None:
+        engine.table_index(state)
+
+
+@compiled
+class _NoTable(NamedTuple):
+    """A plain `if` would not do: Numba compiles both of its branches, and the game may have no `table_index`."""
+
+    unused: int = 0
+
+    def ask(self, engine: Engine, state: State) -> None:
+        pass
+
+
+@kernel
+def _play(engine: Any, table: Any, state: State, rng: Stream) -> None:
+    """A round that random play does not finish is no fault here: a better player might finish it."""
+    left = DECISIONS
+    for _ in range(ROUNDS):
+        engine.start(state)
+        engine.advance(state, rng)
+        while left and engine.mover(state) != NOBODY:
+            left -= 1
+            table.ask(engine, state)
+            engine.apply(state, any_of(engine.legal(state), rng))
+            engine.advance(state, rng)
+        if not left:
+            return
+        for seat in range(engine.seats):
+            engine.payoff(state, seat)
