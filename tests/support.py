@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from oddsmith.core import progress
 from oddsmith.core.protocol import CHANCE, NOBODY, Game
 
 ROOT = Path(__file__).parent.parent
@@ -40,7 +41,7 @@ def cli(*words, cwd=None, stdin="", **env):
         cwd=cwd,
         input=stdin,
         capture_output=True,
-        text=True,
+        encoding=env.get("PYTHONIOENCODING", "utf-8"),
         env=os.environ | env,
         timeout=300,
     )
@@ -69,6 +70,28 @@ def deck_file(folder, **ranks):
     lines = [f"{name.lstrip('_')},{value},{count}" for name, (value, count) in ranks.items()]
     path.write_text("\n".join(["rank,value,count", *lines]))
     return path
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+class StopAfter(progress.Watcher):
+    """Presses Ctrl-C at the given report of progress in the given task."""
+
+    def __init__(self, label, updates):
+        super().__init__()
+        self.label, self.updates, self.current = label, updates, ""
+
+    def begin(self, label, total):
+        self.current = label
+
+    def update(self, done):
+        self.updates -= self.current.startswith(self.label)
+        if not self.updates:
+            self.stop.set()
 
 
 class Duel(NamedTuple):

@@ -1,3 +1,5 @@
+import pickle
+
 import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -31,3 +33,13 @@ def test_illegal_actions_take_the_lowest_face_unless_strict():
     with pytest.raises(InputError, match="illegal"):
         for _ in range(50):
             strict.step(0)
+
+
+@pytest.mark.parametrize("opponents", ["random", "network", "mcts:simulations=5", "expert:samples=4"])
+def test_a_pickled_game_plays_on_alike_and_its_last_mask_allows_something(opponents):
+    env = gymnasium.make("oddsmith.gym:oddsmith/LasVegas-v0", players=2, opponents=opponents)
+    env.reset(seed=1)
+    twin, over = pickle.loads(pickle.dumps(env)), False
+    while not over:
+        (seen, won, over, _, info), other = env.step(2), twin.step(2)
+        assert (seen == other[0]).all() and won == other[1] and info["action_mask"].any()

@@ -3,6 +3,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import ROOT
 
 PROBE = """
@@ -17,13 +19,19 @@ with progress.watched_by(Loud()):
 """
 
 
-def _probe(source, cache):
-    env = os.environ | {
-        "PYTHONPATH": str(source),
-        "NUMBA_CACHE_DIR": str(cache),
-        "PYTHONDONTWRITEBYTECODE": "1",
-    }
-    return subprocess.run([sys.executable, "-c", PROBE], env=env, capture_output=True, text=True, check=True).stdout
+def _probe(source, cache, before="", **more):
+    env = (
+        os.environ
+        | more
+        | {
+            "PYTHONPATH": str(source),
+            "NUMBA_CACHE_DIR": str(cache),
+            "PYTHONDONTWRITEBYTECODE": "1",
+        }
+    )
+    return subprocess.run(
+        [sys.executable, "-c", before + PROBE], env=env, capture_output=True, text=True, check=True
+    ).stdout
 
 
 def test_the_cache_is_reused_until_a_callee_in_another_file_changes(tmp_path):
@@ -39,3 +47,31 @@ def test_the_cache_is_reused_until_a_callee_in_another_file_changes(tmp_path):
 def test_kernels_run_with_nowhere_to_cache(tmp_path):
     (tmp_path / "file").touch()
     assert _probe(ROOT / "src", tmp_path / "file").startswith("compiled")
+
+
+def _with_a_hole(data):
+    return data[:600] + bytes(200) + data[800:]
+
+
+@pytest.mark.parametrize(
+    "pattern, damage",
+    [("*.nbc", lambda data: data[: len(data) // 2]), ("*.nbi", lambda data: b""), ("*.nbc", _with_a_hole)],
+    ids=["cut short", "empty", "a hole"],
+)
+def test_a_damaged_cache_is_made_again(pattern, damage, tmp_path):
+    first = _probe(ROOT / "src", tmp_path)
+    (path,) = tmp_path.rglob(pattern)
+    path.write_bytes(damage(path.read_bytes()))
+    assert _probe(ROOT / "src", tmp_path) == first == "compiled " + _probe(ROOT / "src", tmp_path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on a file's size")
+def test_kernels_run_when_the_cache_fills_up(tmp_path):
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))"
+    assert _probe(ROOT / "src", tmp_path, full).split()[-12:] == _probe(ROOT / "src", tmp_path).split()[-12:]
+
+
+def test_unlike_processors_have_a_folder_each(tmp_path):
+    _probe(ROOT / "src", tmp_path)
+    _probe(ROOT / "src", tmp_path, NUMBA_CPU_NAME="generic")
+    assert len(list((tmp_path / "oddsmith").iterdir())) == 2

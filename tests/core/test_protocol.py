@@ -101,7 +101,16 @@ def test_a_users_helper_may_share_its_name_with_any_method_of_ours():
     assert is_compiled(Helpers(3)) and Helpers(3).total() == 17
 
 
-def test_twin_class_names_are_refused():
-    compiled(NamedTuple("Twin", [("x", int)]))
-    with pytest.raises(InputError, match="Twin"):
-        compiled(NamedTuple("Twin", [("x", int)]))
+def test_twin_classes_each_run_their_own_code():
+    def twin(answer):
+        @compiled
+        class Twin(NamedTuple):
+            x: int
+
+            def total(self):
+                return self.x + answer
+
+        return Twin(1)
+
+    first, second = twin(10), twin(20)
+    assert is_compiled(first, second) and [first.total(), second.total(), first.total()] == [11, 21, 11]

@@ -133,3 +133,51 @@ def test_play_hints_and_steps_back():
     assert "Hint: " in first and "Type stand, hit" in first
     assert first.split("Player stands.")[1].split("So far")[0] == again.split("Player stands.")[1].split("So far")[0]
     assert cli("play", "6D", "basic", "mcts", "-n", "3", "--hints").stdout.count("So far") == 3
+
+
+class Sometimes(Threshold):
+    def act(self, observation, legal):
+        only_cell = sorted(observation.cards) == ["8", "8"] and observation.up.value == 9 and "split" in legal
+        return "split" if only_cell and random.random() < 0.5 else super().act(observation, legal)
+
+
+class Forgetful(Threshold):
+    def __init__(self):
+        self.rng = random.Random(0)
+
+    def act(self, observation, legal):
+        return self.rng.choice(legal)
+
+
+@pytest.mark.parametrize("player", [Sometimes, Forgetful])
+def test_a_player_that_chooses_at_random_is_not_graded_as_fixed(player):
+    random.seed(1)
+    with pytest.raises(oddsmith.InputError, match=r"declares fixed = True, but chose \w+ and then \w+ on"):
+        oddsmith.grade("1D", player)
+
+
+class Planned(classroom.Player):
+    """Its second step is never allowed when it comes."""
+
+    def reset(self):
+        self.plan = [Action.HIT, Action.SPLIT]
+
+    def get_action(self, cards, actions, dealer_cards):
+        return self.plan.pop(0) if self.plan else Action.STAND
+
+
+class Stubborn(classroom.Player):
+    def get_action(self, cards, actions, dealer_cards):
+        return Action.SPLIT
+
+
+def test_a_classroom_agent_is_asked_again_after_an_illegal_action():
+    three, ten = Card("Hearts", "3", 3), Card("Hearts", "10", 10)
+    player = Planned("Planned", [])
+    player.reset()
+    assert classroom.Game([ten] * 9, player, verbose=False).continue_round([three, three], [ten], 2) == -2
+    assert oddsmith.simulate("lab", Planned, n=50, seed=1).n == 50
+    with pytest.raises(oddsmith.InputError, match="kept choosing SPLIT"):
+        classroom.Game([ten] * 9, Stubborn("s", []), verbose=False).continue_round([three, ten], [ten], 2)
+    with pytest.raises(oddsmith.InputError, match="illegal action 'SPLIT'"):
+        oddsmith.simulate("lab", Stubborn, n=50, seed=1)

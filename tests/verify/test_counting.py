@@ -5,6 +5,7 @@ import oddsmith
 from oddsmith.players.games import load_game
 from oddsmith.players.lookup import load_player
 from oddsmith.workbench.grading import grade_entrant
+from tests.ramps import check_against_guesses, random_counting_game
 from tests.support import published_indices
 
 pytestmark = pytest.mark.verify
@@ -50,3 +51,10 @@ def test_what_the_tracker_gives_up_for_speed(rules, left):
     error, regret = np.sqrt(np.mean(np.square(errors))), np.mean(regrets)
     print(f"error {error:.3%}, regret {regret:.4%} ± {2 * np.std(regrets) / 30**0.5:.4%}")
     assert error < 0.005 and regret < 0.001
+
+
+@pytest.mark.parametrize("seed", range(7, 63))
+def test_the_default_ramp_never_loses_to_a_guess(seed):
+    options = random_counting_game(seed)
+    ours, guessed = check_against_guesses(options, "40M", seed)
+    print(f"{options}: SCORE {ours:.1f} against {guessed:.1f}")

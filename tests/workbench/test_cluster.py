@@ -10,7 +10,7 @@ import pytest
 import oddsmith
 from oddsmith import InputError
 from oddsmith.core import progress
-from tests.support import ROOT, free_port
+from tests.support import ROOT, free_port, write_files
 
 
 def dask(stack, folder, *words):
@@ -87,6 +87,42 @@ def test_a_worker_of_another_version_is_named(cluster):
         client.run(exec, "import oddsmith; oddsmith.__version__ = oddsmith.__version__.removesuffix('.other')")
 
 
+def test_a_worker_of_another_python_is_named_and_sent_no_code(cluster):
+    address, workers, client = cluster
+    client.run(exec, "import sys; sys.real_version = sys.version_info; sys.version_info = (3, 99, 0)")
+    try:
+        with pytest.raises(InputError, match=r"worker at .* has Python 3\.99"):
+            oddsmith.simulate("6D", "basic", n=10, cluster=address)
+    finally:
+        client.run(exec, "import sys; sys.version_info = sys.real_version")
+    assert all(worker.poll() is None for worker in workers)
+
+
+AGENT = """
+from pathlib import Path
+class Agent:
+    def __init__(self):
+        self.more = int((Path(__file__).parent / "data" / "more.txt").read_text())
+    def act(self, seen, legal):
+        from kit.plan import STOP
+        return "hit" if seen.total < STOP + self.more else "stand"
+"""
+
+
+def test_each_students_packages_and_data_are_sent(cluster, tmp_path):
+    kit = {"agent.py": AGENT, "kit/__init__.py": "", "kit/plan.py": "from .limits import STOP", "data/more.txt": "1"}
+    (tmp_path / "s.toml").write_text('games = "hitstick"\nplayers = ["a/agent.py:Agent", "b/agent.py:Agent"]\nn = 80')
+    for stops in ((16, 20), (20, 12)):
+        for name, stop in zip("ab", stops, strict=True):
+            write_files(tmp_path / name, kit | {"kit/limits.py": f"STOP = {stop}"})
+        player, found = f"{tmp_path}/a/agent.py:Agent", []
+        for at in (None, cluster[0]):
+            rows = oddsmith.study(tmp_path / "s.toml", out=tmp_path / str(bool(at)), cluster=at).rows
+            played = oddsmith.simulate("hitstick", player, n=200, seed=1, cluster=at).players[0]
+            found.append([played.ev, *((row.status, row.value) for row in rows)])
+        assert found[0] == found[1] and found[1][1][0] == "done"
+
+
 def test_killing_a_worker_changes_nothing(cluster):
     address, workers, _ = cluster
 
@@ -99,6 +135,25 @@ def test_killing_a_worker_changes_nothing(cluster):
         remote = oddsmith.simulate("6D", "basic", n="40M", seed=1, cluster=address)
     assert workers[0].poll() is not None
     assert remote.players == oddsmith.simulate("6D", "basic", n="40M", seed=1).players
+
+
+def test_losing_every_worker_is_named_and_the_work_is_kept(tmp_path, monkeypatch):
+    from distributed import Client
+
+    monkeypatch.setattr("oddsmith.workbench.sampling.cluster.RESTART_SECONDS", 1, raising=False)
+    address, options = f"tcp://127.0.0.1:{free_port()}", {"n": "200M", "checkpoint": tmp_path / "run"}
+    with ExitStack() as stack:
+        dask(stack, tmp_path, "scheduler", "--port", address.rpartition(":")[2])
+        worker = dask(stack, tmp_path, "worker", address, "--nthreads", "1", "--no-nanny")
+        stack.enter_context(Client(address, timeout=60, set_as_default=False)).wait_for_workers(1, timeout=60)
+
+        class Killer(progress.Watcher):
+            def update(self, done):
+                worker.kill()
+
+        with progress.watched_by(Killer()), pytest.raises(InputError, match=r"Every worker was lost.*--resume"):
+            oddsmith.simulate("6D", "basic", **options, seed=7, cluster=address)
+    assert oddsmith.simulate("6D", "basic", **options, resume=True).seed == 7
 
 
 def test_local_starts_its_own_workers():

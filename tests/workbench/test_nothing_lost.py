@@ -13,23 +13,7 @@ from oddsmith import InputError
 from oddsmith.core import progress
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.sheets import csv_text
-from tests.support import DATA, cli, command, deck_file
-
-
-class StopAfter(progress.Watcher):
-    """Presses Ctrl-C at the given report of progress in the given task."""
-
-    def __init__(self, label, updates):
-        super().__init__()
-        self.label, self.updates, self.current = label, updates, ""
-
-    def begin(self, label, total):
-        self.current = label
-
-    def update(self, done):
-        self.updates -= self.current.startswith(self.label)
-        if not self.updates:
-            self.stop.set()
+from tests.support import DATA, StopAfter, cli, command, deck_file
 
 
 def without_seconds(result):

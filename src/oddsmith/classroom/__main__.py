@@ -1,6 +1,7 @@
 """The course's command line."""
 
 import argparse
+import math
 import random
 import sys
 
@@ -9,7 +10,7 @@ from oddsmith.core.console import spell_out_missing_signs
 from oddsmith.core.errors import InputError
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.rng import choose_seed
-from oddsmith.core.stats import Moments
+from oddsmith.core.stats import Tally
 from oddsmith.games.blackjack.deck_sources import load_deck
 from oddsmith.players.guests.classroom import cards_of
 
@@ -39,13 +40,14 @@ def main() -> None:
         player = PLAYERS[args.player](args.player, cards_of(deck))
         rule = classroom.same_rank if args.rank else classroom.same_value
         game = classroom.Game(cards_of(deck), player, rule, not args.quiet)
-        points = Moments.of([game.round() for _ in range(parse_count(args.count, "number of rounds"))])
+        points = Tally.of([game.round() for _ in range(parse_count(args.count, "number of rounds"))])
     except InputError as error:
         parser.exit(2, f"{error}\n")
     except (KeyboardInterrupt, EOFError):
         sys.exit(130)
-    print(f"Deck {deck.name}, seed {seed}, 95% interval ±{points.ci95:.4f}", file=sys.stderr)
-    print(f"Average points: {points.mean}")
+    interval = "too few to tell" if math.isnan(points.ci95) else f"±{points.ci95:.4f}"
+    print(f"Deck {deck.name}, seed {seed}, 95% interval {interval}", file=sys.stderr)
+    print(f"Average points: {points.moments.mean}")
 
 
 main()

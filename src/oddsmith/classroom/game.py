@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from oddsmith.core.errors import InputError, either, quoted
+from oddsmith.core.errors import InputError, either
 from oddsmith.core.policies import Uniform
 from oddsmith.core.protocol import CHANCE, NOBODY
 from oddsmith.core.rng import stream
@@ -22,7 +22,7 @@ from oddsmith.games.blackjack.rules import PRESETS
 from oddsmith.games.blackjack.tables import ACTIONS, HIT, SPLIT
 from oddsmith.methods.mcts import SearchSettings, new_search
 from oddsmith.methods.search_tree import ROOT
-from oddsmith.players.guests.classroom import ACTION_NAMES, Action, Card, Player, rank_of, same_value
+from oddsmith.players.guests.classroom import ACTION_NAMES, Action, Card, Player, ask, name_of, rank_of, same_value
 
 BET = 2
 _ENGINE_ACTIONS = {action: ACTIONS.index(name) for action, name in ACTION_NAMES.items()}
@@ -90,10 +90,12 @@ class Game:
         actions = [action for action in Action if _ENGINE_ACTIONS[action] in legal]
         if Action.SPLIT in actions and not self.split_rule(hand[0], hand[1]):
             actions.remove(Action.SPLIT)
-        choice = self.player.get_action(list(hand), list(actions), list(up))
+        choice = ask(self.player, hand, actions, up)
         if choice not in actions:
             legal_names = either(action.name for action in actions)
-            raise InputError(f"{self.player.name} chose {quoted(choice)} on {hand}. Return {legal_names}.")
+            raise InputError(
+                f"{self.player.name} kept choosing {name_of(choice)[:60]} on {hand}. Return {legal_names}."
+            )
         return _ENGINE_ACTIONS[choice]
 
 

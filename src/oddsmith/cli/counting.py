@@ -17,7 +17,9 @@ def count(
         str, Option(help="hi-lo, ko, hi-opt-i, hi-opt-ii, omega-ii, zen, wong-halves or a file.", rich_help_panel=_PLAY)
     ] = "hi-lo",
     tags: Annotated[str | None, Option(help="Your own tags, for A 2…9 T.", rich_help_panel=_PLAY)] = None,
-    indices: Annotated[str | None, Option(help="all, none, the best N, or a CSV file.", rich_help_panel=_PLAY)] = None,
+    indices: Annotated[
+        str | None, Option(help="all, none, the best N, or a table's file.", rich_help_panel=_PLAY)
+    ] = None,
     insurance: Annotated[bool, Option(help="Use the insurance index.", rich_help_panel=_PLAY)] = True,
     rounding: Annotated[str, Option(help="floor, truncate or round the true count.", rich_help_panel=_PLAY)] = "floor",
     estimate: Annotated[str, Option(help="Decks left: exact, half or whole.", rich_help_panel=_PLAY)] = "exact",
@@ -25,16 +27,18 @@ def count(
         str | None, Option(help="The table's limits, such as 10-150; 1-12 by default.", rich_help_panel=_BETS)
     ] = None,
     ramp: Annotated[
-        str | None, Option(help="Your own bets by count, such as 1:10,2:50,4:150.", rich_help_panel=_BETS)
+        str | None, Option(help="Your own bets by count, such as 1:10,2:50,4:150, or a file.", rich_help_panel=_BETS)
     ] = None,
-    chip: Annotated[float | None, Option(help="Bets are multiples of it.", rich_help_panel=_BETS)] = None,
+    chip: Annotated[str | None, Option(help="Bets are multiples of it.", rich_help_panel=_BETS)] = None,
     wong: Annotated[int | None, Option(help="Sit out below this count.", rich_help_panel=_BETS)] = None,
     spots: Annotated[str, Option(help="Hands played at once; or by count, like 1,1,2.", rich_help_panel=_BETS)] = "1",
-    bankroll: Annotated[float | None, Option(help="400 minimum bets by default.", rich_help_panel=_RISK)] = None,
+    bankroll: Annotated[
+        str | None, Option(help="Such as 10k; 400 minimum bets by default.", rich_help_panel=_RISK)
+    ] = None,
     rounds_per_hour: Annotated[float, Option(help="For the hourly figures.", rich_help_panel=_RISK)] = 100,
     trip: Annotated[str, Option(help="Rounds in a trip.", rich_help_panel=_RISK)] = "10,000",
     goal: Annotated[
-        float | None, Option(help="A win to stop at; by default the bankroll.", rich_help_panel=_RISK)
+        str | None, Option(help="A win to stop at; by default the bankroll.", rich_help_panel=_RISK)
     ] = None,
     risk: Annotated[float, Option(help="The risk to size a bankroll for.", rich_help_panel=_RISK)] = 0.05,
     n: Rounds = None,

@@ -58,6 +58,7 @@ class Terminal:
         self.now = _Moment(Table(game, seats, seed, limits=limits, narrate=True), 0, [0.0] * game.seats)
         self.past: deque[_Moment] = deque(maxlen=STEPS_KEPT)
         self.has_human = None in seats
+        self.round_name = game.rounds_are.removesuffix("s")
         self.paused, self.listening, self.told = False, not self.has_human, 0
 
     def run(self, rounds: int | None) -> None:
@@ -75,7 +76,10 @@ class Terminal:
     def _deal(self) -> None:
         self.now.rounds += 1
         self.now.table.begin()
-        say(f"\nRound {self.now.rounds}{', after a shuffle' if self.now.table.round.fresh else ''}", "bold")
+        say(
+            f"\n{self.round_name.title()} {self.now.rounds}{', after a shuffle' if self.now.table.round.fresh else ''}",
+            "bold",
+        )
         self.told = 0
 
     def _turn(self, table: Table) -> bool:
@@ -139,7 +143,7 @@ class Terminal:
             say("There is nothing to step back to.")
             return
         self.now, self.told = self.past.pop(), 0
-        say(f"\nBack in round {self.now.rounds}", "bold")
+        say(f"\nBack in {self.round_name} {self.now.rounds}", "bold")
 
     def _catch_up(self) -> None:
         table = self.now.table

@@ -1,6 +1,7 @@
 """How each result looks in the terminal."""
 
 import json
+import math
 from collections import Counter
 from itertools import groupby
 from typing import Any
@@ -13,8 +14,8 @@ from rich.text import Text
 from oddsmith.core.errors import printable
 from oddsmith.workbench.reports import count_tables, tables
 from oddsmith.workbench.reports.document import Table
-from oddsmith.workbench.reports.study_tables import points_of, study_table
-from oddsmith.workbench.reports.tables import mistakes_table, percent, short_count, standings_table
+from oddsmith.workbench.reports.study_tables import UNITS, points_of, study_table
+from oddsmith.workbench.reports.tables import mistakes_table, payoff, percent, short_count, standings_table, unit_name
 
 console = Console(markup=False, highlight=False, emoji=False)
 
@@ -86,23 +87,26 @@ def _grade(result: Any) -> None:
 
 
 def _simulate(result: Any) -> None:
-    rows = [
-        [
-            seat.player,
-            percent(seat.ev, seat.ci95, signed=True),
-            f"{seat.sd:.4f}",
-            *(percent(share, digits=2) for share in (seat.wins, seat.pushes, seat.losses)),
+    contest, blackjack = result.players[0].win_rate is not None, result.deck is not None
+    if contest:
+        rows = [[seat.player, percent(seat.ev, seat.ci95, digits=2)] for seat in result.players]
+        print_table(Table(["Player", "Win rate (95%)"], rows))
+    else:
+        rows = [
+            [
+                seat.player,
+                percent(seat.ev, seat.ci95, signed=True) if blackjack else payoff(seat.ev, seat.ci95),
+                "–" if math.isnan(seat.sd) else f"{seat.sd:.4f}",
+                *(percent(share, digits=2) for share in (seat.wins, seat.pushes, seat.losses)),
+            ]
+            for seat in result.players
         ]
-        for seat in result.players
-    ]
-    table = Table(["Player", "Value a round (95%)", "SD", "Wins", "Pushes", "Losses"], rows)
-    if result.players[0].win_rate is not None:
-        table = Table(
-            ["Player", "Win rate (95%)"], [[s.player, percent(s.ev, s.ci95, digits=2)] for s in result.players]
-        )
-    print_table(table)
-    speed = short_count(float(f"{result.n / result.seconds:.3g}"))
-    say(f"{result.n:,} rounds in {result.seconds:.2f} s ({speed} a second), seed {result.seed}")
+        value = "Value a round (95%)" if blackjack else "Mean payoff (95%)"
+        print_table(Table(["Player", value, "SD", "Wins", "Pushes", "Losses"], rows))
+    if blackjack:
+        say("Values and SDs are in minimum bets. A flat player stakes one a round; a counter often stakes more.")
+    speed, played = short_count(float(f"{result.n / result.seconds:.3g}")), unit_name("rounds", contest)
+    say(f"{result.n:,} {played} in {result.seconds:.2f} s ({speed} a second), seed {result.seed}")
 
 
 def _replay(result: Any) -> None:
@@ -112,23 +116,30 @@ def _replay(result: Any) -> None:
 
 def _train(result: Any) -> None:
     resumed = f", resumed from {result.resumed_from:,}" if result.resumed_from else ""
-    say(f"{result.n:,} {result.unit}{resumed}, in {result.seconds:.1f} s with seed {result.seed}")
+    contest = getattr(result, "win_rate", None) is not None
+    unit = unit_name(result.unit, contest)
+    say(f"{result.n:,} {unit}{resumed}, in {result.seconds:.1f} s with seed {result.seed}")
     say(f"Stopped because {result.stopped}.")
     shown = result.curve[:: -max(1, len(result.curve) // 6)][::-1]
     if hasattr(result, "regret"):
-        print_table(Table([result.unit.title(), "Regret"], [[f"{p['n']:,}", percent(p["regret"])] for p in shown], 0))
-        console.print(result.chart)
+        print_table(Table([unit.title(), "Regret"], [[f"{p['n']:,}", percent(p["regret"])] for p in shown], 0))
+        console.print(result.chart_as_played())
         say("")
         _grade(result)
     else:
-        scores = [*shown[:-1], {"n": result.n, "ev": result.ev, "ci95": result.ci95}]
-        rows = [[f"{point['n']:,}", percent(point["ev"], point["ci95"], digits=1)] for point in scores]
-        print_table(Table([result.unit.title(), "Score against random players"], rows, words=0))
+        rows = []
+        for point in [*shown[:-1], {"n": result.n, "ev": result.ev, "ci95": result.ci95}]:
+            score = percent(point["ev"], point["ci95"], digits=1) if contest else payoff(point["ev"], point["ci95"])
+            rows.append([f"{point['n']:,}", score])
+        heading = "Win rate" if contest else "Mean payoff"
+        others = " against random players" if result._seats > 1 else ""
+        print_table(Table([unit.title(), heading + others], rows, words=0))
     say(f"Saved to {result.out}" if result.out else "Not saved: add --out FILE to keep a player.")
 
 
 def _count(result: Any) -> None:
     print_table(count_tables.summary_table(result))
+    say(count_tables.how_to_count(result.balanced, result.initial_count, result.rounding, result.estimate))
     print_table(count_tables.by_count_table(result))
     print_table(count_tables.ramp_table(result))
     print_table(count_tables.effects_table(result))
@@ -141,6 +152,7 @@ def _count(result: Any) -> None:
 
 def _evolve_count(result: Any) -> None:
     print_table(count_tables.tags_table(result.tags))
+    say(count_tables.how_to_count(result.balanced, result.initial_count))
     print_table(count_tables.indices_table(result.indices))
     print_table(count_tables.scores_table(result.scores))
     say(f"Each played the same {result.n:,} rounds' shoes, seed {result.seed}.")
@@ -164,6 +176,8 @@ def _study(result: Any) -> None:
     for (part, metric), rows in groupby((row for row in result.rows if row.metric), lambda row: (row.part, row.metric)):
         say(part)
         print_table(study_table(points_of(list(rows)), metric))
+    if any(row.metric in ("ev", "regret") for row in result.rows):
+        say(UNITS)
     for row in result.rows:
         if row.error:
             say(f"Failed: {row.player} on {row.game}, seed {row.seed}. {row.error}", "red")

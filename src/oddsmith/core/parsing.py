@@ -11,6 +11,9 @@ from oddsmith.core.errors import InputError, quoted
 MAX_COUNT = 10**15
 _SCALES = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9, "g": 10**9}
 _COUNT = re.compile(r"(\d{1,3}(?:[,_ ]\d{3})+|\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1,2})?) ?([kmbg]?)", re.ASCII)
+CURRENCY = "[$€£¥]"
+_DIGITS = r"(?:\d{1,3}(?:[,_ ]\d{3})+|\d{1,20})(?:\.\d{0,20})?|\.\d{1,20}"
+_AMOUNT = re.compile(rf"\+?{CURRENCY}? ?((?:{_DIGITS})(?:e[-+]?\d{{1,2}})?) ?([kmbg]?) ?{CURRENCY}?", re.ASCII)
 
 
 def parse_count(value: int | float | str, what: str = "count", least: int = 1) -> int:
@@ -23,6 +26,22 @@ def parse_count(value: int | float | str, what: str = "count", least: int = 1) -
             "Write it like 50000, 50,000, 5e4 or 50k."
         )
     return int(number)
+
+
+def parse_amount(value: float | str, what: str) -> float:
+    """Money, typed as a count is, or with a sign of currency or with cents: `10k`, `$10,000`, `2.50`."""
+    amount = amount_in(value)
+    if amount is None:
+        raise InputError(f"The {what} {quoted(value)} is not an amount. Write it like 10000, 10,000, $10,000 or 10k.")
+    return amount
+
+
+def amount_in(value: object) -> float | None:
+    match = _AMOUNT.fullmatch(" ".join(str(value).lower().split()))
+    if not match:
+        return None
+    amount = float(Decimal(re.sub("[,_ ]", "", match[1])) * _SCALES[match[2]])
+    return amount if amount <= MAX_COUNT else None
 
 
 def parse_switch(value: object, what: str) -> bool:
@@ -38,13 +57,13 @@ def check_seconds(seconds: float | None) -> None:
 
 
 def parse_range(value: str | Sequence[float], what: str) -> tuple[float, float]:
-    """`1-12`, `$10–$1,000` or a pair of numbers."""
+    """`1-12`, `$10–$1,000`, `25-1k` or a pair of numbers."""
     text = value if isinstance(value, str) else "-".join(map(str, value))
-    number = r"[$€£]?(\d{1,3}(?:,\d{3}){1,3}|\d{1,12}(?:\.\d{1,6})?)"
-    match = re.fullmatch(rf"{number}\s*(?:[-–—:]|to)\s*{number}(?:\s*spread)?", text.strip().lower(), re.ASCII)
-    if not match:
+    ends = re.split(r"[-–—:]|to", text.strip().lower().removesuffix("spread"))
+    amounts = [amount for end in ends if (amount := amount_in(end)) is not None]
+    if len(ends) != 2 or len(amounts) != 2:
         raise InputError(f"Cannot read the {what} {quoted(text)}. Write the least and the most, like 1-12.")
-    low, high = (float(part.replace(",", "")) for part in match.groups())
+    low, high = amounts
     if not 0 < low <= high:
         fault = "are upside down" if low else "start at 0"
         raise InputError(f"The {what} {quoted(text)} {fault}. Write the least, above 0, and then the most.")

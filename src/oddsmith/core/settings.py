@@ -6,9 +6,10 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from oddsmith.core.errors import InputError, quoted, unknown
-from oddsmith.core.parsing import parse_count
+from oddsmith.core.parsing import parse_amount, parse_count
 
 Count = Annotated[int, BeforeValidator(lambda value: parse_count(value, "number", least=0))]
+Amount = Annotated[float, BeforeValidator(lambda value: parse_amount(value, "amount"))]
 
 
 class Described(NamedTuple):

@@ -10,15 +10,55 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Z95 = 1.959963984540054
+FEWEST_ROUNDS = 10  # and as many shoes, where those are the samples
+PLENTY_OF_EVENTS = 50
+NONE_SEEN = 3  # an event that n rounds did not show may still come up to 3 times in n, at 95%
 
 
 def mean_interval(sample: ArrayLike) -> tuple[float, float]:
     """The mean of a few values, and its 95% half-width by Student's t. One value is taken as exact."""
     moments = Moments.of(sample)
-    if (df := moments.n - 1) < 1:
-        return moments.mean, 0.0
-    t = (12.706, 4.303, 3.182, 2.776, 2.571)[df - 1] if df <= 5 else Z95 + 2.3723 / df + 2.8225 / df**2 + 2.556 / df**3
-    return moments.mean, moments.ci95 * t / Z95
+    return moments.mean, moments.ci95 if moments.n > 1 else 0.0
+
+
+def student_t(samples: float) -> float:
+    """What a standard error is multiplied by for 95%. NaN for one sample."""
+    df = int(samples) - 1
+    if df <= 5:
+        return (math.nan, 12.706, 4.303, 3.182, 2.776, 2.571)[max(df, 0)]
+    return Z95 + 2.3723 / df + 2.8225 / df**2 + 2.556 / df**3 if df < 10_000 else Z95
+
+
+def allowing_for_rare_events(ci95: float, rounds: int, swing: float) -> float:
+    """Widen the half-width of a mean over rounds, if a few rounds that each swing so far could have moved it.
+
+    A sample that missed the rare events looks steady, so its own spread says too little. With none seen, the result
+    is the rule of three; with a few it is close to a Poisson interval. NaN means too few rounds to tell.
+    """
+    if rounds < FEWEST_ROUNDS:
+        return math.nan
+    if not has_few_events(ci95, rounds, swing):
+        return ci95
+    return math.hypot(ci95, NONE_SEEN * swing / rounds)
+
+
+def has_few_events(ci95: float, rounds: int, swing: float) -> bool:
+    """Whether the whole sample's variance is less than that of PLENTY_OF_EVENTS such swings."""
+    return (ci95 / Z95 * rounds) ** 2 < PLENTY_OF_EVENTS * swing**2
+
+
+def rising_fit(values: NDArray[Any], weights: NDArray[Any]) -> NDArray[Any]:
+    """The nearest sequence that never falls, by weighted least squares: neighbours that fall are pooled."""
+    pools: list[tuple[float, float, int]] = []  # mean, weight and length
+    for mean, weight in zip(values.tolist(), weights.tolist(), strict=True):
+        length = 1
+        while pools and pools[-1][0] > mean:
+            earlier_mean, earlier_weight, earlier_length = pools.pop()
+            mean = (mean * weight + earlier_mean * earlier_weight) / (weight + earlier_weight)
+            weight += earlier_weight
+            length += earlier_length
+        pools.append((mean, weight, length))
+    return np.array([mean for mean, _, length in pools for _ in range(length)])
 
 
 def expected_excess(gap: NDArray[Any], sd: NDArray[Any]) -> NDArray[Any]:
@@ -57,7 +97,7 @@ class Moments:
     @property
     def ci95(self) -> float:
         """The half-width of the mean's 95% interval."""
-        return Z95 * self.sd / math.sqrt(max(self.n, 1))
+        return student_t(self.n) * self.sd / math.sqrt(max(self.n, 1))
 
 
 @dataclass
@@ -77,9 +117,9 @@ class ShoeSums:
     @property
     def ci95(self) -> float:
         shoes, w, r, ww, wr, rr = self.sums
-        if shoes < 2:
+        if shoes < FEWEST_ROUNDS:
             return math.nan
-        return Z95 * math.sqrt(max(ww - 2 * w / r * wr + (w / r) ** 2 * rr, 0) * shoes / (shoes - 1)) / r
+        return student_t(shoes) * math.sqrt(max(ww - 2 * w / r * wr + (w / r) ** 2 * rr, 0) * shoes / (shoes - 1)) / r
 
 
 @dataclass
@@ -95,7 +135,17 @@ class Tally:
 
     @property
     def ci95(self) -> float:
-        return self.shoes.ci95 if self.shoes.sums[0] else self.moments.ci95
+        """NaN if there are too few rounds to tell, or if all were alike and so show nothing of what else can happen."""
+        if self.outcomes is not None and len(self.outcomes) < 2:
+            return math.nan
+        own = self.shoes.ci95 if self.shoes.sums[0] else self.moments.ci95
+        swing = max((abs(payoff - self.moments.mean) for payoff in self.outcomes or ()), default=0.0)
+        return allowing_for_rare_events(own, self.moments.n, swing)
+
+    @property
+    def share_ci95(self) -> float:
+        """For shares of a win, whose swing is known beforehand."""
+        return allowing_for_rare_events(self.moments.ci95, self.moments.n, 1.0)
 
     @classmethod
     def of(cls, payoffs: ArrayLike, counts: ArrayLike | None = None) -> "Tally":

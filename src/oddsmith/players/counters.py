@@ -1,6 +1,7 @@
 """`counter` and `tracker`: their settings, and how a counting strategy is put together."""
 
 import copy
+import os
 import re
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -8,34 +9,40 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.parsing import parse_range
+from oddsmith.core.errors import InputError, quoted, unknown
+from oddsmith.core.parsing import parse_range, parse_spec
 from oddsmith.core.protocol import Array
-from oddsmith.core.settings import Settings
+from oddsmith.core.settings import Amount, Settings
 from oddsmith.core.storage import records
-from oddsmith.core.storage.files import is_file, read_text
+from oddsmith.core.storage.files import is_file
+from oddsmith.core.storage.sheets import Sheet, read_sheets
 from oddsmith.games.blackjack.counting.betting import Stakes, best_ramp, parse_ramp, usual_chip
 from oddsmith.games.blackjack.counting.counter import Counter
 from oddsmith.games.blackjack.counting.effects import effects_for
 from oddsmith.games.blackjack.counting.indices import Index, actions_by_count, parse_indices, read_indices
 from oddsmith.games.blackjack.counting.model import CountModel
+from oddsmith.games.blackjack.counting.ramps import choose_ramp
 from oddsmith.games.blackjack.counting.systems import HIGHEST, System, named_tags, parse_tags
+from oddsmith.games.blackjack.counting.tag_forms import tags_in
 from oddsmith.games.blackjack.counting.tracker import new_tracker
 from oddsmith.games.blackjack.decks import ace_first
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.rules import MAX_SEATS
-from oddsmith.players.entrant import Entrant
+from oddsmith.players.entrant import Entrant, Shared
+from oddsmith.players.paths import split_path
 
 
 class CounterSettings(Settings):
-    system: str = Field("hi-lo", description="a published system, or a file from evolve-count")
+    system: str = Field("hi-lo", description="a published system, a table of tags, or a file from evolve-count")
     tags: Any = Field(None, description="your own, for A 2…9 T")
     rounding: Literal["floor", "truncate", "round"] = Field("floor", description="of the true count")
     estimate: Literal["exact", "half", "whole"] = Field("exact", description="of the decks left")
-    indices: Any = Field(None, description="all, none, the best N, or a CSV file; by default all, or the system file's")
+    indices: Any = Field(
+        None, description="all, none, the best N, or a table of them; by default all, or the system file's"
+    )
     insurance: bool = Field(True, description="whether to use the insurance index")
     bets: Any = Field(None, description="the least and the most; by default 1-12, or those of the ramp")
-    chip: float | None = Field(None, gt=0, description="bets are multiples of it; by default 1, 5 or 25")
+    chip: Amount | None = Field(None, gt=0, description="bets are multiples of it; by default 1, 5 or 25")
     ramp: Any = Field(None, description="your own bets by count, like 1:10,2:50,4:150")
     wong: int | None = Field(None, ge=-HIGHEST, le=HIGHEST, description="sit out below this count")
     spots: Any = Field(1, description="played at once, each with the ramp's bet; or by count, like 1,1,2")
@@ -43,7 +50,7 @@ class CounterSettings(Settings):
 
 class TrackerSettings(Settings):
     bets: str = Field("1-12", description="the least and the most")
-    bankroll: float = Field(400, gt=0, description="in the money of the bets; it stays fixed")
+    bankroll: Amount = Field(400, gt=0, description="in the money of the bets; it stays fixed")
     kelly: float = Field(1, gt=0, le=10, description="the fraction of the Kelly bet")
 
 
@@ -75,19 +82,21 @@ def make_plan(game: Blackjack, settings: CounterSettings) -> Plan:
     elif wanted is not None and not re.fullmatch(r"all|none|\d{1,6}", str(wanted).lower()):
         listed = read_indices(wanted, game)
 
+    if len({tag for tag, rank in zip(system.meter(game).tags, game.shoe.ranks, strict=True) if rank.copies}) == 1:
+        raise InputError(
+            f"{name} gives every card of this shoe the same tag, so there is nothing to count. Check the shoe."
+        )
+
     model = CountModel(game, effects_for(game), system)
-
-    def bets_for(indices: list[Index]) -> Array:
-        own = best_ramp(stakes, model.frequency, model.advantage_with(indices), model.variance)
-        return own if ramp is None else ramp * stakes.plays
-
-    if listed is None or str(wanted).lower() == "all":
-        listed = model.indices(bets_for([]) / stakes.low)
+    if listed is None or str(wanted).lower() == "all":  # they are ranked by what they gain with about these bets
+        rough = best_ramp(stakes, model.frequency, model.advantage, model.variance)
+        listed = model.indices((rough if ramp is None else ramp * stakes.plays) / stakes.low)
     listed = [index for index in listed if settings.insurance or index.hand != "insurance"]
     if wanted is not None and re.fullmatch(r"none|\d+", str(wanted).lower()):
         listed = listed[: int(wanted) if str(wanted).isdigit() else 0]
     spots = parse_spots(settings.spots)
-    return Plan(game, system, model, stakes, listed, bets_for(listed), spots, ramp is not None)
+    bets = choose_ramp(stakes, model, listed, spots) if ramp is None else ramp * stakes.plays
+    return Plan(game, system, model, stakes, listed, bets, spots, ramp is not None)
 
 
 def _ramp_and_limits(settings: CounterSettings) -> tuple[Array | None, tuple[float, float]]:
@@ -101,7 +110,7 @@ def _ramp_and_limits(settings: CounterSettings) -> tuple[Array | None, tuple[flo
     limits = None if bets is None else parse_range(bets, "bets")
     if typed is None:
         return None, limits or (1, 12)
-    ramp = parse_ramp(read_text(typed) if isinstance(typed, str) and is_file(typed) else typed, limits and limits[0])
+    ramp = parse_ramp(typed, limits and limits[0])
     least, most = ramp[ramp > 0].min(), ramp.max()
     if limits and not limits[0] <= least <= most <= limits[1]:
         raise InputError(
@@ -119,11 +128,31 @@ def parse_spots(typed: Any) -> Array:
 
 
 def _system(game: Blackjack, settings: CounterSettings) -> tuple[str, tuple[float, ...], list[Index] | None]:
-    path = settings.system
-    if settings.tags is not None or re.fullmatch(r"[-−+\d\s.,;]+", path):
-        return "your tags", parse_tags(path if settings.tags is None else settings.tags, game), None
-    if not (is_file(path) or re.search(r"[./\\]", path)):
-        return *named_tags(path, game), None
+    """Its name, its tags, and the indices that come with it, if any."""
+    typed = settings.system if settings.tags is None else settings.tags
+    if not isinstance(typed, str | os.PathLike) or re.fullmatch(r"[-−+\d\s.,;\[\]]+", str(typed)):
+        return "your tags", parse_tags(typed, game), None
+    path, options = split_path(str(typed))
+    if is_file(path) or (settings.tags is None and re.search(r"[./\\]", path)):
+        sheets = read_sheets(path)
+        is_json = path.lower().endswith(".json") or any(
+            sheet.rows and sheet.rows[0].cells[0][:1] == "{" for sheet in sheets
+        )
+        return _saved_system(path, game) if is_json else (str(typed), _tabled_tags(sheets, options, game), None)
+    if settings.tags is not None:
+        return "your tags", parse_tags(str(typed), game), None
+    return *named_tags(settings.system, game), None
+
+
+def _tabled_tags(sheets: list[Sheet], options: str, game: Blackjack) -> tuple[float, ...]:
+    given = parse_spec(options).settings
+    for key in given.keys() - {"row"}:
+        raise unknown("option of a table of tags,", key, ["row"])
+    tags = tags_in(sheets, game.labels, given.get("row"))
+    return parse_tags([tags[label] for label in ace_first(game.labels)], game)
+
+
+def _saved_system(path: str, game: Blackjack) -> tuple[str, tuple[float, ...], list[Index]]:
     file = records.load(path, "count system")
     with records.reading(path):
         tags, indices = dict(file["tags"]), list(file["indices"])
@@ -135,8 +164,8 @@ def _system(game: Blackjack, settings: CounterSettings) -> tuple[str, tuple[floa
 def counter(text: str, given: dict[str, Any], game: Blackjack) -> Entrant:
     settings = CounterSettings.parse("counter", given)
     plan = make_plan(game, settings)
-    policy = plan.counter(plan.stakes.low)
-    return Entrant(text, lambda: policy, spots=int(plan.spots.max()), bets=True)
+    make = Shared(plan.counter(plan.stakes.low))
+    return Entrant(text, make, spots=int(plan.spots.max()), bets=True, chose_ramp=not plan.given_ramp)
 
 
 def tracker(text: str, given: dict[str, Any], game: Blackjack) -> Entrant:
@@ -151,8 +180,6 @@ def tracker(text: str, given: dict[str, Any], game: Blackjack) -> Entrant:
     return Entrant(text, make, effort=100, bets=True)
 
 
-def check_bankroll(bankroll: Any, low: float) -> None:
-    if not isinstance(bankroll, int | float) or not low <= bankroll < np.inf:
-        raise InputError(
-            f"The bankroll {quoted(bankroll)} is below the minimum bet of {low:g}, or no amount. Raise it."
-        )
+def check_bankroll(bankroll: float, low: float) -> None:
+    if bankroll < low:
+        raise InputError(f"The bankroll '{bankroll:g}' is below the minimum bet of {low:g}. Raise it.")

@@ -29,6 +29,7 @@ class Entrant:
     notes: Sequence[str] = ()  # how its file was understood
     is_guest: bool = False  # a user's own code
     spots: int = 1  # seats that it takes, on one bankroll
+    chose_ramp: bool = False  # a counter that was given none
 
     @classmethod
     def of(cls, name: str, policy: Policy, chart: Chart | None = None, effort: float = 1) -> "Entrant":

@@ -40,9 +40,7 @@ def located(text: str, folder: Path) -> str:
         return text
     settings = parse_spec(text).settings
     for key in settings.keys() & _FILE_SETTINGS:
-        settings[key] = "+".join(
-            str(folder / name) if is_file(folder / name) else name for name in _names(settings[key])
-        )
+        settings[key] = "+".join(_found(name, folder) for name in _names(settings[key]))
     return f"{names}:" + ",".join(f"{key}={value}" for key, value in settings.items())
 
 
@@ -51,8 +49,13 @@ def note_settings(text: str) -> None:
     settings = parse_spec(text).settings
     for key in settings.keys() & _FILE_SETTINGS:
         for choice in settings[key].split("|"):
-            for name in filter(is_file, _names(choice)):
-                fingerprint.note_file(Path(name))
+            for name in _names(choice):
+                for path in filter(is_file, paths_in(split_path(name)[0], Path())):
+                    fingerprint.note_file(path)
+
+
+def _found(name: str, folder: Path) -> str:
+    return str(folder / name) if paths_in(split_path(name)[0], folder) else name
 
 
 def _names(value: str) -> list[str]:

@@ -40,8 +40,7 @@ def game_of(given: GameIn) -> Game:
         return load_game(given.game)
     if given.deck_file is None:
         return load_game(given.game, given.deck)
-    rows = [row for sheet in sheets_of(given.deck_file) for row in sheet.rows if not row.comment]
-    return load_game(given.game, parse_deck(rows, given.deck_file.name))
+    return load_game(given.game, parse_deck(sheets_of(given.deck_file), given.deck_file.name))
 
 
 @contextmanager

@@ -36,8 +36,9 @@ def _count(request: dict[str, Any], folder: Path) -> dict[str, Any]:
         count_tables.ramp_table(result),
         count_tables.indices_table(result.indices),
     )
+    counting = count_tables.how_to_count(result.balanced, result.initial_count)
     return {
-        "verdict": f"{count_tables.verdict(result)} From {result.n:,} rounds with seed {result.seed}.",
+        "verdict": f"{count_tables.verdict(result)} From {result.n:,} rounds with seed {result.seed}. {counting}",
         "tables": [asdict(table) for table in tables],
         "by_count": [(at.count, at.advantage) for at in result.by_count if not at.rare],
     }

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.parsing import parse_count
+from oddsmith.core.parsing import parse_amount, parse_count
 from oddsmith.core.protocol import Array
 from oddsmith.core.stats import Z95
 from oddsmith.core.storage.files import PathLike
@@ -76,6 +76,10 @@ class CountResult(GameResult):
     by_count: list[AtCount] = field(repr=False)
     indices: list[Index] = field(repr=False)
     report: str | None
+    rounding: str  # of the true count
+    estimate: str  # of the decks left
+    spots: dict[int, float]  # by count, as `ramp` is
+    rounds_per_hour: float
 
 
 @recording()
@@ -85,9 +89,9 @@ def count(
     system: PathLike = "hi-lo",
     tags: str | Sequence[float] | None = None,
     bets: str | Sequence[float] | None = None,
-    bankroll: float | None = None,
+    bankroll: float | str | None = None,
     ramp: betting.Ramp | None = None,
-    chip: float | None = None,
+    chip: float | str | None = None,
     indices: Any = None,
     insurance: bool = True,
     rounding: str = "floor",
@@ -96,7 +100,7 @@ def count(
     spots: int | str | Sequence[int] = 1,
     rounds_per_hour: float = 100,
     trip: int | str = 10_000,
-    goal: float | None = None,
+    goal: float | str | None = None,
     risk: float = 0.05,
     n: int | float | str | None = None,
     out: PathLike | None = None,
@@ -114,6 +118,9 @@ def count(
     options = dict(locals())
     rounds, trip = parse_count(DEFAULT_ROUNDS if n is None else n, "number of rounds", 1000), parse_count(trip, "trip")
     executor = executor_on(threads, cluster)
+    for name in ("bankroll", "chip", "goal"):
+        if options[name] is not None:
+            options[name] = parse_amount(options[name], name)
     given = {name: options[name] for name in CounterSettings.model_fields} | {"system": str(system)}
     settings = CounterSettings.parse("count", given)
     for name, most in (("rounds_per_hour", math.inf), ("goal", math.inf), ("risk", 1)):
@@ -127,15 +134,17 @@ def count(
     journal, loaded, seed = open_journal("count", checkpoint, resume, seed, load, {"n": rounds, **plain(given)})
     table = counting_game(loaded)
     plan = make_plan(table, settings)
-    bankroll = 400 * plan.stakes.low if bankroll is None else bankroll
-    check_bankroll(bankroll, plan.stakes.low)
+    money = 400 * plan.stakes.low if bankroll is None else options["bankroll"]
+    check_bankroll(money, plan.stakes.low)
 
     with journal, executor:
         tally = run_plan(plan, rounds, seed, executor, journal)
-    mean, sd, goal = tally.money.moments.mean, tally.money.moments.sd, goal or bankroll
+    mean, sd, target = tally.money.moments.mean, tally.money.moments.sd, options["goal"] or money
     average = float(plan.bets * plan.spots @ tally.sums[0]) / rounds
     if not average:
         raise InputError("The count never came high enough to bet. Lower --wong, or the ramp's first count.")
+    if not sd:
+        raise InputError("Every round of this shoe ended alike, so it has no risk to measure. Check the shoe.")
     result = CountResult(
         **about(table),
         system=plan.system.name,
@@ -154,26 +163,30 @@ def count(
         advantage=mean / average,
         n0=(sd / mean) ** 2 if mean > 0 else None,
         score=1e6 * (mean / sd) ** 2 if mean > 0 else None,
-        bankroll=bankroll,
-        risk_of_ruin=betting.risk_of_ruin(mean, sd, bankroll),
+        bankroll=money,
+        risk_of_ruin=betting.risk_of_ruin(mean, sd, money),
         trip_rounds=trip,
-        trip_risk=betting.trip_risk(mean, sd, bankroll, trip),
-        goal=goal,
-        risk_before_goal=betting.risk_before_goal(mean, sd, bankroll, goal),
+        trip_risk=betting.trip_risk(mean, sd, money, trip),
+        goal=target,
+        risk_before_goal=betting.risk_before_goal(mean, sd, money, target),
         risk=risk,
         bankroll_for_risk=betting.bankroll_for(mean, sd, risk),
         correlations=plan.model.correlations(),
         effects_of_removal=dict(zip(table.labels, plan.model.effects.on_round.tolist(), strict=True)),
-        ramp=_steps(plan.bets, tally.sums[0]),
+        ramp=betting.steps_of(plan.bets, tally.sums[0]),
         by_count=[_at_count(plan, at, tally.sums, rounds) for at in np.flatnonzero(tally.sums[0]).tolist()],
         indices=plan.indices,
         report=None if out is None else str(out),
+        rounding=rounding,
+        estimate=estimate,
+        spots=betting.steps_of(plan.spots, tally.sums[0]),
+        rounds_per_hour=rounds_per_hour,
     )
     if out is not None:
         from oddsmith.workbench.reports.counting import count_report  # plots are slow to import
 
         command = _command(options | {"trip": trip, "seed": seed})
-        save_report(count_report(result, plan.model.effects.chart, command), out)
+        save_report(count_report(result, plan, command), out)
     return result
 
 
@@ -183,13 +196,6 @@ def _command(options: dict[str, Any]) -> str:
     aside = ("out", "force", "checkpoint", "resume", "threads", "cluster", "insurance")
     changed = {name: options[name] for name in usual if name not in aside and str(options[name]) != usual[name]}
     return command_line("count", options["game"], **changed, no_insurance=not options["insurance"])
-
-
-def _steps(bets: Array, rounds: Array) -> dict[int, float]:
-    met = np.flatnonzero(rounds)
-    changes = met[0] + np.flatnonzero(np.diff(bets[met[0] : met[-1] + 1]))
-    span = range(changes[0], changes[-1] + 2) if len(changes) else [rounds.argmax()]
-    return {int(COUNTS[at]): float(bets[at]) for at in span}
 
 
 def _at_count(plan: Plan, at: int, sums: Array, n: int) -> AtCount:

@@ -40,6 +40,8 @@ class EvolvedCount(GameResult):
     curve: list[dict[str, Any]] = field(repr=False)  # by the model: system, indices, score
     out: str | None
     report: str | None
+    balanced: bool
+    initial_count: float
 
 
 def evolve_count(
@@ -99,9 +101,9 @@ def evolve_count(
     rivals: dict[str, dict[str, Any]] = {"evolved": {"tags": [tags[up] for up in ace_first(tags)], "indices": found}}
     if table.shoe.has_usual_values:
         rivals["Hi-Lo"] = {"indices": memory.indices}
-    scores, curve = [], []
+    scores, curve, plans = [], [], {}
     for name, given in rivals.items():
-        plan = make_plan(table, CounterSettings.parse("count", {**given, "bets": bets}))
+        plans[name] = plan = make_plan(table, CounterSettings.parse("count", {**given, "bets": bets}))
         for known in range(len(plan.indices) + 1):
             modelled = model_score(plan.model, plan.stakes, plan.model.advantage_with(plan.indices[:known]))
             curve.append({"system": name, "indices": known, "score": max(modelled, 0)})
@@ -115,15 +117,16 @@ def evolve_count(
         "out": None if out is None else str(out),
         "report": None if report is None else str(report),
     }
+    start: dict[str, Any] = {"balanced": not system.imbalance(table), "initial_count": system.meter(table).start}
     result = EvolvedCount(
-        **about(table), tags=tags, indices=found, n=rounds, seed=seed, scores=scores, curve=curve, **paths
+        **about(table), tags=tags, indices=found, n=rounds, seed=seed, scores=scores, curve=curve, **paths, **start
     )
     if report is not None:
         from oddsmith.workbench.reports.counting import evolved_count_report  # plots are slow to import
 
         limits = {"level": level, "unbalanced": not balanced, "indices": indices, "index_values": index_values}
         command = command_line("evolve-count", game, deck=deck, **limits, one_switch=one_switch, bets=bets, seed=seed)
-        save_report(evolved_count_report(result, breeder.effects.chart, command), report)
+        save_report(evolved_count_report(result, plans["evolved"], command), report)
     return result
 
 

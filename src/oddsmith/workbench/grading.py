@@ -7,13 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from oddsmith.core import progress
 from oddsmith.core.executor import Executor
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.policies import Lookup, Uniform
+from oddsmith.core.stats import allowing_for_rare_events
 from oddsmith.core.storage.files import PathLike
 from oddsmith.core.storage.fingerprint import recording
 from oddsmith.games.blackjack.charts import Chart, chart_of
 from oddsmith.games.blackjack.decks import Cards
+from oddsmith.games.blackjack.exact.as_played import as_played
 from oddsmith.games.blackjack.exact.mistakes import Mistake, compare_strategies
 from oddsmith.games.blackjack.exact.optimal import ExactCards
 from oddsmith.games.blackjack.exact.solver import Solver, solver_for
@@ -31,6 +34,9 @@ from oddsmith.workbench.sampling.examining import examine
 from oddsmith.workbench.sampling.journals import Journal, open_journal
 from oddsmith.workbench.simulating import simulate_entrants
 
+COSTLY_MISTAKE = 1.0  # in bets: what the interval allows a mistake to cost that the sample did not meet
+TOO_FEW_MISTAKES = "Too few mistakes were met to tell their cost, so the interval allows for rare ones. Raise -n."
+
 
 @dataclass(kw_only=True)
 class Grade(GameResult):
@@ -43,10 +49,16 @@ class Grade(GameResult):
     seed: int | None = None
     chart_regret: float | None = None  # the same against the best chart, for a chart or a table
     chart: Chart | None = field(default=None, repr=False)
-    notes: Sequence[str] = field(default=(), repr=False)  # how a chart file was understood
+    notes: Sequence[str] = field(default=(), repr=False)  # how a chart file was understood, and any caution
     _find_mistakes: Callable[[], list[Mistake]] = field(repr=False)
 
+    _find_played: Callable[[], Chart] | None = field(default=None, repr=False)
+
     computed = ("mistakes",)
+
+    def chart_as_played(self) -> Chart | None:
+        """`chart` for showing, without the plays that it never comes to make."""
+        return self._find_played() if self._find_played else None
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
@@ -105,7 +117,11 @@ def grade_entrant(
     strategy = None if by_decision else fixed_strategy(solver, policy)
     if strategy is None:
         losses, mistakes = examine(solver, entrant, n, seed, executor or Executor(), journal or Journal())
-        sampled: dict[str, Any] = {"exact": False, "ci95": losses.ci95, "n": losses.n, "seed": seed}
+        ci95 = allowing_for_rare_events(losses.ci95, losses.n, COSTLY_MISTAKE)
+        if ci95 > 2 * losses.ci95:
+            known["notes"] = [*entrant.notes, TOO_FEW_MISTAKES]
+            progress.note(TOO_FEW_MISTAKES)
+        sampled: dict[str, Any] = {"exact": False, "ci95": ci95, "n": losses.n, "seed": seed}
         return Grade(
             **known, **sampled, ev=solver.ev - losses.mean, regret=losses.mean, _find_mistakes=lambda: mistakes
         )
@@ -114,6 +130,7 @@ def grade_entrant(
     if isinstance(policy, Lookup):
         chart, reference = entrant.chart or chart_of(policy.actions, solver.game), solver.basic
         known |= {"chart_regret": solver.chart_ev - ev, "chart": chart.copy()}
+        known["_find_played"] = partial(as_played, solver.ledger, chart, solver.chart)
     return Grade(
         **known,
         ev=ev,

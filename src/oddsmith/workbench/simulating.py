@@ -113,6 +113,8 @@ def simulate_entrants(
         work, size = ProtocolSimulation(game, entrants, seed, limits), chunk_size(game, entrants)
     work(Chunk(0, 0))  # compile before the clock starts
     journal, executor = journal or Journal(), executor_for(game, entrants, executor)
+    if any(entrant.chose_ramp for entrant in entrants):
+        journal.forget_old_ramp("Playing")
     totals = journal.add_up("Playing", executor, work, chunks(n, size), n, [Tally() for _ in entrants])
     seats = [_seat_result(game, entrant.name, total) for entrant, total in zip(entrants, totals, strict=True)]
     return Simulation(**about(game), n=n, seed=seed, seconds=journal.seconds, players=seats)
@@ -130,7 +132,7 @@ def _seat_result(game: Game, name: str, tally: Tally) -> SeatResult:
         player=name,
         ev=moments.mean,
         sd=moments.sd,
-        ci95=tally.ci95,
+        ci95=tally.share_ci95 if game.contest else tally.ci95,
         win_rate=moments.mean if game.contest else None,
         wins=tally.signs[1] / moments.n,
         pushes=tally.signs[0] / moments.n,

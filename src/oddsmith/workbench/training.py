@@ -44,6 +44,7 @@ class Training(GameResult):
     stopped: str  # why
     curve: list[Point] = field(repr=False)
     _grade: Grade | SeatResult
+    _seats: int = 1
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(self._grade, name):
@@ -135,6 +136,7 @@ def training_result(
         seconds=run.seconds,
         stopped=stopped,
         curve=run.full_curve(),
+        _seats=game.seats,
         _grade=score(game, run.entrant(), run.seed + 1, executor),
     )
 

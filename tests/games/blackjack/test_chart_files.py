@@ -1,6 +1,7 @@
 """Charts are written here in layouts that the reader's code knows nothing of, and read back."""
 
 import csv
+import datetime
 import io
 import random
 
@@ -206,3 +207,95 @@ def test_exports_read_back_the_same(game, deck, tmp_path):
         best = oddsmith.solve(game, deck=deck, out=(out := tmp_path / f"best.{suffix}")).chart
         assert out.read_bytes().startswith(start)
         assert suffix in ("svg", "png") or oddsmith.chart(game, out, deck=deck).chart == best
+
+
+def long_cell(row, up, code):
+    kind, name = row.split()
+    total, pair = ("NA", name) if kind == "pair" else (name, "NA")
+    return {"kind": kind, "total": total, "pair": pair, "dealer": up, "play": code, "value": "-0.163", "visits": "12"}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_columns_come_in_any_order_and_others_are_left_out(seed, read):
+    rng, cells = random.Random(seed), [long_cell(*cell) for cell in CELLS]
+    names = rng.sample(list(cells[0]), 7)
+    assert read([names, *([cell[name] for name in names] for cell in cells)]).chart == CHART
+    order = rng.sample(range(11), 11)
+    assert read([[row[at] for at in order] for row in GRID]).chart == CHART
+
+
+@pytest.mark.parametrize("options", ["", ":columns=ace-last,missing=hit"])
+def test_a_list_of_indices_is_no_chart(options, read):
+    with pytest.raises(InputError, match="holds no chart"):
+        read("Hand,Versus,Count,Do\n16,9,4,Stand\n12,2,3,Stand\n14,4,-7,Stand", options)
+    with pytest.raises(InputError, match="holds no chart"):
+        read("16,9,4,Stand\n14,4,-7,Stand", options)
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    """The best chart, to be edited and read. Hard 5 is in row 3, soft 13 in row 19 and pair 2 in row 27."""
+    best = oddsmith.solve(GAME, out=tmp_path / "c.xlsx").chart
+    book = openpyxl.load_workbook(tmp_path / "c.xlsx")
+
+    def reads_as_best():
+        book.save(tmp_path / "c.xlsx")
+        return oddsmith.chart(GAME, tmp_path / "c.xlsx").chart == best
+
+    return book.active, reads_as_best
+
+
+@pytest.mark.parametrize("cells", ["B11:F11", "B11:F15", "B3:K6", "B16:K16", "A1:K1", "A1:XFD1"])
+def test_merged_cells_count_wherever_they_lie(cells, workbook):
+    sheet, reads_as_best = workbook
+    if "XFD" in cells:
+        sheet.merged_cells.add(cells)
+    else:
+        sheet.merge_cells(cells)
+    assert reads_as_best()
+
+
+def test_merged_answers_in_a_surrender_row(workbook):
+    sheet, reads_as_best = workbook
+    sheet["I14"] = sheet["J14"] = sheet["K14"] = "H"
+    for row in (["Surrender"], ["16", *[None] * 7, "Y"]):
+        sheet.append(row)
+    sheet.merge_cells("I38:K38")
+    assert reads_as_best()
+
+
+def test_headings_merged_down_the_side(workbook):
+    sheet, reads_as_best = workbook
+    sheet.insert_cols(1)
+    for first, last, heading in ((3, 18, "Hard totals"), (19, 26, "Soft hands"), (27, 36, "Pair splitting")):
+        sheet.cell(first, 1, heading)
+        sheet.merge_cells(f"A{first}:A{last}")
+        for row in range(first, last + 1):
+            sheet.cell(row, 2).value = sheet.cell(row, 2).value.split()[1]
+    assert reads_as_best()
+
+
+def test_pairs_that_became_dates_are_read_and_harmless_formulas_are_passed_over(workbook):
+    sheet, reads_as_best = workbook
+    for card in range(2, 11):
+        sheet.cell(25 + card, 1).value = datetime.datetime(2026, card, card)
+    sheet["C1"], sheet["M5"], sheet["A40"] = datetime.date(2026, 3, 9), "=COUNTA(B5:K5)", "=TODAY()"
+    assert reads_as_best()
+
+
+@pytest.mark.parametrize(
+    "cells, value, named",
+    [
+        ("B28:K28", "=B27", "B28 holds a formula with no saved value"),
+        ("A28:K28", "=B27", "A28 holds a formula"),
+        ("D9:D9", "#REF!", "D9 holds a formula's error"),
+        ("A3:A3", datetime.date(2026, 5, 8), "A3 holds a date"),
+        ("B2:K2", "=1+1", "B2 holds a formula"),
+    ],
+)
+def test_cells_that_cannot_be_known_are_named(cells, value, named, workbook):
+    sheet, reads_as_best = workbook
+    for cell in sheet[cells][0]:
+        cell.value = value
+    with pytest.raises(InputError, match=named):
+        reads_as_best()

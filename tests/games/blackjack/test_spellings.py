@@ -26,6 +26,14 @@ from oddsmith.games.blackjack.shorthand import format_rules, parse_rules
         ("2D D2 dealt to 1.5 decks", "2D 75%"),
         ("single deck, dealer hits soft 17, late surrender, BJ pays 6 to 5", "1D H17 LS 6:5"),
         ("d8 dsa", "D8 DSA"),
+        ("8D H17 1.5 cut", "6.5/8 H17"),
+        ("1 deck cut off 8D", "7/8"),
+        ("8 decks, 1.5 decks cut off, 3:2", "6.5/8"),
+        ("2D 1.25 decks dealt", "1.25/2"),
+        ("80% dealt 2D", "2D 80%"),
+        ("6D European", "ENHC"),
+        ("6D NHC", "ENHC"),
+        ("European no hole card", "ENHC"),
     ],
 )
 def test_rules(typed, meant):
@@ -70,3 +78,10 @@ def test_cards(typed):
 def test_a_typo_gets_a_suggestion(options, hint):
     with pytest.raises(InputError, match=f"Did you mean {hint}"):
         oddsmith.advise(**{"game": "6D", "cards": "K 7", "up": "9"} | options)
+
+
+@pytest.mark.parametrize("rule", ["PUSH22", "NMSE", "PUSH20", "D7", "SP6", "H18", "RDS"])
+def test_another_rule_is_not_taken_for_a_typo(rule):
+    with pytest.raises(InputError, match=rule) as caught:
+        parse_rules(f"6D {rule}")
+    assert "Did you mean" not in str(caught.value)

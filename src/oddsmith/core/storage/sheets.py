@@ -4,16 +4,14 @@ import csv
 import io
 import re
 import unicodedata
-import warnings
-import zipfile
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.storage.files import MAX_TEXT_BYTES, PathLike, decode, read_bytes
+from oddsmith.core.storage.workbooks import read_workbook
 
-MAX_UNPACKED = 20_000_000  # of a workbook
 MAX_CELLS = 500_000
 _MARKUP = re.compile(r"^[*_`]{1,3}(?=\S)|(?<=\S)[*_`]{1,3}$|[\u200b-\u200f\u202a-\u202e\u2060\ufeff]|^'(?=[-+\d])")
 
@@ -22,17 +20,13 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     comment: bool = False
+    typed: str = ""  # the whole line, for what is not in columns after all
 
 
 class Sheet(NamedTuple):
     name: str  # for messages
     form: str  # how it was understood
     rows: list[Row]
-
-
-def read_rows(path: PathLike) -> list[Row]:
-    """The rows that hold something, without comments."""
-    return [row for sheet in read_sheets(path) for row in sheet.rows if not row.comment]
 
 
 def read_sheets(path: PathLike) -> list[Sheet]:
@@ -42,10 +36,15 @@ def read_sheets(path: PathLike) -> list[Sheet]:
 def parse_sheets(data: bytes, name: str) -> list[Sheet]:
     """Cells are stripped, and empty rows and columns dropped."""
     if data.startswith(b"PK\3\4"):
-        return _workbook(data, name)
+        grids = read_workbook(data, name, MAX_CELLS)
+        return [Sheet(f"{name}, sheet {title}", "xlsx", _tidy(grid, map("\t".join, grid))) for title, grid in grids]
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name} is an old Excel file. Save it as xlsx or CSV.")
-    lines = decode(data, name).split("\n")
+    return [parse_text(decode(data, name), name)]
+
+
+def parse_text(text: str, name: str) -> Sheet:
+    lines = text.split("\n")
     declared = re.fullmatch(r'"?sep=([^"\w])"?', lines[0])
     lines = [
         "" if re.fullmatch(r"\s*(```|~~~).*|[-=:|+\s]*", line) else line
@@ -63,18 +62,18 @@ def parse_sheets(data: bytes, name: str) -> list[Sheet]:
     between = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}.get(separator, repr(separator))
     if 2 * sum(len(row) > 1 for row in cells) <= sum(map(bool, cells)) - 1 and not declared:
         between = "spaces"
-    return [Sheet(name, f"text separated by {between}", _tidy(cells))]
+    return Sheet(name, f"text separated by {between}", _tidy(cells, lines))
 
 
-def _tidy(table: Iterable[Sequence[str]]) -> list[Row]:
+def _tidy(table: Iterable[Sequence[str]], lines: Iterable[str]) -> list[Row]:
     rows = []
-    for line, typed in enumerate(table, 1):
+    for line, (typed, whole) in enumerate(zip(table, lines, strict=True), 1):
         cells = [_MARKUP.sub("", " ".join(unicodedata.normalize("NFKC", cell).split())) for cell in typed]
         if comment := next(filter(None, cells), "").startswith(("#", "//")):
             cells = [cell.lstrip("#/ ") for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
-        rows += [Row(line, cells, comment)] if cells else []
+        rows += [Row(line, cells, comment, unicodedata.normalize("NFKC", whole))] if cells else []
     used = sorted({at for row in rows if row.cells[1:] for at, cell in enumerate(row.cells) if cell})
     return [
         row._replace(cells=[row.cells[at] for at in used[: bisect_left(used, len(row.cells))]])
@@ -82,34 +81,6 @@ def _tidy(table: Iterable[Sequence[str]]) -> list[Row]:
         else row
         for row in rows
     ]
-
-
-def _workbook(data: bytes, name: str) -> list[Sheet]:
-    import openpyxl  # slow to import
-
-    too_large = InputError(
-        f"{name} is over the limit of {MAX_CELLS:,} cells or {MAX_UNPACKED // 10**6} MB unpacked. Trim it."
-    )
-    sheets, room = [], MAX_CELLS
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED:
-            raise too_large
-        with warnings.catch_warnings(action="ignore"):
-            for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # some programs write wrong ones
-                table = []
-                for row in sheet.iter_rows(values_only=True):
-                    if (room := room - len(row) - 1) < 0:
-                        raise too_large
-                    table.append(["" if v is None else f"{v:.12g}" if isinstance(v, float) else str(v) for v in row])
-                sheets += [Sheet(f"{name}, sheet {sheet.title}", "xlsx", _tidy(table))] * (
-                    sheet.sheet_state == "visible"
-                )
-    except InputError:
-        raise
-    except Exception:  # the zip, XML and workbook layers each have errors of their own
-        raise InputError(f"{name} is cut short, or is not an xlsx workbook. Save it as xlsx or CSV.") from None
-    return sheets
 
 
 def csv_text(rows: Iterable[Iterable[Any]]) -> str:

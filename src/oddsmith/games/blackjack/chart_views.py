@@ -6,16 +6,17 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from oddsmith.games.blackjack.charts import IMPLIED_HITS, Chart
+from oddsmith.games.blackjack.charts import IMPLIED_HITS, NEVER_MET, Chart
 
 # Tints of Okabe and Ito's palette, which colour-blind readers can tell apart.
-COLOURS = {"H": "#f4f4f0", "S": "#f3dc6b", "D": "#8ccbf0", "P": "#63c7a8", "R": "#dfa3c4"}
+COLOURS = {"H": "#f4f4f0", "S": "#f3dc6b", "D": "#8ccbf0", "P": "#63c7a8", "R": "#dfa3c4", NEVER_MET: "#ffffff"}
 LEGEND = {
     "H": "hit",
     "S": "stand",
     "Dh/Ds": "double, else hit/stand",
     "P": "split",
     "Rh/Rs/Rp": "surrender, else …",
+    NEVER_MET: "never met",
 }
 
 
@@ -50,7 +51,11 @@ def html_chart(chart: Chart, against: Chart | None = None, marks: dict[tuple[str
         line = f'<th style="text-align:right;padding:1px 8px;font-weight:400;white-space:nowrap">{escape(row)}</th>'
         for up, code in cells.items():
             best = code if against is None else against.get(row, {}).get(up, "H" if row in IMPLIED_HITS else code)
-            box = f'font-weight:700;box-shadow:inset 0 0 0 2px #111" title="best: {best}' if best != code else ""
+            box = (
+                f'font-weight:700;box-shadow:inset 0 0 0 2px #111" title="best: {best}'
+                if code not in (best, NEVER_MET)
+                else ""
+            )
             mark = f' <b style="font-size:10px">{escape(marks[row, up])}</b>' if marks and (row, up) in marks else ""
             line += f'<td style="{cell}background:{COLOURS[code[0]]};{box}">{escape(code)}{mark}</td>'
         lines.append(f"<tr>{line}</tr>")

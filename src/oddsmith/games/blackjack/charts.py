@@ -30,6 +30,7 @@ CODES = {
     "Rh": (SURRENDER, HIT),
     "Rp": (SURRENDER, SPLIT),
 }
+NEVER_MET = "·"  # only for showing: the player never comes to this cell
 KINDS = ("hard", "soft", "pair")
 IMPLIED_HITS = ("hard 4", "soft 12")  # only an unsplittable pair makes these, so charts leave them out
 

@@ -116,6 +116,8 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
     if BLACKJACK // smallest >= MAX_HAND_CARDS:
         raise InputError(f"A hand of this deck could hold {MAX_HAND_CARDS} cards. Use card values of 0.1 or more.")
     tables = tables_for(rules, shoe)
+    if not tables.situations:
+        raise InputError("Any two cards of this deck make 21 or more, so no hand has a choice. Add smaller cards.")
     copies = np.array([rank.copies for rank in shoe.ranks])
     ranks = np.repeat(np.arange(len(copies)), copies)
     places = np.arange(shoe.size) - (np.cumsum(copies) - copies)[ranks]

@@ -7,7 +7,7 @@ from typing import Any
 
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.games.blackjack.rules import MAX_DECKS, MAX_HANDS, PRESETS, Rules
-from oddsmith.games.blackjack.spellings import ALIASES, words_of
+from oddsmith.games.blackjack.spellings import ALIASES, UNSUPPORTED, words_of
 
 MAX_LENGTH = 1000
 
@@ -97,12 +97,17 @@ def _meaning(word: str) -> dict[str, Any]:
     if match := re.fullmatch(f"{_NUMBER}/{_NUMBER}", token, re.ASCII):
         decks = _decks(word, Fraction(match[2]))
         return {"decks": decks, "penetration": _share(word, Fraction(match[1]) / decks)}
-    raise unknown(
-        "rule",
-        word,
-        [*TOKENS, *PRESETS, "lasvegas"],
-        "Rules look like '6D H17 DAS LS 3:2 75%'; `oddsmith rules` lists them.",
-    )
+    if word in UNSUPPORTED:
+        raise InputError(f"Oddsmith does not play the rule {word} ({UNSUPPORTED[word]}). Leave it out.")
+    slips = [known for known in (*TOKENS, *PRESETS, "lasvegas") if _is_slip_for(word, known.upper())]
+    raise unknown("rule", word, slips, "Rules look like '6D H17 DAS LS 3:2 75%'; `oddsmith rules` lists them.")
+
+
+def _is_slip_for(typed: str, known: str) -> bool:
+    """In a short token, another letter or digit makes another rule. Only their order can be a slip."""
+    if sorted(typed) == sorted(known):
+        return True
+    return len(known) > 5 and re.findall(r"\d+", typed) == re.findall(r"\d+", known)
 
 
 def _decks(word: str, decks: Fraction) -> int:

@@ -10,8 +10,11 @@ _LIMITS = rf"[$€£] ?{_MONEY}(?: ?(?:-|to) ?[$€£]?{_MONEY})?"
 _NO = r"\b(?:no|non)[ -]?"
 # Tried in turn on the whole text, in small letters.
 _PHRASES = [
-    (r"\b(?:dealt|deal) (?:to )?([\d.]+)(?: decks?)?", r"dealt=\1"),
-    (r"\bcut(?: off)?[ =:]?([\d.]+)(?: decks?(?! ?\w))?", r"cut=\1"),
+    (r"\b(?:dealt|deal) (?:to )?([\d.]+)(?![\d.]*(?:[:/%x]|d\b))(?: decks?)?", r"dealt=\1"),
+    (r"\bcut(?:[ -]?off)?[ =:]?([\d.]+)(?![\d.]*(?:[:/%x]|d\b))(?: decks?(?! ?\w))?", r"cut=\1"),
+    (r"(?<![\w.:/=])([\d.]+)[ -]?(?:decks? |d )?(?:cut(?:[ -]?off)?|behind)\b(?!=)", r"cut=\1"),
+    (r"(?<![\w.:/=])([\d.]+)[ -]?(?:decks? )?dealt\b(?!=)", r"dealt=\1"),
+    (r"(?<=%) (?:dealt|deep)\b", ""),
     (r"\b(?:single|one)[ -]?deck", "1d"),
     (r"\b(?:double|two)[ -]?decks?", "2d"),
     (r"\bfour[ -]?decks?", "4d"),
@@ -28,7 +31,9 @@ _PHRASES = [
     (rf"{_NO}(?:surr(?:ender)?|sur|ls)\b", "ns"),
     (rf"{_NO}(das|ds|rsa|hsa|ins)\b", r"n\1"),
     (rf"{_NO}peek", "nopeek"),
-    (rf"{_NO}hole(?: card)?", "enhc"),
+    (rf"(?:\beuropean )?{_NO}hole(?:[ -]card)?", "enhc"),
+    (r"\beuropean(?: (?:rules|style|blackjack))?\b", "enhc"),
+    (r"\bamerican(?: (?:rules|style|hole card))?\b", "peek"),
     (rf"{_NO}(?:dd|doubl(?:e|ing))\b", "nd"),
     (r"\bdo?(8|9|10)(?:[-/]?10)?[-/]?11\b", r"d\1"),
     (r"\b(?:rs|spl) ?=? ?(\d)\b", lambda match: f"sp{int(match[1]) + 1}"),  # these count splits, and SP hands
@@ -57,10 +62,22 @@ ALIASES = {
         "ES": "ESR",
         "NS": "NLS",
         "PEEK": "AHC",
-        "ENHC": "ALL",
+        "ENHC": "ALL NHC",
         "1:1": "21E",
     }.items()
     for alias in aliases.split()
+}
+# Real rules that Oddsmith does not play. They must not be taken for typing slips.
+UNSUPPORTED = {
+    "PUSH22": "a dealer's 22 pushes",
+    "P22": "a dealer's 22 pushes",
+    "NMSE": "no mid-shoe entry, which limits only when you may sit down",
+    "NMS": "no mid-shoe entry, which limits only when you may sit down",
+    "RDA": "redoubling",
+    "DDR": "double down rescue",
+    "BB1": "busted bets plus one are lost to a dealer's natural",
+    "BB+1": "busted bets plus one are lost to a dealer's natural",
+    "CHARLIE": "a long hand wins",
 }
 
 

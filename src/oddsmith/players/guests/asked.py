@@ -2,18 +2,22 @@
 
 import numpy as np
 
+from oddsmith.core.errors import InputError
 from oddsmith.core.masks import actions_in
 from oddsmith.core.protocol import Array
 from oddsmith.games.blackjack.exact.layouts import PLAYS, Layout
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.narration import Observation
-from oddsmith.games.blackjack.tables import DECLINE, STAND, SURRENDER, UNSPLIT
+from oddsmith.games.blackjack.tables import ACTIONS, DECLINE, STAND, SURRENDER, UNSPLIT
 from oddsmith.players.guests.guest import Guest
+
+FIRST_HAND_REPEATS = 20  # they are few and common, so chance in a single one of them would matter
 
 
 class AskedStrategy:
     def __init__(self, game: Blackjack, guest: Guest) -> None:
-        self.game, self.guest = game, guest
+        self.game, self.guest, self.twin = game, guest, guest.afresh()
+        self.unconfirmed: list[tuple[Observation, list[int], int]] = []
         self.cards = [game.cards[game.shoe.columns.index(column)] for column in range(len(game.labels))]
         self.answers: dict[tuple[int, int, int, bool], int] = {}
 
@@ -27,6 +31,7 @@ class AskedStrategy:
                     continue
                 legal &= ~(1 << SURRENDER)
             actions[node, up] = self._ask(nodes, node, up, legal)
+        self._confirm()
         return np.eye(PLAYS)[actions].transpose(0, 2, 1).copy()
 
     def _ask(self, nodes: Layout, node: int, up: int, legal: int) -> int:
@@ -35,4 +40,16 @@ class AskedStrategy:
             cards = [card for card, count in zip(self.cards, nodes.counts[node], strict=True) for _ in range(count)]
             seen = Observation.of(cards[::-1], self.cards[up], self.game.tables.hands[nodes.state[node]], key[3])
             self.answers[key] = self.guest.act(seen, actions_in(legal))
+            self.unconfirmed.append((seen, actions_in(legal), self.answers[key]))
         return self.answers[key]
+
+    def _confirm(self) -> None:
+        """Another instance is asked the same in reverse, which shows up chance, and memory too."""
+        while self.unconfirmed:
+            seen, legal, answer = self.unconfirmed.pop()
+            for _ in range(FIRST_HAND_REPEATS if len(seen.cards) == 2 and not seen.split else 1):
+                if (again := self.twin.act(seen, legal)) != answer:
+                    raise InputError(
+                        f"{self.guest.name} declares fixed = True, but chose {ACTIONS[answer]} and then "
+                        f"{ACTIONS[again]} on {seen}. Remove fixed, and it is graded by decision."
+                    )

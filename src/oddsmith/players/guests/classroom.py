@@ -12,6 +12,7 @@ from oddsmith.games.blackjack.narration import Observation
 from oddsmith.games.blackjack.simple import below_threshold
 
 SUITS = ("Hearts", "Spades", "Clubs", "Diamonds")
+MOST_TRIES = 1000
 _LONG_NAMES = {"T": "10", "J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}
 
 
@@ -122,6 +123,19 @@ class ConsolePlayer(Player):
         return menu[typed]
 
 
+def ask(student: Any, cards: list[Card], actions: list[Action], dealer_cards: list[Card]) -> Any:
+    """The course's framework asks again after an illegal action, and agents rely on it. The last try may be illegal."""
+    for _ in range(MOST_TRIES):
+        choice = student.get_action(list(cards), list(actions), list(dealer_cards))
+        if choice in actions:
+            break
+    return choice
+
+
+def name_of(choice: object) -> str:
+    return Action(choice).name if choice in list(Action) else repr(choice)  # type: ignore[arg-type]
+
+
 class Seated:
     """A classroom player at one of Oddsmith's tables. It never insures or surrenders."""
 
@@ -140,5 +154,5 @@ class Seated:
             copies[card.rank] = copies.get(card.rank, -1) + 1
             cards.append(_card(Rank(card.rank, round(card.value * POINT), 1), copies[card.rank]))
         actions = [action for action, name in ACTION_NAMES.items() if name in legal]
-        choice = self.student.get_action(cards[:-1], actions, cards[-1:])
-        return ACTION_NAMES[choice] if choice in list(ACTION_NAMES) else repr(choice)
+        choice = ask(self.student, cards[:-1], actions, cards[-1:])
+        return ACTION_NAMES[choice] if choice in actions else name_of(choice)

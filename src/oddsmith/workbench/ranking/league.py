@@ -12,7 +12,7 @@ from oddsmith.core.executor import Chunk, Executor, chunks
 from oddsmith.core.policies import Seated, play_out
 from oddsmith.core.protocol import Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, stream
-from oddsmith.core.stats import Z95, Moments
+from oddsmith.core.stats import Moments, allowing_for_rare_events
 from oddsmith.players.entrant import Entrant
 from oddsmith.players.table import Table
 from oddsmith.workbench.ranking.standings import Standing
@@ -106,4 +106,4 @@ def league(
 
 def _interval(share: Moments, games: int) -> float:
     """Not zero even for a player who never won."""
-    return max(share.ci95, Z95**2 / 2 / max(games, 1))
+    return allowing_for_rare_events(share.ci95, games, 1.0)

@@ -10,7 +10,7 @@ from oddsmith.workbench.ranking.standings import Standing
 from oddsmith.workbench.reports.document import Block, Charts, Document, Heading, Paragraph
 from oddsmith.workbench.reports.plots import figure, learning_curves
 from oddsmith.workbench.reports.surfaces import value_and_policy
-from oddsmith.workbench.reports.tables import meetings_table, mistakes_table, percent, standings_table
+from oddsmith.workbench.reports.tables import meetings_table, mistakes_table, percent, standings_table, unit_name
 
 
 def subtitle(game: Game) -> str:
@@ -28,7 +28,8 @@ def comparison_report(
     elif meetings:
         scoring = f"Players were drawn to mixed tables of {game.seats}, and took each seat in turn. Intervals are 95%."
     else:
-        scoring = "Each player's score is sampled, with random players in any other seats. Intervals are 95%."
+        others = ", with random players in the other seats" if game.seats > 1 else ""
+        scoring = f"Each player's score is sampled{others}. Intervals are 95%."
     blocks: list[Block] = [Paragraph(scoring), standings_table(rows)]
     if meetings:
         meaning = Paragraph("How often the row's player ended with more money than the column's, when they met.")
@@ -53,8 +54,8 @@ def _curves(game: Game, trainings: Sequence[Any]) -> list[Block]:
     floor = solver_for(game).ev - solver_for(game).chart_ev if isinstance(game, Blackjack) else None
     blocks: list[Block] = [Heading("Learning curve")]
     names = [training.method for training in trainings]
-    unit = trainings[0].unit
-    curves = {training.method: training.curve for training in trainings if training.unit == unit}
+    curves = {training.method: training.curve for training in trainings if training.unit == trainings[0].unit}
+    unit = unit_name(trainings[0].unit, game.contest)
     blocks.append(figure(learning_curves(curves, unit, names, floor), f"The score against {unit} of training"))
     if len(curves) < len(trainings):
         curves = {training.method: training.curve for training in trainings}
@@ -65,15 +66,15 @@ def _curves(game: Game, trainings: Sequence[Any]) -> list[Block]:
 def _learned(game: Game, training: Any) -> list[Block]:
     if not isinstance(game, Blackjack):
         return []
-    best = solver_for(game).chart
+    best, learned = solver_for(game).chart, training.chart_as_played()
     blocks: list[Block] = [Heading(f"What {training.method} learned")]
     if not training.mistakes:
-        return [*blocks, Paragraph("It plays as well as the best chart."), Charts({training.method: training.chart})]
+        return [*blocks, Paragraph("It plays as well as the best chart."), Charts({training.method: learned})]
     cost = percent(training.chart_regret)
     return [
         *blocks,
         Paragraph("Boxed cells differ from the best chart."),
-        Charts({training.method: training.chart, "The best chart": best}, best),
+        Charts({training.method: learned, "The best chart": best}, best),
         Paragraph(f"Its costliest mistakes. In all, it gives up {cost} a round against the best chart."),
         mistakes_table(training.mistakes, 8),
     ]

@@ -1,27 +1,48 @@
 """The counting tables that the terminal and the reports both show."""
 
+import math
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from oddsmith.workbench.reports.document import Table
-from oddsmith.workbench.reports.tables import percent
+from oddsmith.workbench.reports.tables import interval, payoff, percent
+
+_DECKS_LEFT = {"exact": "", "half": ", judged to the nearest half deck", "whole": ", judged to the nearest deck"}
+_ROUNDED = {
+    "floor": "rounded down, so that -0.5 is -1",
+    "truncate": "with its fraction dropped",
+    "round": "rounded to the nearest whole number",
+}
 
 
 def verdict(result: Any) -> str:
-    if abs(result.win_per_round) <= result.ci95 or result.ci95 != result.ci95:
+    if math.isnan(result.ci95):
+        return "Too few shoes were played to tell. Play more rounds with -n."
+    if abs(result.win_per_round) <= result.ci95:
         return "Too close to call: the interval includes zero. Play more rounds with -n."
     if result.win_per_round < 0:
         return "This is a losing game, however large the bankroll."
-    return f"This game wins {result.win_per_hour:,.2f} an hour, with an SD of {result.sd_per_hour:,.0f}."
+    hour = f"an hour of {result.rounds_per_hour:g} rounds"
+    wins = f"This game wins {result.win_per_hour:,.2f} {hour}, with an SD of {result.sd_per_hour:,.0f}"
+    return f"{wins}, in the money of the bets."
+
+
+def how_to_count(balanced: bool, start: float, rounding: str = "floor", estimate: str = "exact") -> str:
+    running = f"After each shuffle the running count starts at {start + 0.0:g}. Add the tag of every card that you see."
+    if not balanced:
+        return f"{running} Bet and play by the running count itself ({_ROUNDED[rounding]})."
+    true = f"the running count divided by the decks unseen{_DECKS_LEFT[estimate]}"
+    return f"{running} Bet and play by the true count: {true} ({_ROUNDED[rounding]})."
 
 
 def summary_table(result: Any) -> Table:
     def figure(value: float | None, digits: int = 0) -> str:
         return "none" if value is None else f"{value:,.{digits}f}"
 
-    bank = f"of {result.bankroll:,g}"
+    bank = f"of {result.bankroll:,.12g}"
     rows = {
-        "Win a round (95%)": f"{result.win_per_round:+.4f} ± {result.ci95:.4f}",
+        "Win a round (95%)": payoff(result.win_per_round, result.ci95),
         "SD a round": figure(result.sd_per_round, 3),
         "Average bet": figure(result.average_bet, 2),
         "Advantage": percent(result.advantage, result.ci95 / result.average_bet, signed=True, digits=3),
@@ -29,7 +50,7 @@ def summary_table(result: Any) -> Table:
         "SCORE": figure(result.score, 1),
         f"Risk of ruin {bank}": percent(result.risk_of_ruin, digits=2),
         f"  in a trip of {result.trip_rounds:,} rounds": percent(result.trip_risk, digits=2),
-        f"  before winning {result.goal:,g}": percent(result.risk_before_goal, digits=2),
+        f"  before winning {result.goal:,.12g}": percent(result.risk_before_goal, digits=2),
         f"Bankroll for a risk of {100 * result.risk:g}%": figure(result.bankroll_for_risk),
         "Betting, playing and insurance correlations": ", ".join(f"{c:.2f}" for c in result.correlations.values()),
     }
@@ -48,17 +69,32 @@ def by_count_table(result: Any) -> Table:
         for at in result.by_count
         if at.frequency >= 0.002
     ]
-    return Table([count_name(result), "Frequency", "Advantage (95%)", "Variance", "Bet"], rows, words=0)
+    return Table([count_name(result.balanced), "Frequency", "Advantage (95%)", "Variance", "Bet"], rows, words=0)
 
 
-def count_name(result: Any) -> str:
-    return "True count" if result.balanced else "Running count"
+def count_name(balanced: bool) -> str:
+    return "True count" if balanced else "Running count"
 
 
 def ramp_table(result: Any) -> Table:
-    counts = [f"{count:+}" for count in result.ramp]
-    counts = ["any"] if len(counts) == 1 else [f"≤ {counts[0]}", *counts[1:-1], f"≥ {counts[-1]}"]
-    return Table([count_name(result), *counts], [["Bet", *(f"{bet:,g}" for bet in result.ramp.values())]])
+    return bets_table(result.balanced, result.ramp, result.spots)
+
+
+def bets_table(balanced: bool, ramp: Mapping[int, float], spots: Mapping[int, float]) -> Table:
+    """Counts that bet alike share a column, so that it fits a card."""
+
+    def at(steps: Mapping[int, float], count: int) -> float:
+        return steps[min(max(count, min(steps)), max(steps))]
+
+    changing = [count for steps in (ramp, spots) if len(steps) > 1 for count in steps] or [0]
+    counts = range(min(changing), max(changing) + 1)
+    groups = [list(group) for _, group in groupby(counts, lambda count: (at(ramp, count), at(spots, count)))]
+    names = [f"{group[0]:+}" if len(group) == 1 else f"{group[0]:+} to {group[-1]:+}" for group in groups]
+    names = [f"≤ {groups[0][-1]:+}", *names[1:-1], f"≥ {groups[-1][0]:+}"] if len(groups) > 1 else ["any"]
+    rows = [["Bet", *(f"{at(ramp, group[0]):,g}" if at(ramp, group[0]) else "sit out" for group in groups)]]
+    if set(spots.values()) != {1}:
+        rows.append(["Spots, each with that bet", *(f"{at(spots, group[0]):g}" for group in groups)])
+    return Table([count_name(balanced), *names], rows)
 
 
 def tags_table(tags: Mapping[str, float]) -> Table:
@@ -86,5 +122,5 @@ def indices_table(indices: Sequence[Any]) -> Table:
 
 
 def scores_table(scores: Sequence[Mapping[str, Any]]) -> Table:
-    rows = [[row["system"], str(row["indices"]), f"{row['score']:.1f} ± {row['ci95']:.1f}"] for row in scores]
+    rows = [[row["system"], str(row["indices"]), f"{row['score']:.1f}{interval(row['ci95'], 1)}"] for row in scores]
     return Table(["System", "Indices", "SCORE (95%)"], rows)

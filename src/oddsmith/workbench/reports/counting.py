@@ -6,20 +6,23 @@ import altair as alt
 import numpy as np
 
 from oddsmith.core.plotting import PALETTE
-from oddsmith.games.blackjack.charts import Chart
+from oddsmith.games.blackjack.counting.betting import steps_of
+from oddsmith.games.blackjack.counting.card import marked_chart
+from oddsmith.players.counters import Plan
 from oddsmith.workbench.reports import count_tables as tables
-from oddsmith.workbench.reports.document import Block, Charts, Document, Heading, Paragraph
+from oddsmith.workbench.reports.document import Block, Charts, Document, Heading, Paragraph, Table
 from oddsmith.workbench.reports.plots import figure, series_encodings
 
 PATHS, STEPS, SHOWN = 2000, 200, 15
 
 
-def count_report(result: Any, chart: Chart, command: str) -> Document:
+def count_report(result: Any, plan: Plan, command: str) -> Document:
     horizon = int(min(max(2 * (result.n0 or 0), result.trip_rounds), 1e6))
     blocks: list[Block] = [
         Paragraph(f"{tables.verdict(result)} The figures come from {result.n:,} rounds with seed {result.seed}."),
         tables.summary_table(result),
         Heading("Advantage by count"),
+        Paragraph(tables.how_to_count(result.balanced, result.initial_count, result.rounding, result.estimate)),
         figure(_advantage(result), "The advantage at each count, with its interval"),
         tables.by_count_table(result),
         tables.effects_table(result),
@@ -29,12 +32,12 @@ def count_report(result: Any, chart: Chart, command: str) -> Document:
             f"and {SHOWN} of the walks. One that reaches zero stays there."
         ),
         figure(_fan(result, horizon), "A fan of bankroll paths"),
-        *_card(result, chart, tables.tags_table(result.tags), tables.ramp_table(result)),
+        *_card(result, plan, tables.ramp_table(result)),
     ]
     return Document(f"Counting with {result.system}", result.rules, command, blocks)
 
 
-def evolved_count_report(result: Any, chart: Chart, command: str) -> Document:
+def evolved_count_report(result: Any, plan: Plan, command: str) -> Document:
     series = series_encodings([row["system"] for row in result.scores])
     x, y = alt.X("indices:Q", title="Indices to memorise"), alt.Y("score:Q", title="SCORE").scale(zero=False)
     modelled = alt.Chart(alt.Data(values=[{**point, "series": point["system"]} for point in result.curve])).encode(x, y)
@@ -52,25 +55,29 @@ def evolved_count_report(result: Any, chart: Chart, command: str) -> Document:
         Paragraph(f"Lines are the model's estimates. Points are from {result.n:,} rounds, with seed {result.seed}."),
         figure(plot.properties(width=640, height=300), "SCORE against the number of indices"),
         tables.scores_table(result.scores),
-        *_card(result, chart, tables.tags_table(result.tags)),
+        *_card(result, plan, tables.bets_table(result.balanced, steps_of(plan.bets, plan.model.frequency), {0: 1})),
     ]
     return Document("An evolved counting strategy", result.rules, command, blocks)
 
 
-def _card(result: Any, chart: Chart, *more: Block) -> list[Block]:
-    note = Paragraph("Play the chart. Where an index applies, take its action only when the count compares as it says.")
-    marks = {(i.hand, i.up): "" for i in result.indices}
-    for i in result.indices:
-        letter = {"split": "P", "surrender": "R"}.get(i.action, i.action[0].upper())
-        marks[i.hand, i.up] += f"{letter}{i.direction.replace('>=', '≥')}{i.index} "
-    insurance = [
-        Paragraph(f"Insure when the count is {tables.condition(i)}.") for i in result.indices if i.hand == "insurance"
-    ]
+def _card(result: Any, plan: Plan, bets: Table) -> list[Block]:
+    """It must be enough to play from."""
+    system = plan.system
+    chart, marks = marked_chart(plan.game, plan.model.effects.chart, plan.indices)
+    insurance = next((index for index in plan.indices if index.hand == "insurance"), None)
+    insure = f"Insure when the count is {tables.condition(insurance)}." if insurance else "Never insure."
+    reading = (
+        "Make the play in large type, unless the count is as a note in the cell says: H<0 means hit below 0. "
+        "If two notes apply, take the later. A pair that cannot be split plays as its total."
+    )
+    deck = "" if result.deck == "default" else f", deck {result.deck}"
+    counting = tables.how_to_count(result.balanced, result.initial_count, system.rounding, system.estimate)
     return [
         Heading("Card to print", new_page=True),
-        *more,
-        note,
-        *insurance,
+        Paragraph(f"{result.rules}{deck}. {counting}"),
+        tables.tags_table(result.tags),
+        bets,
+        Paragraph(f"{insure} {reading}"),
         Charts({"The chart, with its indices": chart}, marks=marks),
         Heading("Indices by what they gain", new_page=True),
         tables.indices_table(result.indices),
@@ -84,7 +91,7 @@ def _advantage(result: Any) -> Any:
         if not at.rare
     ]
     base = alt.Chart(alt.Data(values=rows)).encode(
-        alt.X("count:Q", title=tables.count_name(result)).axis(tickMinStep=1)
+        alt.X("count:Q", title=tables.count_name(result.balanced)).axis(tickMinStep=1)
     )
     return alt.layer(
         alt.Chart(alt.Data(values=[{}])).mark_rule(color="#55605c").encode(y=alt.datum(0)),

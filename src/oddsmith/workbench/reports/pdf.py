@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from oddsmith.games.blackjack.chart_views import COLOURS, legend
-from oddsmith.games.blackjack.charts import Chart
+from oddsmith.games.blackjack.charts import NEVER_MET, Chart
 from oddsmith.workbench.reports.document import Block, Charts, Document, Figure, Heading, Paragraph, Table
 
 _STYLE = """
@@ -63,7 +63,7 @@ def _chart(title: str, chart: Chart, block: Charts) -> str:
     for row, codes in chart.items():
         cells.append(_text(row))
         for up, code in codes.items():
-            differs = (block.against or Chart()).get(row, {}).get(up, code) != code
+            differs = (block.against or Chart()).get(row, {}).get(up, code) != code and code != NEVER_MET
             shown = _text(f"{code} {(block.marks or {}).get((row, up), '')}".strip())
             body = f"box(stroke: 0.8pt, outset: 2pt, strong({shown}))" if differs else shown
             cells.append(f'table.cell(fill: rgb("{COLOURS[code[0]]}"), {body})')

@@ -8,7 +8,7 @@ import altair as alt
 
 from oddsmith.workbench.reports.document import Block, Document, Heading, Paragraph
 from oddsmith.workbench.reports.plots import SMALLEST_REGRET, figure, series_encodings
-from oddsmith.workbench.reports.study_tables import METRICS, Point, label, points_of, study_table, varying
+from oddsmith.workbench.reports.study_tables import METRICS, UNITS, Point, label, points_of, study_table, varying
 
 MOST_SERIES = 8
 
@@ -40,7 +40,10 @@ def _method(cell: Any, rows: Sequence[Any], points: Sequence[Point]) -> str:
     text = f"With {', '.join(fixed)}. " * bool(fixed) + f"The other seats hold {cell.against}. " * bool(cell.against)
     if sizes:
         span = " to ".join(f"{n:,}" for n in sorted({sizes[0], sizes[-1]}))
-        text += f"Sampled over {span} rounds, with the same deals for all. "
+        played = "games" if any(row.metric == "win_rate" for row in rows) else "rounds"
+        text += f"Sampled over {span} {played}, with the same deals for all. "
+    if any(row.metric in ("ev", "regret") for row in rows):
+        text += f"{UNITS} "
     if len(seeds) > 1:
         return text + f"Means over the seeds {', '.join(map(str, seeds))}, with 95% intervals."
     return text + (

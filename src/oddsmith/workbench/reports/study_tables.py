@@ -9,6 +9,7 @@ from oddsmith.workbench.reports.document import Table
 from oddsmith.workbench.reports.tables import percent, short_count
 
 METRICS = {"regret": "Regret a round", "ev": "Value a round", "win_rate": "Win rate", "score": "SCORE"}
+UNITS = "Values and regrets are percentages of a minimum bet, or in a game with no bets of a payoff of 1."
 
 
 @dataclass

@@ -9,11 +9,28 @@ from oddsmith.workbench.ranking.standings import Standing
 from oddsmith.workbench.reports.document import Table
 
 
-def percent(value: float | None, ci95: float = 0.0, signed: bool = False, digits: int = 4) -> str:
+def percent(value: float | None, ci95: float | None = 0.0, signed: bool = False, digits: int = 4) -> str:
     if value is None or math.isnan(value):
         return "–"
     text = f"{round(100 * value, digits) + 0.0:{'+' if signed else ''}.{digits}f}%"
-    return text if not ci95 else f"{text} ± {'?' if math.isnan(ci95) else f'{100 * ci95:.{digits}f}'}"
+    return text if ci95 == 0 else text + interval(None if ci95 is None else 100 * ci95, digits)
+
+
+def interval(ci95: float | None, digits: int) -> str:
+    """It is never rounded to nothing, which would claim an exact figure."""
+    if ci95 is None or math.isnan(ci95):
+        return " (too few to tell)"
+    return f" ± {max(ci95, 10.0**-digits):.{digits}f}"
+
+
+def payoff(value: float, ci95: float) -> str:
+    """In a game's own units, which need not be bets."""
+    return f"{value:+.4f}{interval(ci95, 4)}"
+
+
+def unit_name(unit: str | None, contest: bool) -> str:
+    """A contest's rounds are called games."""
+    return "games" if unit == "rounds" and contest else str(unit)
 
 
 def short_count(n: float) -> str:
@@ -26,11 +43,11 @@ def standings_table(rows: Sequence[Standing]) -> Table:
         if row.regret is not None:
             return {"Value a round": percent(row.ev, signed=True), "Regret": percent(row.regret, row.ci95)}
         if row.money is not None:
-            money = f"{row.money:.0f} ± {row.money_ci95:.0f}"
+            money = f"{row.money:.0f}{interval(row.money_ci95, 0)}"
             return {"Win rate": percent(row.win_rate, row.ci95, digits=1), "Money": money, "Games": f"{row.games:,}"}
         if row.win_rate is not None:
             return {"Win rate": percent(row.win_rate, row.ci95, digits=1)}
-        return {"Mean payoff": f"{row.ev:+.4f} ± {row.ci95:.4f}"}
+        return {"Mean payoff": payoff(row.ev, row.ci95)}
 
     return Table(
         ["#", "Player", *scores(rows[0]), "Training", "Seconds"],
@@ -39,7 +56,7 @@ def standings_table(rows: Sequence[Standing]) -> Table:
                 str(place),
                 row.player,
                 *scores(row).values(),
-                "–" if row.n is None else f"{short_count(row.n)} {row.unit}",
+                "–" if row.n is None else f"{short_count(row.n)} {unit_name(row.unit, row.win_rate is not None)}",
                 "–" if row.games and row.n is None else f"{row.seconds:.2f}",
             ]
             for place, row in enumerate(rows, 1)
@@ -60,7 +77,10 @@ def mistakes_table(mistakes: Sequence[Mistake], most: int = 10) -> Table:
 
 
 def meetings_table(rows: Sequence[Standing], meetings: Sequence[Any]) -> Table:
-    cells = {(m.player, m.rival): f"{100 * m.ahead:.0f}±{100 * m.ci95:.0f}" for m in meetings}
+    def cell(meeting: Any) -> str:
+        return "too few" if math.isnan(meeting.ci95) else f"{100 * meeting.ahead:.0f}±{100 * meeting.ci95:.0f}"
+
+    cells = {(meeting.player, meeting.rival): cell(meeting) for meeting in meetings}
     names = [row.player for row in rows]
     body = [
         [f"{place} {name}", *(cells.get((name, rival), "–") for rival in names)] for place, name in enumerate(names, 1)

@@ -20,8 +20,8 @@ def tuning_report(game: Game, result: Any, space: dict[str, Any], command: str) 
             **trial.settings,
             "trial": number,
             "score": trial.score,
-            "low": trial.score - trial.ci95,
-            "high": trial.score + trial.ci95,
+            "low": trial.score - (trial.ci95 or 0),
+            "high": trial.score + (trial.ci95 or 0),
         }
         for number, trial in enumerate(result.trials, 1)
         if trial.score is not None

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Chunk, Executor, chunks
-from oddsmith.games.blackjack.counting import betting
+from oddsmith.games.blackjack.counting.ramps import Pilot, choose_ramp
 from oddsmith.games.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation, CountTally
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.players.counters import Plan
@@ -14,7 +12,6 @@ from oddsmith.players.games import require_blackjack
 from oddsmith.workbench.sampling.journals import Journal
 
 DEFAULT_ROUNDS = 200_000_000
-MODEL_ROUNDS = 2_000_000  # the weight of the model's advantage against a pilot run's, as if it were so many rounds
 
 
 def counting_game(game: Any) -> Blackjack:
@@ -33,14 +30,11 @@ def refine_ramp(plan: Plan, n: int, seed: int, executor: Executor, journal: Jour
     """Correct the model's ramp by a pilot run on other shoes than the `n` rounds', so that those are not flattered."""
     if plan.given_ramp:
         return
-    n, model, spots = min(n // 4, DEFAULT_ROUNDS), plan.model, plan.spots
-    pilot = (Chunk(2**40 + number, size) for number, size in chunks(n, COUNTING_ROUNDS))
-    rounds, sums, squares = _play("Finding the ramp", plan, pilot, n, seed, executor, journal).sums
-    advantage = (sums + MODEL_ROUNDS * spots * model.advantage_with(plan.indices)) / (rounds + MODEL_ROUNDS)
-    squares = (squares + 1e4 * spots * squares.sum() / (rounds @ spots)) / (rounds + 1e4)
-    rising = 1 if model.advantage[-1] >= model.advantage[0] else -1
-    advantage = np.maximum.accumulate((advantage / squares)[::rising])[::rising] * squares
-    plan.bets = betting.best_ramp(plan.stakes, rounds / rounds.sum(), advantage, squares)
+    n = min(n // 4, DEFAULT_ROUNDS)
+    parts = (Chunk(2**40 + number, size) for number, size in chunks(n, COUNTING_ROUNDS))
+    pilot = Pilot(*_play("Finding the ramp", plan, parts, n, seed, executor, journal).sums)
+    plan.bets = choose_ramp(plan.stakes, plan.model, plan.indices, plan.spots, pilot)
+    journal.forget_old_ramp("Counting")
 
 
 def _play(label: str, plan: Plan, parts: Any, n: int, seed: int, executor: Executor, journal: Journal) -> CountTally:

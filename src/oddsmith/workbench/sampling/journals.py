@@ -81,6 +81,13 @@ class Journal:
         self.seconds += seconds + time.perf_counter() - started
         return totals
 
+    def forget_old_ramp(self, label: str) -> None:
+        """Version 0.2.0, which saved no list of files, chose other bets. Going on would give a blend of the two."""
+        if "files" not in self.header and self.sums.pop(label, None):
+            progress.note(
+                f"{self.path} was begun with a ramp that has since been corrected, so its rounds are played again."
+            )
+
     def _save(self) -> bool:
         try:
             if self.path:

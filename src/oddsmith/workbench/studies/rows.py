@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from oddsmith.core.stats import mean_interval
+from oddsmith.core.stats import allowing_for_rare_events, mean_interval
 from oddsmith.workbench.results import Result
 from oddsmith.workbench.studies.files import Cell, Part
 from oddsmith.workbench.studies.measuring import Outcome
@@ -49,9 +50,19 @@ def rows_of(part: Part, outcomes: dict[str, Outcome], kept: set[str]) -> list[Ro
         row.n, row.seconds, row.error = outcome.n, outcome.seconds, outcome.error
         if outcome.error:
             continue
-        row.metric, (row.value, row.ci95) = outcome.metric, mean_interval(outcome.batches)
+        row.metric, (row.value, row.ci95) = outcome.metric, _estimate(outcome.batches, outcome)
         other = outcomes.get(first.key)
         if first is not cell and other and other.metric == outcome.metric:
             row.baseline = first.name if by_player else ", ".join(filter(None, (first.game, first.deck)))
-            row.difference, row.difference_ci95 = mean_interval(np.subtract(outcome.batches, other.batches))
+            row.difference, row.difference_ci95 = _estimate(np.subtract(outcome.batches, other.batches), outcome)
+            if outcome.batches == other.batches:  # they fared alike on every deal
+                row.difference_ci95 = 0.0
     return rows
+
+
+def _estimate(batches: ArrayLike, outcome: Outcome) -> tuple[float, float]:
+    """The interval allows for rare rounds that swing a bet, or a win. SCORE is not a mean over rounds."""
+    mean, ci95 = mean_interval(batches)
+    if outcome.n and outcome.metric != "score":
+        ci95 = allowing_for_rare_events(ci95, outcome.n, 1.0)
+    return mean, ci95

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 INFINITY = 99.0
 ACE = 11.0
+TENS = dict.fromkeys("JQK", "T")
 _NAMES = "two three four five six seven eight nine ten jack queen king ace deuce"
 _WORDS = dict(zip(_NAMES.split(), "23456789tjqka2", strict=True))
 _NUMBER = r"\d{1,4}(?:\.\d{1,3})?"

@@ -7,12 +7,13 @@ from itertools import pairwise, zip_longest
 
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.storage.sheets import Row, Sheet
+from oddsmith.core.storage.workbooks import check_read, is_unread
+from oddsmith.games.blackjack.chart_files import long_form
 from oddsmith.games.blackjack.chart_files.codes import KNOWN, code_of, joined
-from oddsmith.games.blackjack.chart_files.labels import Label, heading_kind, parse_label, up_card
+from oddsmith.games.blackjack.chart_files.labels import TENS, Label, heading_kind, parse_label, up_card
 from oddsmith.games.blackjack.charts import CODES
 
 MAX_LINES, MAX_WIDTH = 20_000, 400
-_TENS = dict.fromkeys("JQK", "T")
 
 
 @dataclass
@@ -34,6 +35,7 @@ class Layout:
     columns: list[str] | None  # as the user gave them
     lines: list[Line] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    lists: list[str] = field(default_factory=list)  # sheets of single plays, too few for a chart
     section: int = 0
     block: int = 0
 
@@ -45,7 +47,10 @@ class Layout:
         self.name, self.heading, self.header, self.places = sheet.name, heading, self.columns, range(0)
         self.section += 1
         self.block += 1
-        rows, shape = self._as_grid(sheet.rows)
+        rows, shape = self._as_grid(self._hands_first(sheet.rows))
+        if any(long_form.is_header(row.cells) for row in rows) and not self._has_up_cards(rows):
+            self.lists.append(sheet.name)
+            return
         shape += f", {heading} hands by its name" * bool(heading)
         before, skipped = len(self.lines), [row.line for row in rows if not self._take(row)]
         if len(self.lines) == before:
@@ -70,8 +75,13 @@ class Layout:
         if row.comment or not words:
             return False
         where, width = f"{self.name}, line {row.line}", len(self.header or self.ups)
-        if heading_kind(cells[0]) not in ("", self.heading) and cells[1:] and parse_label(cells[1]):
-            self._take_heading(cells[0])  # perhaps a merged cell down the side
+        self._check_read(where, cells, width)
+        if heading_kind(cells[0]) and cells[1:] and parse_label(cells[1]):  # perhaps a merged cell down the side
+            if heading_kind(cells[0]) != self.heading:
+                self._take_heading(cells[0])
+            if not parse_label(" ".join(cells[:2])):
+                cells[0] = ""
+                words = " ".join(cells).split()
         if not (parts := self._split(where, cells, words, width)):
             return False
         typed, plays = parts
@@ -89,10 +99,20 @@ class Layout:
             )
         found: dict[str, str] = {}
         for up, play in zip(self.header, plays, strict=True):
-            if found.setdefault(_TENS.get(up, up), code := self._code(where, play)) != code:
+            if found.setdefault(TENS.get(up, up), code := self._code(where, play)) != code:
                 raise InputError(f"{where}: the ten and the picture cards are played differently. Make them agree.")
         self.lines.append(Line(where, label, found, self.heading, self.section, self.block))
         return True
+
+    def _check_read(self, where: str, cells: list[str], width: int) -> None:
+        """A formula or a date may stand in a title or beside the chart, but not in a row of it."""
+        own = cells[: self.places.stop] if self.places else cells
+        is_row = any(parse_label(cell) or code_of(cell, self.own) for cell in own) and len(own) > 1
+        if (self.header and is_row) or sum(map(is_unread, own)) >= width:
+            check_read(own, where)
+
+    def _has_up_cards(self, rows: list[Row]) -> bool:
+        return any(len(run) >= min(len(self.ups), 5) for row in rows for run in self._runs(row.cells))
 
     def _split(self, where: str, cells: list[str], words: list[str], width: int) -> tuple[str, list[str]] | None:
         """A row's label and plays, or None if it is only text."""
@@ -111,7 +131,13 @@ class Layout:
             is_legend = not cuts and any(len(w) > 3 and w[0].lower() == v.lower() for v, w in pairwise(words))
             if len(words) - width in (0, *cuts) or not (cuts or plays > width):
                 return None if is_legend else (" ".join(words[:-width]), words[-width:])
-        elif cuts and cuts[-1] == len(words) - 1 and code_of(words[-1], {}) and len(words[-1]) > 2:
+        elif (
+            cuts
+            and cuts[-1] == len(words) - 1
+            and sum(map(bool, cells)) <= 3
+            and code_of(words[-1], {})
+            and len(words[-1]) > 2
+        ):
             self.notes.append(f"{where}: took its one play for every up card.")
             return " ".join(words[:-1]), words[-1:] * width
         rest = words[cuts[-1] :] if cuts else words
@@ -175,46 +201,25 @@ class Layout:
         if down and len(table) <= len(self.ups) + 4 and len(table[0].cells) > len(table) + 4:
             turned = zip_longest(*(row.cells for row in table), fillvalue="")
             return [Row(table[0].line, list(cells)) for cells in turned], ", with the up cards down the side"
-        return self._from_cells(table) or (rows, "")
+        grid = long_form.as_grid(table, self.ups, self.name)
+        return (grid, ", one row for each cell") if grid else (rows, "")
 
-    def _from_cells(self, table: list[Row]) -> tuple[list[Row], str] | None:
-        """One row for each cell of the chart."""
-        width = len(table[len(table) // 2].cells)
-        body = [row for row in table if len(row.cells) == width and any(up_card(cell, self.ups) for cell in row.cells)]
-        if width > 6 or len(body) < 3 * len(self.ups):
-            return None
-        names = next(
-            ([c.lower() for c in row.cells] for row in table if len(row.cells) == width and row not in body[:3]), []
-        )
-        names = names if table[0] is not body[0] and names else [""] * width
-        columns = list(zip(*(row.cells for row in body), strict=True))
-        cards = [{_TENS.get(card := up_card(cell, self.ups) or "", card) for cell in column} for column in columns]
-        ups = [at for at in range(width) if cards[at] == set(self.ups)]
-        ups = [at for at in ups if re.search("dealer|up", names[at])] or ups
-        if not ups:
-            return None
-        up = ups[-1]
-        play = next(
-            (at for at, name in enumerate(names) if re.search("action|move|decision|code|play$", name)), width - 1
-        )
-        hands: dict[str, list[tuple[int, dict[str, str]]]] = {}
-        for row in body:
-            parts = [_flag(names[at], cell) for at, cell in enumerate(row.cells) if at not in (up, play)]
-            groups = hands.setdefault(
-                " ".join(sorted(filter(None, parts), key=lambda part: not heading_kind(part))), []
-            )
-            if not groups or row.cells[up] in groups[-1][1]:
-                groups.append((row.line, {}))
-            groups[-1][1][row.cells[up]] = row.cells[play]
-        order = list(dict.fromkeys(columns[up]))
-        grid = [
-            Row(line, [hand, *(plays.get(card, "") for card in order)]) for hand in hands for line, plays in hands[hand]
-        ]
-        return [Row(0, ["", *order]), *sorted(grid)], ", one row for each cell"
+    def _hands_first(self, rows: list[Row]) -> list[Row]:
+        """Where the hands stand among or after the up cards' columns, they are moved to the front."""
+        for top, header in enumerate(rows):
+            cards = [up_card(cell, self.ups) for cell in header.cells]
+            plays = [at for at, card in enumerate(cards) if card]
+            if len(plays) == len(set(filter(None, cards))) and set(self.ups) <= set(cards):
+                hands = [at for at, name in enumerate(header.cells) if long_form.names_hand(name)]
+                labels = (parse_label(" ".join(row.cells[: plays[0]])) for row in rows[top + 1 :])
+                in_front = any(label and label.kind for label in labels) and plays[-1] - plays[0] < len(plays)
+                if in_front or not hands or (max(hands) < plays[0] and plays[-1] - plays[0] < len(plays)):
+                    return rows
+                return rows[:top] + [_reordered(row, [*hands, *plays]) for row in rows[top:]]
+        return rows
 
 
-def _flag(name: str, cell: str) -> str:
-    """A yes or no column, such as `usable_ace`, as a word of the label."""
-    kind = "soft" if re.search("soft|ace", name) else "pair" if re.search("pair|split", name) else ""
-    answers = dict.fromkeys(("true", "yes", "y", "1"), kind) | dict.fromkeys(("false", "no", "n", "0"), "")
-    return answers.get(cell.lower(), cell) if kind else cell
+def _reordered(row: Row, order: list[int]) -> Row:
+    if len(row.cells) == 1:
+        return row
+    return row._replace(cells=[row.cells[at] if at < len(row.cells) else "" for at in order])

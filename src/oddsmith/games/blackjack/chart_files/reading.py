@@ -7,6 +7,7 @@ from pathlib import Path
 
 from oddsmith.core.errors import InputError, either, quoted, unknown
 from oddsmith.core.storage.sheets import Sheet
+from oddsmith.core.storage.workbooks import check_read
 from oddsmith.games.blackjack.chart_files.codes import parse_own
 from oddsmith.games.blackjack.chart_files.hands import settle
 from oddsmith.games.blackjack.chart_files.labels import ACE, Label, up_card
@@ -40,6 +41,14 @@ def parse_chart(sheets: Sequence[Sheet], game: Blackjack, options: Mapping[str, 
     layout = Layout(game.labels, parse_own(options.get("codes", "")), _columns(options.get("columns"), game.labels))
     for sheet in sheets:
         layout.read(sheet, _kind_in_name(sheet.name) if len(sheets) > 1 else "")
+    if not layout.lines:
+        check_read((cell for sheet in sheets for row in sheet.rows for cell in row.cells), name)
+    if layout.lists and not layout.lines:
+        raise InputError(
+            f"{name} holds no chart: it lists plays for some cells only. "
+            "Give a play for every hand and up card, or give a list of indices to `count --indices`."
+        )
+    layout.notes += [f"Left out {sheet}, which lists plays for some cells only." for sheet in layout.lists]
     if not 0 < len(layout.lines) <= MAX_ROWS:
         raise InputError(
             f"{name} holds no chart. Give a header of up cards and a row for each hand, as `solve --out` writes."

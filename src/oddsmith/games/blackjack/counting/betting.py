@@ -1,6 +1,7 @@
 """Bet ramps, and the risk of going broke."""
 
 import math
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,10 +11,14 @@ import numpy as np
 
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.parsing import parse_amount
 from oddsmith.core.protocol import Array
+from oddsmith.core.storage.files import PathLike, is_file
+from oddsmith.core.storage.sheets import parse_text, read_sheets
+from oddsmith.games.blackjack.counting.ramp_forms import Step, steps_in
 from oddsmith.games.blackjack.counting.systems import COUNTS, HIGHEST
 
-Ramp = str | Mapping[int, float] | Sequence[float]
+Ramp = PathLike | Mapping[int, float] | Sequence[float]
 
 
 @dataclass(frozen=True)
@@ -47,52 +52,44 @@ def best_ramp(stakes: Stakes, frequency: Array, advantage: Array, squares: Array
     return bets[(means / np.maximum(spreads, 1e-300) if means.max() > 0 else means).argmax()]
 
 
-def parse_ramp(ramp: Ramp, unit: float | None = None) -> Array:
-    """[count bin] from steps like `1:10, 2:50, 4+:150`, or a bare list for the counts 0, 1, 2…
+def steps_of(by_bin: Array, rounds: Array) -> dict[int, float]:
+    """A ramp by count, over the counts that were met. Its first and last steps stand for all counts beyond them."""
+    met = np.flatnonzero(rounds)
+    changes = met[0] + np.flatnonzero(np.diff(by_bin[met[0] : met[-1] + 1]))
+    span = range(changes[0], changes[-1] + 2) if len(changes) else [rounds.argmax()]
+    return {int(COUNTS[at]): float(by_bin[at]) for at in span}
 
-    Amounts that start from 1 are taken as multiples of `unit`, if one is given.
+
+def parse_ramp(ramp: Ramp, unit: float | None = None) -> Array:
+    """[count bin] from a table or its file, steps like `1:10, 2:50, 4+:150`, or a list for the counts 0, 1, 2…
+
+    Amounts that say that they are units, or that start from 1, are multiples of `unit`, if one is given.
     """
-    if isinstance(ramp, str):
-        steps = _typed_steps(ramp)
-    else:
-        steps = list(ramp.items() if isinstance(ramp, Mapping) else enumerate(ramp))
-    try:
-        counts, bets = np.array(sorted((int(count), float(bet)) for count, bet in steps)).T
-    except (ValueError, TypeError):
-        counts, bets = np.zeros((2, 1))
+    steps = _written_steps(ramp)
+    counts, bets = np.array(sorted((step.at_count, step.bet) for step in steps) or [(0, 0.0)]).T
     if len(set(counts)) < len(counts) or not (bets >= 0).all() or not 0 < bets.max() < math.inf:
         raise InputError(f"The ramp {quoted(ramp)} is impossible. Give each count one bet, and some bet above 0.")
-    if unit and unit > 1 and bets[bets > 0].min() == 1:
+    in_units = {step.in_units for step in steps if step.bet}
+    if unit and unit != 1 and (in_units == {True} or (unit > 1 and bets[bets > 0].min() == 1)):
         progress.note(f"Took the ramp in units of {unit:g}.")
         bets = bets * unit
     return bets[np.maximum(np.searchsorted(counts, COUNTS, "right") - 1, 0)]
 
 
-def _typed_steps(ramp: str) -> list[tuple[int, float]]:
-    text = re.sub("[–—−]", "-", ramp[:2000].lower())
-    text = re.sub(r"(?<=[$€£])(\d{1,3}),(\d{3})\b(?=\s*(?:$|[,;]\s*\D|\n))", r"\1\2", text)
-    amount = r"[$€£]?\s*(\d{1,9}(?:\.\d{1,4})?)"
-    slope = rf"(?:-b|base)[ =]{amount}[ ,]+(?:--bet-per-tc|step)[ =]{amount}[ ,]+(?:--bet-max-tc|cap)[ =](\d\d?)"
-    if match := re.fullmatch(slope, text.strip(), re.ASCII):
-        progress.note(
-            f"Took the ramp as {match[1]} at a count of 0, and {match[2]} more for each point up to +{match[3]}."
-        )
-        return [(count, float(match[1]) + count * float(match[2])) for count in range(int(match[3]) + 1)]
-    text = re.sub(r"(?m)^[ |]+|[ |]+$|^[^\d\n]*$", "", re.sub(r"\d[\d.]* ?units? ?\|(?= ?[$€£\d])", "", text))
-    count = r"(?:tc)?\s*([≥<>=≤]*)\s*([+-]?\d{1,3})\s*(?:\+|(?:-|to)\s*([+-]?\d{1,3})|or (?:more|less))?\s*[:=|]\s*"
-    parts = [part.strip() for part in re.split(r"[,;\n]|(?<=\d) +(?=[-+$\d])(?!- )", text) if part.strip()]
-    matches = [
-        match for part in parts if (match := re.fullmatch(rf"(?:{count})?{amount}(?: ?u(?:nits?)?)?", part, re.ASCII))
-    ]
-    if not parts or len(matches) < len(parts) or len({match[2] is None for match in matches}) > 1:
-        raise InputError(f"Cannot read the ramp {quoted(ramp)}. Write count:bet steps, like 1:10,2:50,4:150.")
-    if matches[0][2] is None:
-        progress.note(
-            f"Took the list {quoted(ramp)} to start at a count of 0. Write count:amount steps to say otherwise."
-        )
-        return [(at, float(match[4])) for at, match in enumerate(matches)]
-    shifts = {">": 1, "<": -1}
-    return [(min(int(m[2]), int(m[3] or m[2])) + shifts.get(m[1], 0), float(m[4])) for m in matches]
+def _written_steps(ramp: Ramp) -> list[Step]:
+    if isinstance(ramp, os.PathLike) or (isinstance(ramp, str) and _names_file(ramp)):
+        return steps_in(read_sheets(ramp))
+    if isinstance(ramp, str):
+        return steps_in([parse_text(ramp, "The ramp")])
+    try:
+        pairs = ramp.items() if isinstance(ramp, Mapping) else enumerate(ramp)
+        return [Step(int(count), parse_amount(bet, "bet")) for count, bet in pairs]
+    except (ValueError, TypeError):
+        return []
+
+
+def _names_file(text: str) -> bool:
+    return text == "-" or is_file(text) or re.search(r"\.(csv|tsv|txt|md|xlsx)$", text.lower()) is not None
 
 
 def risk_of_ruin(mean: float, sd: float, bankroll: float) -> float:

@@ -14,15 +14,17 @@ import numpy as np
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.protocol import Array
 from oddsmith.core.storage.files import PathLike
-from oddsmith.core.storage.sheets import read_rows
-from oddsmith.games.blackjack.charts import CODES, Chart, chart_rows, pair_totals
+from oddsmith.core.storage.sheets import read_sheets
+from oddsmith.games.blackjack.chart_files.labels import ACE, parse_label
+from oddsmith.games.blackjack.charts import CODES, KINDS, Chart, chart_rows, pair_totals, row_order
+from oddsmith.games.blackjack.counting.index_forms import records_in
 from oddsmith.games.blackjack.counting.systems import COUNTS, HIGHEST
+from oddsmith.games.blackjack.decks import USUAL_LABELS
 from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.games.blackjack.tables import ACTIONS, DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER
 
 LADDER = (INSURE, SURRENDER, SPLIT, DOUBLE, STAND)
 FIELDS = ("hand", "up", "action", "index", "direction")
-_OPPOSITES = {"hit": "stand", "decline": "insure"}
 
 
 @dataclass(frozen=True)
@@ -64,16 +66,10 @@ def actions_by_count(game: Blackjack, chart: Chart, indices: Iterable[Index]) ->
 
 
 def read_indices(path: PathLike, game: Blackjack) -> list[Index]:
-    rows = read_rows(path)
-    top = next((at for at, row in enumerate(rows) if set(FIELDS) <= {cell.lower() for cell in row.cells}), None)
-    if top is None:
-        raise InputError(f"{path} has no header. Start it with {','.join(FIELDS)}; a direction is >= or <.")
-    names = [cell.lower() for cell in rows[top].cells]
-    body = [row for row in rows[top + 1 :] if row.cells != rows[top].cells]
-    if not body:
-        raise InputError(f"{path} lists no index. Add some, or use --indices none.")
-    records = [dict(zip(names, row.cells, strict=False)) for row in body]
-    return parse_indices(records, game, [f"{path}, line {row.line}" for row in body])
+    found = list(records_in(read_sheets(path)))
+    if not found:
+        raise InputError(f"{path} lists no index. Start it with {','.join(FIELDS)}, or use --indices none.")
+    return parse_indices([record for _, record in found], game, [where for where, _ in found])
 
 
 def parse_indices(records: Sequence[Any], game: Blackjack, places: Sequence[str] | None = None) -> list[Index]:
@@ -100,8 +96,8 @@ def _parse_index(record: Any, game: Blackjack, rows: list[str]) -> Index:
     direction = {"≥": ">=", "=>": ">="}.get(direction, direction)
     if direction not in (">=", "<"):
         raise unknown("direction", direction, (">=", "<"))
-    if action in _OPPOSITES:
-        action, direction = _OPPOSITES[action], "<" if direction == ">=" else ">="
+    if opposite := _opposite(hand, action, game):
+        action, direction = opposite, "<" if direction == ">=" else ">="
     allowed = (
         ["insure"] if hand == "insurance" else ["stand", "hit", "double", "surrender", *["split"] * ("pair" in hand)]
     )
@@ -113,10 +109,34 @@ def _parse_index(record: Any, game: Blackjack, rows: list[str]) -> Index:
     return Index(hand, game.shoe.ranks[game.shoe.find(up)].label, action, int(number[1]), direction)
 
 
+def _opposite(hand: str, action: str, game: Blackjack) -> str | None:
+    """Where the action is only what is left, the question that it answers no to: to hit 11 is not to double it."""
+    if hand == "insurance":
+        return "insure" if action == "decline" else None
+    if game.labels != USUAL_LABELS:
+        return "stand" if action == "hit" else None
+    kind, number = row_order(hand)
+    if hand in ("pair T", "pair 9") and action == "stand":
+        return "split"
+    if KINDS[kind] == "soft" and number >= 19 and action == "stand":
+        return "double"
+    if action != "hit":
+        return None
+    if KINDS[kind] == "pair":
+        return "double" if number == 5 else "split"
+    return "double" if number <= (17 if KINDS[kind] == "soft" else 11) else "stand"
+
+
 def _row(hand: str, game: Blackjack) -> str:
-    """A chart row, also from `16`, `A7` or `TT`."""
-    if match := re.fullmatch(r"pair ?(.+)|([at]|10) ?[,-]? ?\2|(\d) ?[,-] ?\3", hand):
+    """A chart row, also from `16`, `A7`, `TT` or whatever else a chart may call it."""
+    if match := re.fullmatch(r"pair (?!of)([^ s]+)|([at]|10) ?[,-]? ?\2|(\d) ?[,-] ?\3", hand):
         return f"pair {game.shoe.ranks[game.shoe.find(match[1] or match[2] or match[3])].label}"
     if match := re.fullmatch(r"a ?[,-]? ?([2-9])", hand):
         return f"soft {11 + int(match[1])}"
-    return f"hard {hand}" if hand[:1].isdigit() else hand
+    label = parse_label(hand)
+    if label is None or label.low != label.high:
+        return hand
+    if label.kind == "pair":
+        card = "A" if label.low == ACE else f"{label.low:g}"
+        return f"pair {game.shoe.ranks[game.shoe.find(card)].label}"
+    return f"{'soft' if label.kind in ('soft', 's') else 'hard'} {label.low:g}"

@@ -56,6 +56,7 @@ class CountModel:
             np.bincount(bins, (weights * strength).ravel(), len(COUNTS))[seen] / self.frequency[seen],
         )
         self.advantage = effects.chart_ev + (effects.on_round @ removal) * points
+        self.high_counts_are_good = bool(effects.on_round @ removal >= 0)
         self.slopes = effects.on_margin @ removal
         # The cards in sight are part of the count, and the margin has them out already.
         margins = effects.margin[:, None] + self.slopes[:, None] * (points - (effects.held @ self.centred)[:, None])

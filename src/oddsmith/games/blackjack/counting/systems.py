@@ -91,7 +91,7 @@ def named_tags(name: str, game: Blackjack) -> tuple[str, tuple[float, ...]]:
     return name, tuple(float(tags[label]) for label in game.labels)
 
 
-def parse_tags(typed: str | Sequence[float], game: Blackjack) -> tuple[float, ...]:
+def parse_tags(typed: str | Sequence[float | str], game: Blackjack) -> tuple[float, ...]:
     """Tags are typed with the ace first."""
     words = re.findall(r"[^\s,;\[\]]+", typed.replace("−", "-")) if isinstance(typed, str) else list(typed)
     order = ace_first(game.labels)
