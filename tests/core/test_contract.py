@@ -79,7 +79,7 @@ def dice(tmp_path):
         ('float(state["total"])', 'float("nan")', "payoff gave nan in the state"),
         ("== 1 else 0", "== 1 else 1", "mover gave 1 in the state"),
         ('state["total"] += face', 'state["totl"] += face', "line 28: ValueError in resolve"),
-        ('state["phase"] = 0', 'state["phase"], state["faces"][face] = 0, 1', "line 29: IndexError in resolve"),
+        ("+= face", '+= face; state["faces"][face] = 1', "line 28: IndexError in resolve"),
     ],
 )
 def test_the_trial_names_the_verb_and_the_state(right, wrong, named, compiled, dice):
@@ -97,7 +97,7 @@ def test_a_state_that_random_play_never_meets_is_guarded(method, compiled, dice)
 
 
 def test_a_rare_index_in_a_compiled_verb_writes_nothing(dice):
-    game = dice({'state["phase"] = 0': 'state["phase"], state["faces"][state["total"] // 12] = 0, 1'}, True)
+    game = dice({"+= face": '+= face; state["faces"][state["total"] // 12] = 1'}, True)
     with pytest.raises(InputError, match=r"dice\.py: IndexError in a compiled verb"):
         oddsmith.train(game, "q-learning", n=50_000, seed=1)
 
@@ -130,7 +130,7 @@ def test_an_endless_round_stops_a_study_and_a_network(dice, tmp_path):
 
 def test_endless_chance_stops(dice):
     with pytest.raises(InputError, match="mover gave CHANCE 1000000 times running"):
-        oddsmith.simulate(dice({'state["phase"] = 0': "pass", "+= face": "+= 0"}, True), "random", n=1)
+        oddsmith.simulate(dice({"+= face": "+= 0; return"}, True), "random", n=1)
 
 
 @pytest.mark.parametrize(

@@ -228,7 +228,7 @@ def test_columns_come_in_any_order_and_others_are_left_out(seed, read):
 def test_a_list_of_indices_is_no_chart(options, read):
     with pytest.raises(InputError, match="holds no chart"):
         read("Hand,Versus,Count,Do\n16,9,4,Stand\n12,2,3,Stand\n14,4,-7,Stand", options)
-    with pytest.raises(InputError, match="holds no chart"):
+    with pytest.raises(InputError, match="does not have 10 plays"):
         read("16,9,4,Stand\n14,4,-7,Stand", options)
 
 
@@ -257,7 +257,8 @@ def test_merged_cells_count_wherever_they_lie(cells, workbook):
 
 def test_merged_answers_in_a_surrender_row(workbook):
     sheet, reads_as_best = workbook
-    sheet["I14"] = sheet["J14"] = sheet["K14"] = "H"
+    for cell in sheet["I14:K14"][0]:
+        cell.value = cell.value[-1].upper()
     for row in (["Surrender"], ["16", *[None] * 7, "Y"]):
         sheet.append(row)
     sheet.merge_cells("I38:K38")

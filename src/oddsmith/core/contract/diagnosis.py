@@ -1,6 +1,7 @@
 """What went wrong in a user's compiled game, as their file, their line and a fix."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 from numba.core.errors import NumbaError
@@ -8,7 +9,7 @@ from numba.core.errors import NumbaError
 from oddsmith.core.contract.breaches import Breach, refuse
 from oddsmith.core.errors import InputError
 from oddsmith.core.user_code.blame import place, place_of
-from oddsmith.core.user_code.libraries import is_users_source
+from oddsmith.core.user_code.libraries import is_users
 
 _OR_PLAIN = "or remove @oddsmith.compiled to run it as plain Python"
 # What Numba says, and what that means for a verb.
@@ -44,9 +45,10 @@ def explain(engine: Any, error: Exception) -> None:
 
 def _line_in(text: str) -> str | None:
     """Numba tells of the deepest call first."""
-    for file, line in re.findall(r"(?:\bat|File) \"?((?:[A-Za-z]:)?[/\\][^\"\n]*?\.py)(?:\", line | \()(\d+)", text):
-        if is_users_source(file):
-            return place(file, int(line))
+    for match in re.finditer(r'File "(.+?)", line (\d+)|\bat ((?:[A-Za-z]:)?[/\\].+?\.py) \((\d+)\)', text):
+        file, line = filter(None, match.groups())
+        if Path(file).is_file() and is_users(Path(file).resolve()):
+            return place(str(Path(file).resolve()), int(line))
     return None
 
 

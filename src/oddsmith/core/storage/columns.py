@@ -32,14 +32,14 @@ def find_entries(
 
 
 def layouts(sheet: Sheet) -> Iterator[list[Row]]:
-    """The ways to take its rows: as they are, cut at spaces or at wider gaps, and each of those turned."""
+    """The ways to take its rows: as they are, cut at wide gaps or at every space, and each of those turned."""
     rows = [row for row in sheet.rows if not row.comment]
     upright = [rows]
     if 2 * sum(len(row.cells) > 1 for row in rows) <= len(rows) or any(
         re.search(r"\S  +\S", row.typed) for row in rows
     ):
-        upright.append([row._replace(cells=row.typed.split()) for row in rows])
         upright.append([row._replace(cells=re.split(r"\s\s+", row.typed.strip())) for row in rows])
+        upright.append([row._replace(cells=row.typed.split()) for row in rows])
     yield from upright
     for table in upright:
         body = [row for row in table if len(row.cells) > 1]
@@ -52,11 +52,6 @@ def plain_name(cell: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|[$€£]", re.sub(r"(?<=[a-z])(?=[A-Z])|['’]s\b", " ", cell[:100]).lower()))
 
 
-def is_remark(row: Row) -> bool:
-    """A title, a heading or a footer: a few words, alone in their row."""
-    return len(row.cells) == 1 and " " in row.cells[0] and re.search(r"[^\W\d]{3}", row.cells[0]) is not None
-
-
 def _entries_of(sheet: Sheet, meanings: Meanings, suffices: Callable[[set[str]], bool]) -> list[Entry] | None:
     headed = []
     for rows in layouts(sheet):
@@ -65,8 +60,8 @@ def _entries_of(sheet: Sheet, meanings: Meanings, suffices: Callable[[set[str]],
             headed.append(rows[top:])
     if not headed:
         return None
-    # Where spaces separate, the right cut gives every row as many cells as the header.
-    header, *body = next((rows for rows in headed if _is_even(rows)), headed[0])
+    # The right layout gives every row as many cells as the header.
+    header, *body = next(filter(_is_even, headed), headed[0])
     places = _places(header, meanings, sheet.name)
     entries = []
     for row in body:
@@ -83,13 +78,18 @@ def _entries_of(sheet: Sheet, meanings: Meanings, suffices: Callable[[set[str]],
 
 
 def _is_prose(row: Row, width: int) -> bool:
-    """Not a row that has only lost its separators."""
-    words = row.typed.split()
-    return is_remark(row) and not (len(words) == width and re.search(r"\d", words[-1]))
+    """A title or a footer: some words alone in their row, and not a row that has only lost its separators."""
+    words = row.typed.split() if len(row.cells) > 1 else row.cells[0].split()
+    if len(words) < 2 or not re.search(r"[^\W\d]{3}", " ".join(words)):
+        return False
+    if len(row.cells) > 1:  # it may have been cut at its spaces
+        return row.cells == words and not re.search(r"\d", row.typed)
+    return not (len(words) == width and re.search(r"\d", words[-1]))
 
 
 def _is_even(rows: list[Row]) -> bool:
-    return all(len(row.cells) == len(rows[0].cells) or is_remark(row) for row in rows)
+    width = len(rows[0].cells)
+    return all(len(row.cells) == width or _is_prose(row, width) for row in rows)
 
 
 def _candidates(row: Row, meanings: Meanings) -> dict[str, list[int]]:

@@ -21,8 +21,8 @@ def tags_in(sheets: Sequence[Sheet], labels: Sequence[str], wanted: str | None) 
         for rows in layouts(sheet):
             for at, header in enumerate(rows):
                 cards = [_cards_in(cell, labels) for cell in header.cells]
-                if set(labels) <= {card for group in cards for card in group}:
-                    row = _chosen(sheet.name, rows[at + 1 :], cards, wanted)
+                if sum(map(bool, cards)) > 1 and set(labels) <= {card for group in cards for card in group}:
+                    row = _chosen(sheet.name, rows[:at] + rows[at + 1 :], cards, wanted)
                     return _tags_of(f"{sheet.name}, line {row.line}", row, cards)
     check_read((cell for sheet in sheets for row in sheet.rows for cell in row.cells), name)
     raise InputError(f"{name} does not name the card of each tag. Give it a header of {' '.join(labels)}.")
