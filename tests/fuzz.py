@@ -4,7 +4,9 @@
 What it finds belongs in `FOUND`, which the tests replay.
 """
 
+import datetime
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,20 +14,48 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import openpyxl
+from openpyxl.utils import get_column_letter
+
 from tests.support import DATA, POSITION, ROOT
 
-INSTRUMENTED = """core.storage.sheets core.parsing core.storage.records games.blackjack.chart_files.labels
-    games.blackjack.chart_files.codes games.blackjack.chart_files.layout games.blackjack.chart_files.hands
-    games.blackjack.chart_files.reading games.blackjack.shorthand games.blackjack.spellings games.blackjack.decks
-    games.blackjack.counting.indices games.blackjack.counting.betting games.lasvegas.positions
-    games.blackjack.deck_sources workbench.studies.files"""
+INSTRUMENTED = """
+    core.storage.sheets core.storage.columns core.storage.workbooks core.parsing core.storage.records
+    games.blackjack.chart_files.labels games.blackjack.chart_files.codes games.blackjack.chart_files.layout
+    games.blackjack.chart_files.hands games.blackjack.chart_files.reading games.blackjack.shorthand
+    games.blackjack.spellings games.blackjack.decks games.blackjack.counting.indices games.blackjack.counting.betting
+    games.lasvegas.positions games.blackjack.chart_files.long_form games.blackjack.counting.ramp_forms
+    games.blackjack.counting.index_forms games.blackjack.counting.tag_forms players.paths games.blackjack.deck_sources
+    workbench.studies.files
+"""
 CHART = (DATA / "reference" / "charts" / "6d_h17_das_ls.csv").read_text()
+LONG_CHART = "kind,total,dealer,ev,play\n" + "".join(
+    f"{kind},{total},{up},0.1,hit\n"
+    for kind, total in (("hard", "4-21"), ("soft", "12-21"), ("pair", 8))
+    for up in "23456789TA"
+)
 SEEDS = {
-    "chart": [CHART, CHART.replace("hard ", "").replace("soft ", "").replace("pair ", "").replace(",", "\t")],
+    "chart": [
+        CHART,
+        CHART.replace("hard ", "").replace("soft ", "").replace("pair ", "").replace(",", "\t"),
+        LONG_CHART,
+    ],
     "rules": ["6D H17 DAS LS 3:2 75%", "$10–$1,000 6 deck no-DAS D9-11 RS=3 cut 1.5", "lab 1.5/2 2x75 0.75"],
     "deck": ["rank,value,count\nAce,11,4\nHalf,5.5,8\nKing,10,12", "rank;value;count\nx;1,5;4"],
     "typed": ["K♥ 10 A7", "1:10,2:50,4+:$1,500", "10-150", "-1 1 1 1 1 1 0 0 0 -1", "1e9", "dqn:hidden=64x64,rate=0.1"],
-    "indices": ["hand,up,action,index,direction\ninsurance,A,insure,3,>=\n16,T,stand,0,>=\nTT,5,split,+5,<"],
+    "indices": [
+        "hand,up,action,index,direction\ninsurance,A,insure,3,>=\n16,T,stand,0,>=\nTT,5,split,+5,<",
+        "Spot | When | Do\n15 vs 10 | TC >= +4 | Stand",
+        "1. 12 vs 4: hit below 0\nInsurance at 3+",
+    ],
+    "ramp": [
+        'count,units,bet\n1,1x,$10\n2 to 3,4x,$40\n4+,100x,"$1,000"',
+        "1 10\n2 40",
+        "100, 500, 1,000",
+        "<1:0,2:5k",
+    ],
+    "tags": ["name,2,3,4,5,6,7,8,9,10,A\nmine,1,1,1,1,1,0,0,0,-1,-1", "cards;tag\n2-6;+1\n7, 8, 9;0\n10-A;-½"],
+    "workbook": [CHART + "hard 21,S,<,<,<,<,<,<,<,<,<\nsaved,@,=1+1"],
     "position": [json.dumps(POSITION)],
     "saved": [(DATA / "formats" / name).read_bytes() for name in ("table-1.safetensors", "count-system-1.json")],
     "study": [path.read_text() for path in sorted((ROOT / "examples").glob("*/*.toml"))],
@@ -39,10 +69,12 @@ def parsers():
     from oddsmith.core import parsing
     from oddsmith.core.storage import records, saved
     from oddsmith.core.storage.files import read_text
+    from oddsmith.core.storage.sheets import read_sheets
     from oddsmith.games.blackjack import deck_sources, shoes, shorthand
     from oddsmith.games.blackjack.counting import betting, indices, systems
     from oddsmith.games.lasvegas import positions
     from oddsmith.games.lasvegas.game import lasvegas
+    from oddsmith.players import counters
     from oddsmith.players.chart_sources import read_chart
     from oddsmith.players.games import load_game
     from oddsmith.workbench.learning import spaces
@@ -54,6 +86,7 @@ def parsers():
             game.shoe.parse,
             betting.parse_ramp,
             parsing.parse_count,
+            lambda text: parsing.parse_amount(text, "bankroll"),
             lambda text: parsing.parse_range(text, "bets"),
             lambda text: systems.parse_tags(text, game),
             lambda text: shoes.fill_shoe(game.rules, game.shoe, text),
@@ -72,7 +105,24 @@ def parsers():
 
         return parse_study(path)
 
+    def workbook(path):
+        """The input is CSV that is made a workbook, since damage to a zip would never reach our code."""
+        book = openpyxl.Workbook()
+        for row, line in enumerate(path.read_text(errors="ignore").split("\n")[:200], 1):
+            start = 1
+            for column, cell in enumerate(re.sub(r"[\0-\x1f\ufffe\uffff]", "", line).split(",")[:50], 1):
+                if cell == "<":  # merged with the cells before it
+                    book.active.merged_cells.add(f"{get_column_letter(start)}{row}:{get_column_letter(column)}{row}")
+                else:
+                    start = column
+                    book.active.cell(row, column, datetime.date(2026, 1 + column % 12, 2) if cell == "@" else cell)
+        book.save(path.with_suffix(".xlsx"))
+        return read_chart(str(path.with_suffix(".xlsx")), game)
+
     return {
+        "workbook": workbook,
+        "ramp": lambda path: betting.parse_ramp(path, 10).tolist(),
+        "tags": lambda path: counters._tabled_tags(read_sheets(path), "", game),
         "chart": lambda path: read_chart(str(path), game),
         "rules": lambda path: shorthand.format_rules(shorthand.parse_rules(read_text(path))),
         "deck": deck_sources.load_deck,

@@ -11,6 +11,7 @@ from tests.fuzz import FOUND, SEEDS, feed, parsers
 VARIANTS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
+    "end mark": lambda text: text.encode() + b"\x1a",
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
     "blank lines": lambda text: f"\n{text}\n\n".replace("\n", "\n\n").encode(),
@@ -27,7 +28,7 @@ TABLE_VARIANTS = {
 }
 
 
-@pytest.mark.parametrize("name", ["chart", "deck", "indices"])
+@pytest.mark.parametrize("name", ["chart", "deck", "indices", "tags"])
 @pytest.mark.parametrize("variant", VARIANTS | TABLE_VARIANTS)
 def test_a_variant_reads_as_the_clean_file(name, variant, tmp_path):
     found = []

@@ -7,7 +7,8 @@ import oddsmith
 from oddsmith import InputError
 from oddsmith.core import progress
 from oddsmith.core.storage import saved
-from oddsmith.workbench import comparing
+from oddsmith.workbench.reports.document import Document
+from oddsmith.workbench.reports.saving import save_new_report
 from tests.support import DATA
 
 
@@ -79,7 +80,7 @@ def test_compare_finds_a_place_for_its_report_when_the_folder_takes_none(tmp_pat
     monkeypatch.chdir(gone)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     gone.rmdir()  # as good as read-only, even for root
-    assert comparing._default_report().parent.parent == tmp_path
+    assert save_new_report(Document("", "", "")).parent.parent == tmp_path
 
 
 def test_compare_ranks_and_reports(tmp_path):

@@ -38,7 +38,7 @@ def parse_amount(value: float | str, what: str) -> float:
 
 def amount_in(value: object) -> float | None:
     match = _AMOUNT.fullmatch(" ".join(str(value).lower().split()))
-    if not match:
+    if not match or re.fullmatch(r"[1-9]\d{0,2}\.\d\d0", match[1]):  # much of the world writes 1.200 for 1,200
         return None
     amount = float(Decimal(re.sub("[,_ ]", "", match[1])) * _SCALES[match[2]])
     return amount if amount <= MAX_COUNT else None

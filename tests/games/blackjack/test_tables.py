@@ -106,6 +106,8 @@ def test_random_ramps_with_no_header_read_back(file):
         ("100, 500, 1,000", [500, 1000, 1000, 1000]),
         ("100\n500\n1,000", [500, 1000, 1000, 1000]),
         ("10,10,20\n40,80,120", [10, 20, 40, 80]),
+        ("1,1,2\n4,6,8", [10, 20, 40, 60]),
+        ("Count | Units | Cash\n1 | 1 | $25\n2 | 4 | $100", [25, 100, 100, 100]),
     ],
 )
 def test_published_ramps(text, bets, file):
@@ -122,6 +124,9 @@ def test_published_ramps(text, bets, file):
         ("count,bet\n1,10\n2,", "line 3: cannot read the bet"),
         ("count,bet,count,bet\n1,10,2,40", "both 'count' and 'count'"),
         ("1,10\n1,20\n4,120", "ambiguous"),
+        ("count,bet\n#DIV/0!,10\n2,40", "line 2: cannot read the count '#DIV/0!'"),
+        ("count;bet\n1;100\n2;1.200", "cannot read the bet '1.200'"),
+        ("count\n1\n2", "no bets"),
         ("no_such.csv", "Cannot read 'no_such.csv'"),
     ],
 )
@@ -176,6 +181,7 @@ def test_random_index_lists_in_random_layouts_read_back(tmp_path):
         "| 12 vs 4 | TC < 0 | Hit |",
         "My 3 best plays\n1. Insurance at +3\n2. 15 vs 10: stand at +4 or higher\n3. 12 vs 4: hit below 0",
         "Take insurance when TC >= 3\nStand on 15 against a ten if the true count is 4+\nHit 12v4 at 0-",
+        "#,Spot,Index,Do\n1,Insurance,3,Take\n2,15 v T,4,Stand\n3,12 v 4,0,Stand",
         "Play,Index\nInsurance,3\nStand 15 v T,4\nStand 12 v 4,0",
         "Hand,Versus,Count,Do\nInsurance,,3,Take\n15,10,4,S\n12,4,0,H",
     ],
@@ -196,6 +202,7 @@ def test_published_index_lists(text, file):
         ("Spot,Index,Do\n16 vs 10,1.5,stand", "cannot read the index '1.5'"),
         ("Spot,Index,Do\n16 vs 10,near 1,stand", "cannot read the direction 'near'"),
         ("16,10,0,stand", "no header"),
+        ("hand,up,index,do\npairs,2,1,hit", "Unknown hand"),
     ],
 )
 def test_doubtful_index_lists_are_refused(text, named, file):

@@ -33,7 +33,7 @@ def find_entries(
 
 def layouts(sheet: Sheet) -> Iterator[list[Row]]:
     """The ways to take its rows: as they are, cut at wide gaps or at every space, and each of those turned."""
-    rows = [row for row in sheet.rows if not row.comment]
+    rows = [row for row in sheet.rows if not row.comment or not row.cells[0]]  # a column may be headed #
     upright = [rows]
     if 2 * sum(len(row.cells) > 1 for row in rows) <= len(rows) or any(
         re.search(r"\S  +\S", row.typed) for row in rows

@@ -85,6 +85,7 @@ def decode(data: bytes, path: object) -> str:
     """Text in one of ENCODINGS, with any line ends turned into newlines."""
     import chardet  # slow to import
 
+    data = data.removesuffix(b"\x1a")  # the mark that old Windows programs end a file with
     encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise InputError(f"{path} is not a text file. Save it as UTF-8 text.")

@@ -14,6 +14,7 @@ from oddsmith.core.storage.workbooks import read_workbook
 
 MAX_CELLS = 500_000
 _MARKUP = re.compile(r"^[*_`]{1,3}(?=\S)|(?<=\S)[*_`]{1,3}$|[\u200b-\u200f\u202a-\u202e\u2060\ufeff]|^'(?=[-+\d])")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 
 
 class Row(NamedTuple):
@@ -69,7 +70,9 @@ def _tidy(table: Iterable[Sequence[str]], lines: Iterable[str]) -> list[Row]:
     rows = []
     for line, (typed, whole) in enumerate(zip(table, lines, strict=True), 1):
         cells = [_MARKUP.sub("", " ".join(unicodedata.normalize("NFKC", cell).split())) for cell in typed]
-        if comment := next(filter(None, cells), "").startswith(("#", "//")):
+        first = next(filter(None, cells), "")
+        comment = first.startswith(("#", "//")) and not _SPREADSHEET_ERROR.fullmatch(first)
+        if comment:
             cells = [cell.lstrip("#/ ") for cell in cells]
         while cells and not cells[-1]:
             cells.pop()

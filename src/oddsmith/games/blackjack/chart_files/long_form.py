@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.storage.columns import plain_name
 from oddsmith.core.storage.sheets import Row
 from oddsmith.core.storage.workbooks import check_read
@@ -44,7 +45,10 @@ def as_grid(table: list[Row], ups: Sequence[str], name: str) -> list[Row] | None
 
     hands: dict[str, list[tuple[int, dict[str, str]]]] = {}
     for row in body:
-        check_read((row.cells[at] for at in (up, play, *parts)), f"{name}, line {row.line}")
+        where = f"{name}, line {row.line}"
+        check_read((row.cells[at] for at in (up, play, *parts)), where)
+        if not up_card(row.cells[up], ups):
+            raise InputError(f"{where}: cannot read the up card {quoted(row.cells[up])}. Write it like 7, T or A.")
         groups = hands.setdefault(_label([(names[at], row.cells[at]) for at in parts]), [])
         if not groups or row.cells[up] in groups[-1][1]:
             groups.append((row.line, {}))
@@ -67,7 +71,7 @@ def _names_play(name: str) -> bool:
 def _is_entry(row: Row, ups: Sequence[str], width: int, headed: bool) -> bool:
     """Under a header, empty cells at the end may be left out."""
     fits = len(row.cells) <= width if headed else len(row.cells) == width
-    return fits and any(up_card(cell, ups) for cell in row.cells)
+    return fits and row.cells[0].lower() not in ("total", "sum") and any(up_card(cell, ups) for cell in row.cells)
 
 
 def _padded(row: Row, width: int) -> Row:
@@ -77,8 +81,8 @@ def _padded(row: Row, width: int) -> Row:
 
 def _column_of_up_cards(names: list[str], columns: list[tuple[str, ...]], ups: Sequence[str]) -> int | None:
     cards = [{TENS.get(card := up_card(cell, ups) or "", card) for cell in set(column)} for column in columns]
-    found = [at for at in range(len(columns)) if cards[at] == set(ups)]
-    found = [at for at in found if _names_up_card(names[at])] or found
+    named = [at for at, name in enumerate(names) if _names_up_card(name) and cards[at] >= set(ups)]
+    found = named or [at for at in range(len(columns)) if cards[at] == set(ups)]
     return found[-1] if found else None
 
 

@@ -91,7 +91,7 @@ def _parse_index(record: Any, game: Blackjack, rows: list[str]) -> Index:
         raise InputError(f"an index needs {', '.join(FIELDS)}. Give them all.")
     hand, up, action, count, direction = (str(record[field]).strip().lower() for field in FIELDS)
     hand = _row(hand, game)
-    if hand not in rows and not hand.startswith("pair"):
+    if hand not in rows and hand not in [f"pair {label}" for label in game.labels]:
         raise unknown("hand", hand, rows, "Write it like hard 16, soft 18, pair T or insurance.")
     direction = {"≥": ">=", "=>": ">="}.get(direction, direction)
     if direction not in (">=", "<"):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import CURRENCY, amount_in
-from oddsmith.core.storage.columns import Entry, find_entries, layouts
+from oddsmith.core.storage.columns import Entry, find_entries, layouts, plain_name
 from oddsmith.core.storage.sheets import Row, Sheet
 from oddsmith.core.storage.workbooks import check_read
 from oddsmith.games.blackjack.counting.systems import HIGHEST
@@ -34,7 +34,7 @@ _COUNT = re.compile(
 )
 _SHIFTS = {">": 1, "above": 1, "over": 1, "<": -1, "below": -1, "under": -1}
 _IN_UNITS = re.compile(r"(.*?) ?(?:x|×|u|units?)|[x×] ?(.*)")
-_SLOPE = r"(?:-b|base)[ =](\S+?)[ ,]+(?:--bet-per-tc|step)[ =](\S+?)[ ,]+(?:--bet-max-tc|cap)[ =](\d\d?)"
+_SLOPE = r"(?:-b|base)[ =]+(\S+?)[ ,]+(?:--bet-per-tc|step)[ =]+(\S+?)[ ,]+(?:--bet-max-tc|cap)[ =]+(\d\d?)"
 
 
 class Step(NamedTuple):
@@ -46,11 +46,17 @@ class Step(NamedTuple):
 def steps_in(sheets: Sequence[Sheet]) -> list[Step]:
     if sum(len(row.cells) for sheet in sheets for row in sheet.rows) > 20 * MAX_ROWS:
         raise InputError(f"{sheets[0].name} is too large for a ramp. Check that it is the right file.")
-    entries = find_entries(sheets, _COLUMNS, lambda found: "count" in found and bool(found & {"bet", "units"}))
+    has_money = any(re.search(rf"{CURRENCY} ?\d", row.typed) for sheet in sheets for row in sheet.rows if row.cells[1:])
+    amounts = {"bet"} if has_money else {"bet", "units"}  # money counts, even under a name that we do not know
+    entries = find_entries(sheets, _COLUMNS, lambda found: "count" in found and bool(found & amounts))
     if entries:
         return [_step_of(entry) for entry in entries]
     sheet = next((sheet for sheet in sheets if sheet.rows), Sheet("The ramp", "", []))
+    if sheet.rows and re.fullmatch("(true )?count|tc", plain_name(sheet.rows[0].typed)):
+        raise InputError(f"{sheet.name} lists counts, but no bets. Add a column named bet.")
     sheet = sheet._replace(rows=_without_titles(sheet))
+    if not sheet.rows:
+        raise InputError(f"{sheet.name} holds no bets. Write count:bet steps, like 1:10,2:50,4:150.")
     text = _plain("\n".join(row.typed for row in sheet.rows))
     if match := re.fullmatch(_SLOPE, text, re.ASCII):
         return _sloped(*match.groups())
@@ -130,7 +136,7 @@ def _bare_table(sheet: Sheet) -> list[Step] | None:
     if _never_falls(text) or all(amount_in(line) is not None and " " not in line for line in text.split("\n")):
         return None
     steps = [step for line in lines if line and (step := _bet_in(_count_in(line[1]) or 0, line["bet"]))]
-    if len(steps) == len(lines) and _are_counts([line[1] for line in lines if line]):
+    if len(steps) == len(lines) and _are_counts([line[1] for line in lines if line]) and _rises(steps):
         progress.note(f"{sheet.name} has no header. Took it as {_in_short(steps)}.")
         return steps
     raise InputError(f"{sheet.name} has no header, so its columns are ambiguous. Start it with the line count,bet.")
@@ -143,9 +149,11 @@ def _by_columns(table: list[list[str]]) -> list[Step] | None:
         return None
     possible = [column for column in columns if _are_counts(column)]
     marked = [column for column in possible if not all(re.fullmatch(r"\d+", cell) for cell in column)]
-    if not possible or (len(possible) > 1 and not marked and possible[0] is not columns[0]):
+    if not possible:
         return None
     named = (marked or possible)[0]
+    if not marked and named is not columns[0] and all(_are_counts([cell]) for cell in columns[0]):
+        return None  # the first column holds counts too, but repeats one
     counts = [_count_in(cell) or 0 for cell in named]
     readings = []
     for column in columns:
@@ -159,7 +167,7 @@ def _by_columns(table: list[list[str]]) -> list[Step] | None:
     in_proportion = all(
         math.isclose(a.bet * total_money, b.bet * total_units) for a, b in zip(units, money, strict=True)
     )
-    return money if in_proportion else None
+    return money if in_proportion and _rises(money) else None
 
 
 def _are_counts(column: Sequence[str]) -> bool:
@@ -169,8 +177,14 @@ def _are_counts(column: Sequence[str]) -> bool:
 
 
 def _never_falls(text: str) -> bool:
-    amounts = [amount_in(part) for part in re.findall(r"[^\s,;]+", text)]
-    return all(a is not None and b is not None and a <= b for a, b in pairwise(amounts))
+    parts = re.findall(r"[^\s,;]+", text)
+    steps = [step for count, part in enumerate(parts) if (step := _bet_in(count, part))]
+    return len(steps) == len(parts) and _rises(steps)
+
+
+def _rises(steps: list[Step]) -> bool:
+    """With no header to say so, a reading in which the bets fall is more likely a wrong one."""
+    return all(lower.bet <= higher.bet for lower, higher in pairwise(sorted(steps)))
 
 
 def _in_short(steps: list[Step]) -> str:
