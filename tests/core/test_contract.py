@@ -167,3 +167,17 @@ def test_a_class_defined_again_runs_its_new_code():
 def test_a_declaration_that_is_no_number_is_named(dice):
     with pytest.raises(InputError, match="declares table_size='-1'"):
         oddsmith.simulate(dice({"table_size=41": "table_size=-1"}, False), "random")
+
+
+@BOTH
+def test_outcomes_may_be_a_generator(compiled, dice):
+    game = dice({"return (1, 1 / 3), (2, 1 / 3), (3, 1 / 3)": "for face in range(1, 4): yield face, 1 / 3"}, compiled)
+    assert oddsmith.simulate(game, "random", n=1000, seed=1).players[0].ev == pytest.approx(4.151)
+    assert oddsmith.mdp(game).value_iteration().ev == pytest.approx(oddsmith.mdp(dice({}, False)).value_iteration().ev)
+
+
+@BOTH
+def test_probabilities_are_checked_in_every_state_that_is_listed(compiled, dice):
+    game = dice({"(3, 1 / 3)": '(3, 1 / 3 if state["total"] < 39 else 0.5)'}, compiled)
+    with pytest.raises(InputError, match=r"sum to 1\.16.* total=(39|40)"):
+        oddsmith.mdp(game)

@@ -141,7 +141,8 @@ def _count(result: Any) -> None:
     print_table(count_tables.summary_table(result))
     say(count_tables.how_to_count(result.balanced, result.initial_count, result.rounding, result.estimate))
     print_table(count_tables.by_count_table(result))
-    print_table(count_tables.ramp_table(result))
+    for strip in count_tables.in_strips(count_tables.ramp_table(result)):
+        print_table(strip)
     print_table(count_tables.effects_table(result))
     if result.indices:
         say(f"The best indices, of {len(result.indices)} used (--json and --out list them all):")

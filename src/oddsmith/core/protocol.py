@@ -212,7 +212,10 @@ class Game:
         """Each chance outcome with its probability."""
         if not hasattr(self.own_engine, "outcomes"):
             raise InputError(f"{self.name} does not list its chance outcomes. Add outcomes(state) to its engine.")
-        return list(self.engine.outcomes(state))
+        outcomes = list(self.own_engine.outcomes(state))
+        if self.engine is not self.own_engine:
+            self.engine._check_outcomes(state, outcomes)
+        return outcomes
 
     def signatures(self, states: Array) -> list[bytes]:
         """Equal for states from which the round goes on alike."""

@@ -94,7 +94,10 @@ def grade(
     with journal, executor:
         if not counts_cards(player):
             entrant = load_player(player, table.off_the_top)
-            return grade_entrant(table, entrant, rounds, seed, executor, by_decision, journal)
+            graded = grade_entrant(table, entrant, rounds, seed, executor, by_decision, journal)
+            if TOO_FEW_MISTAKES in graded.notes:
+                progress.note(TOO_FEW_MISTAKES)
+            return graded
         # A counter lives off the shoe's history, so there is nothing to hold it against.
         played = simulate_entrants(table, [load_player(player, table)], rounds, seed, executor, journal=journal)
     seat = played.players[0]
@@ -120,7 +123,6 @@ def grade_entrant(
         ci95 = allowing_for_rare_events(losses.ci95, losses.n, COSTLY_MISTAKE)
         if ci95 > 2 * losses.ci95:
             known["notes"] = [*entrant.notes, TOO_FEW_MISTAKES]
-            progress.note(TOO_FEW_MISTAKES)
         sampled: dict[str, Any] = {"exact": False, "ci95": ci95, "n": losses.n, "seed": seed}
         return Grade(
             **known, **sampled, ev=solver.ev - losses.mean, regret=losses.mean, _find_mistakes=lambda: mistakes

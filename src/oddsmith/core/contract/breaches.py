@@ -102,16 +102,6 @@ def _compiled_is_number(answer: Any) -> Any:
     return lambda answer: True  # anything else fails to compile
 
 
-def listed(outcomes: Any) -> Any:
-    """They are gone through twice, which a generator would not survive."""
-    return list(outcomes)
-
-
-@overload(listed, strict=False, jit_options=INLINED)
-def _compiled_listed(outcomes: Any) -> Any:
-    return lambda outcomes: outcomes
-
-
 def described(state: State) -> str:
     if not state.dtype.names:
         return _shown(state)

@@ -8,7 +8,7 @@ import numpy as np
 
 from oddsmith.core.compiling.kernels import compiled, is_compiled
 from oddsmith.core.contract import breaches
-from oddsmith.core.contract.breaches import is_number, is_whole, listed, refuse
+from oddsmith.core.contract.breaches import is_number, is_whole, refuse
 from oddsmith.core.contract.diagnosis import explain
 from oddsmith.core.protocol import CHANCE, NOBODY, Array, Game, State, writes_own
 from oddsmith.core.rng import Stream, uniform
@@ -23,11 +23,13 @@ class ListedChance(NamedTuple):
     unused: int = 0
 
     def draw(self, engine: Any, state: State, rng: Stream) -> int:
-        left, drawn = uniform(rng), 0
-        for outcome, probability in engine.outcomes(state):
-            left, drawn = left - probability, outcome
-            if left < 0:
-                break
+        """As the protocol's default draws, but it goes on to the end of the list, to check the sum."""
+        left, drawn, total = uniform(rng), 0, 0.0
+        for outcome, probability in engine.unchecked.outcomes(state):
+            total += engine.checked_probability(state, probability)
+            if left >= 0:
+                left, drawn = left - probability, outcome
+        engine.check_sum(state, total)
         return drawn
 
 
@@ -76,15 +78,14 @@ class Checked(NamedTuple):
             refuse(self, breaches.OUTSIDE_TABLE, state, index)
         return index
 
-    def outcomes(self, state: State) -> Any:
-        outcomes, total = listed(self.unchecked.outcomes(state)), 0.0
-        for _, probability in outcomes:
-            if not probability >= 0:
-                refuse(self, breaches.NEGATIVE_PROBABILITY, state, probability)
-            total += probability
-        if abs(total - 1) > breaches.TOLERANCE:
+    def checked_probability(self, state: State, probability: float) -> float:
+        if not probability >= 0:
+            refuse(self, breaches.NEGATIVE_PROBABILITY, state, probability)
+        return probability
+
+    def check_sum(self, state: State, total: float) -> None:
+        if not abs(total - 1) <= breaches.TOLERANCE:
             refuse(self, breaches.WRONG_SUM, state, total)
-        return outcomes
 
     def sample(self, state: State, rng: Stream) -> int:
         return self.chance.draw(self, state, rng)
@@ -163,6 +164,11 @@ class Checked(NamedTuple):
 
     def afterstate(self, state: State, action: int, out: Array) -> None:
         self.unchecked.afterstate(state, action, out)
+
+    def _check_outcomes(self, state: State, outcomes: list[tuple[int, float]]) -> None:
+        """For `Game.outcomes`, which lists them in Python."""
+        self.checked_probability(state, float(min((probability for _, probability in outcomes), default=0)))
+        self.check_sum(state, float(sum(probability for _, probability in outcomes)))
 
     def _explain_failure(self, error: Exception) -> None:
         explain(self, error)

@@ -3,6 +3,7 @@
 import copy
 import traceback
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.contract.breaches import Breach, described
@@ -11,24 +12,32 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.masks import any_of
 from oddsmith.core.protocol import NOBODY, Engine, Game, State
 from oddsmith.core.rng import Stream, stream
-from oddsmith.core.user_code.blame import blame, place_of, users_frames
+from oddsmith.core.user_code.blame import blame, place_of
 
 ROUNDS, DECISIONS = 200, 3000  # whichever comes first
+
+_passed: WeakSet[Game] = WeakSet()  # a study loads its game for every cell
 
 
 def checked(game: Game) -> Game:
     """The game with its guards on, once it has passed the trial. Built-in games are tested instead."""
     if game.built_in or isinstance(game.engine, Checked):
         return game
+    if game not in _passed:
+        _run_trial(game)
+        _passed.add(game)
+    guarded = copy.copy(game)
+    vars(guarded)["engine"] = checked_engine(game, game.engine)
+    return guarded
+
+
+def _run_trial(game: Game) -> None:
     try:
         _try(game, game.engine)
     except InputError as error:
         if game.compiled and not isinstance(error.__context__, Breach):
             _try(game, _interpreted(game.engine))  # Python knows the line and the state, if it fails too
         raise
-    guarded = copy.copy(game)
-    vars(guarded)["engine"] = checked_engine(game, game.engine)
-    return guarded
 
 
 def _try(game: Game, engine: Any) -> None:
@@ -40,20 +49,27 @@ def _try(game: Game, engine: Any) -> None:
     except (Exception, SystemExit) as error:
         verb = _verb_in(error)
         when = f"in {verb}, in the state {described(state)}"
-        if not users_frames(error):  # it was the verb's answer that would not do
-            raise blame(place_of(getattr(engine, verb, engine.start)), error, when) from error
-        raise blame(game.name, error, when) from error
+        raise blame(_place_of_verb(engine, verb), error, when) from error
 
 
 def _interpreted(engine: Any) -> Any:
     """Only the very class that was compiled runs as machine code, so a subclass runs as Python."""
-    return type(type(engine).__name__, (type(engine),), {})(*engine)
+    return type(type(engine).__qualname__, (type(engine),), {})(*engine)
+
+
+def _place_of_verb(engine: Any, verb: str) -> str:
+    """Where to look if no line of the user's failed: the verb's answer would not do, or the verb is missing."""
+    method = getattr(engine, verb, None)
+    if method is None or method.__module__.startswith("oddsmith."):
+        return place_of(engine.start, with_line=False)
+    return place_of(method)
 
 
 def _verb_in(error: BaseException) -> str:
     """The last verb that was asked for."""
     names = [frame.name for frame in traceback.extract_tb(error.__traceback__)]
-    return next((name for name in reversed(names) if name in vars(Checked) and name[0] != "_"), "start")
+    verbs = ["outcomes" if name == "draw" else name for name in names if name in vars(Engine) or name == "draw"]
+    return verbs[-1] if verbs else "start"
 
 
 @compiled

@@ -52,8 +52,10 @@ class Fingerprint:
             only_moved = name not in record and digest in record.values()
             if record.get(name) != digest and not only_moved:
                 return name
-        for name, digest in record.items():  # some were first read in the middle of the run
-            if digest not in now.values() and not name.startswith("<") and digest_of_file(folder / name) != digest:
+        for name in record.keys() - now.keys():  # these were first read in the middle of the run
+            on_disk = digest_of_file(folder / name)
+            only_moved = on_disk == ABSENT and record[name] in now.values()
+            if on_disk != record[name] and not only_moved and not name.startswith("<"):
                 return name
         return None
 

@@ -1,5 +1,6 @@
 """A league: players are drawn to mixed tables, and take each seat in turn."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -105,5 +106,6 @@ def league(
 
 
 def _interval(share: Moments, games: int) -> float:
-    """Not zero even for a player who never won."""
-    return allowing_for_rare_events(share.ci95, games, 1.0)
+    """Not zero even for a player who never won. One that spans every possible share means too few to tell."""
+    ci95 = allowing_for_rare_events(share.ci95, games, 1.0)
+    return ci95 if ci95 < 1 else math.nan

@@ -8,6 +8,7 @@ from typing import Any
 from oddsmith.workbench.reports.document import Table
 from oddsmith.workbench.reports.tables import interval, payoff, percent
 
+STRIP_COLUMNS = 8
 _DECKS_LEFT = {"exact": "", "half": ", judged to the nearest half deck", "whole": ", judged to the nearest deck"}
 _ROUNDED = {
     "floor": "rounded down, so that -0.5 is -1",
@@ -86,15 +87,30 @@ def bets_table(balanced: bool, ramp: Mapping[int, float], spots: Mapping[int, fl
     def at(steps: Mapping[int, float], count: int) -> float:
         return steps[min(max(count, min(steps)), max(steps))]
 
+    several = set(spots.values()) != {1}
     changing = [count for steps in (ramp, spots) if len(steps) > 1 for count in steps] or [0]
     counts = range(min(changing), max(changing) + 1)
     groups = [list(group) for _, group in groupby(counts, lambda count: (at(ramp, count), at(spots, count)))]
     names = [f"{group[0]:+}" if len(group) == 1 else f"{group[0]:+} to {group[-1]:+}" for group in groups]
     names = [f"≤ {groups[0][-1]:+}", *names[1:-1], f"≥ {groups[-1][0]:+}"] if len(groups) > 1 else ["any"]
-    rows = [["Bet", *(f"{at(ramp, group[0]):,g}" if at(ramp, group[0]) else "sit out" for group in groups)]]
-    if set(spots.values()) != {1}:
-        rows.append(["Spots, each with that bet", *(f"{at(spots, group[0]):g}" for group in groups)])
+    rows = [
+        [
+            "Bet a spot" if several else "Bet",
+            *(f"{at(ramp, group[0]):,g}" if at(ramp, group[0]) else "sit out" for group in groups),
+        ]
+    ]
+    if several:
+        rows.append(["Spots", *(f"{at(spots, group[0]):g}" for group in groups)])
     return Table([count_name(balanced), *names], rows)
+
+
+def in_strips(table: Table) -> list[Table]:
+    """A wide table cut to fit a page or a terminal. Each strip repeats its first column."""
+    strips = []
+    for first in range(1, len(table.columns), STRIP_COLUMNS):
+        span = slice(first, first + STRIP_COLUMNS)
+        strips.append(Table([table.columns[0], *table.columns[span]], [[row[0], *row[span]] for row in table.rows]))
+    return strips
 
 
 def tags_table(tags: Mapping[str, float]) -> Table:

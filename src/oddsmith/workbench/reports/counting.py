@@ -67,7 +67,7 @@ def _card(result: Any, plan: Plan, bets: Table) -> list[Block]:
     insurance = next((index for index in plan.indices if index.hand == "insurance"), None)
     insure = f"Insure when the count is {tables.condition(insurance)}." if insurance else "Never insure."
     reading = (
-        "Make the play in large type, unless the count is as a note in the cell says: H<0 means hit below 0. "
+        "Make a cell's first play, unless the count is as a note after it says: H<0 means hit below 0. "
         "If two notes apply, take the later. A pair that cannot be split plays as its total."
     )
     deck = "" if result.deck == "default" else f", deck {result.deck}"
@@ -76,7 +76,7 @@ def _card(result: Any, plan: Plan, bets: Table) -> list[Block]:
         Heading("Card to print", new_page=True),
         Paragraph(f"{result.rules}{deck}. {counting}"),
         tables.tags_table(result.tags),
-        bets,
+        *tables.in_strips(bets),
         Paragraph(f"{insure} {reading}"),
         Charts({"The chart, with its indices": chart}, marks=marks),
         Heading("Indices by what they gain", new_page=True),

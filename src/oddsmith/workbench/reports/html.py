@@ -15,6 +15,7 @@ h2.page { break-before: page; }
 h3 { font-size: 1rem; margin: .5rem 0; }
 .subtitle, footer { color: #55605c; }
 .scroll { overflow-x: auto; }
+@media print { table.data th, table.data td { padding: .1rem .5rem; } .chart { zoom: .8; } }
 .data { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 .data th, .data td { padding: .3rem .7rem; text-align: right; white-space: nowrap; border-bottom: 1px solid #e2e6e4; }
 .data .words { text-align: left; white-space: normal; }

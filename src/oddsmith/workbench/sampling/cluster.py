@@ -51,7 +51,8 @@ class ClusterExecutor(Executor):
         from distributed import Client, LocalCluster
 
         with ExitStack() as stack:
-            logging.getLogger("distributed").setLevel(logging.CRITICAL)
+            for name in ("distributed", "distributed.client"):  # what goes wrong is told in one line of ours
+                logging.getLogger(name).setLevel(logging.CRITICAL)
             stack.enter_context(dask.config.set(_DASK))
             target: Any = self.address
             if target == "local":
