@@ -82,7 +82,8 @@ def make_plan(game: Blackjack, settings: CounterSettings) -> Plan:
     elif wanted is not None and not re.fullmatch(r"all|none|\d{1,6}", str(wanted).lower()):
         listed = read_indices(wanted, game)
 
-    if len({tag for tag, rank in zip(system.meter(game).tags, game.shoe.ranks, strict=True) if rank.copies}) == 1:
+    tags_in_shoe = {tag for tag, rank in zip(system.meter(game).tags, game.shoe.ranks, strict=True) if rank.copies}
+    if len(tags_in_shoe) == 1:
         raise InputError(
             f"{name} gives every card of this shoe the same tag, so there is nothing to count. Check the shoe."
         )
@@ -135,13 +136,16 @@ def _system(game: Blackjack, settings: CounterSettings) -> tuple[str, tuple[floa
     path, options = split_path(str(typed))
     if is_file(path) or (settings.tags is None and re.search(r"[./\\]", path)):
         sheets = read_sheets(path)
-        is_json = path.lower().endswith(".json") or any(
-            sheet.rows and sheet.rows[0].cells[0][:1] == "{" for sheet in sheets
-        )
-        return _saved_system(path, game) if is_json else (str(typed), _tabled_tags(sheets, options, game), None)
+        if path.lower().endswith(".json") or _opens_with_brace(sheets):
+            return _saved_system(path, game)
+        return str(typed), _tabled_tags(sheets, options, game), None
     if settings.tags is not None:
         return "your tags", parse_tags(str(typed), game), None
     return *named_tags(settings.system, game), None
+
+
+def _opens_with_brace(sheets: list[Sheet]) -> bool:
+    return any(row.typed.lstrip().startswith("{") for sheet in sheets for row in sheet.rows[:1])
 
 
 def _tabled_tags(sheets: list[Sheet], options: str, game: Blackjack) -> tuple[float, ...]:

@@ -131,13 +131,7 @@ class Layout:
             is_legend = not cuts and any(len(w) > 3 and w[0].lower() == v.lower() for v, w in pairwise(words))
             if len(words) - width in (0, *cuts) or not (cuts or plays > width):
                 return None if is_legend else (" ".join(words[:-width]), words[-width:])
-        elif (
-            cuts
-            and cuts[-1] == len(words) - 1
-            and sum(map(bool, cells)) <= 3
-            and code_of(words[-1], {})
-            and len(words[-1]) > 2
-        ):
+        elif cuts and cuts[-1] == len(words) - 1 and _ends_in_one_play(cells, words):
             self.notes.append(f"{where}: took its one play for every up card.")
             return " ".join(words[:-1]), words[-1:] * width
         rest = words[cuts[-1] :] if cuts else words
@@ -212,11 +206,18 @@ class Layout:
             if len(plays) == len(set(filter(None, cards))) and set(self.ups) <= set(cards):
                 hands = [at for at, name in enumerate(header.cells) if long_form.names_hand(name)]
                 labels = (parse_label(" ".join(row.cells[: plays[0]])) for row in rows[top + 1 :])
-                in_front = any(label and label.kind for label in labels) and plays[-1] - plays[0] < len(plays)
-                if in_front or not hands or (max(hands) < plays[0] and plays[-1] - plays[0] < len(plays)):
+                in_front = all(at < plays[0] for at in hands) or any(label and label.kind for label in labels)
+                side_by_side = plays[-1] - plays[0] < len(plays)
+                if not hands or (in_front and side_by_side):
                     return rows
                 return rows[:top] + [_reordered(row, [*hands, *plays]) for row in rows[top:]]
         return rows
+
+
+def _ends_in_one_play(cells: list[str], words: list[str]) -> bool:
+    """As `17+, stand` does. More cells before the play are no hand, but other data."""
+    filled = [cell for cell in cells if cell]
+    return len(filled) <= 3 and len(words[-1]) > 2 and code_of(words[-1], {}) is not None
 
 
 def _reordered(row: Row, order: list[int]) -> Row:

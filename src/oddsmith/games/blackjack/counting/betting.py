@@ -65,10 +65,13 @@ def parse_ramp(ramp: Ramp, unit: float | None = None) -> Array:
 
     Amounts that say that they are units, or that start from 1, are multiples of `unit`, if one is given.
     """
-    steps = _written_steps(ramp)
-    counts, bets = np.array(sorted((step.at_count, step.bet) for step in steps) or [(0, 0.0)]).T
+    steps = sorted(_written_steps(ramp))
+    counts, bets = np.array([(step.at_count, step.bet) for step in steps] or [(0, 0.0)]).T
     if len(set(counts)) < len(counts) or not (bets >= 0).all() or not 0 < bets.max() < math.inf:
         raise InputError(f"The ramp {quoted(ramp)} is impossible. Give each count one bet, and some bet above 0.")
+    for at in range(1, len(steps)):
+        if steps[at].is_ceiling:  # in `≤0:10, ≤2:40` the second step starts at 1
+            counts[at] = steps[at - 1].at_count + 1
     in_units = {step.in_units for step in steps if step.bet}
     if unit and unit != 1 and (in_units == {True} or (unit > 1 and bets[bets > 0].min() == 1)):
         progress.note(f"Took the ramp in units of {unit:g}.")

@@ -14,7 +14,7 @@ from oddsmith.core.storage.sheets import Row, Sheet
 from oddsmith.core.storage.workbooks import check_read
 from oddsmith.games.blackjack.counting.systems import HIGHEST
 
-MAX_ROWS = 500
+MAX_CELLS = 10_000
 LIKELY_COUNT = 20  # an unmarked column that goes higher is more likely the bets
 
 _COLUMNS = {
@@ -41,10 +41,11 @@ class Step(NamedTuple):
     at_count: int
     bet: float
     in_units: bool = False  # it says so, as `3x` and `3 units` do
+    is_ceiling: bool = False  # it holds up to its count, as `≤ 2` says, and not from there on
 
 
 def steps_in(sheets: Sequence[Sheet]) -> list[Step]:
-    if sum(len(row.cells) for sheet in sheets for row in sheet.rows) > 20 * MAX_ROWS:
+    if sum(len(row.cells) for sheet in sheets for row in sheet.rows) > MAX_CELLS:
         raise InputError(f"{sheets[0].name} is too large for a ramp. Check that it is the right file.")
     has_money = any(re.search(rf"{CURRENCY} ?\d", row.typed) for sheet in sheets for row in sheet.rows if row.cells[1:])
     amounts = {"bet"} if has_money else {"bet", "units"}  # money counts, even under a name that we do not know
@@ -89,6 +90,14 @@ def _bet_in(count: int, cell: str) -> Step | None:
     return None if amount is None else Step(count, amount, units is not None)
 
 
+def _step_in(counts: str, bet: str) -> Step | None:
+    count = _count_in(counts)
+    step = None if count is None else _bet_in(count, bet)
+    return step and step._replace(
+        is_ceiling=re.search(r"[<≤]|less|lower|below|under|\d ?-$", _plain(counts)) is not None
+    )
+
+
 def _step_of(entry: Entry) -> Step:
     """A row under a header. Where units stand beside money, the money counts."""
     where, cells, beyond = entry
@@ -97,10 +106,9 @@ def _step_of(entry: Entry) -> Step:
         if list(cells)[-1] != "bet" or not all(re.fullmatch(r"\d{3}", cell) for cell in beyond):
             raise InputError(f"{where} has more cells than the header. Put an amount with a comma in quotes.")
         typed = ",".join([typed, *beyond])
-    count = _count_in(cells["count"])
-    if count is None:
+    if _count_in(cells["count"]) is None:
         raise InputError(f"{where}: cannot read the count {quoted(cells['count'])}. Write it like 2, -1, 4+ or 0 to 1.")
-    step = _bet_in(count, typed)
+    step = _step_in(cells["count"], typed)
     if step is None:
         raise InputError(f"{where}: cannot read the bet {quoted(typed)}. Write it like 50, $1,000 or 4x.")
     if cells.get("spots", "1") != "1":
@@ -135,7 +143,7 @@ def _bare_table(sheet: Sheet) -> list[Step] | None:
     lines = [re.fullmatch(rf"[|\s]*({_COUNT.pattern})[\s,;|]+(?P<bet>.+?)[|\s]*", line) for line in text.split("\n")]
     if _never_falls(text) or all(amount_in(line) is not None and " " not in line for line in text.split("\n")):
         return None
-    steps = [step for line in lines if line and (step := _bet_in(_count_in(line[1]) or 0, line["bet"]))]
+    steps = [step for line in lines if line and (step := _step_in(line[1], line["bet"]))]
     if len(steps) == len(lines) and _are_counts([line[1] for line in lines if line]) and _rises(steps):
         progress.note(f"{sheet.name} has no header. Took it as {_in_short(steps)}.")
         return steps
@@ -154,12 +162,11 @@ def _by_columns(table: list[list[str]]) -> list[Step] | None:
     named = (marked or possible)[0]
     if not marked and named is not columns[0] and all(_are_counts([cell]) for cell in columns[0]):
         return None  # the first column holds counts too, but repeats one
-    counts = [_count_in(cell) or 0 for cell in named]
     readings = []
     for column in columns:
         if column is not named:
-            steps = [step for count, cell in zip(counts, column, strict=True) if (step := _bet_in(count, cell))]
-            if len(steps) < len(counts):
+            steps = [step for count, cell in zip(named, column, strict=True) if (step := _step_in(count, cell))]
+            if len(steps) < len(named):
                 return None
             readings.append(steps)
     units, money = (pick(readings, key=lambda steps: sum(step.bet for step in steps)) for pick in (min, max))
@@ -207,8 +214,7 @@ def _keyed(text: str) -> list[Step]:
     for part in re.split(r"[,;\n]|(?<=\d)[ \t]+(?=[-+$\d]|tc)(?!- )", joined):
         if part := part.strip(" \t|)"):
             match = re.fullmatch(r"(.*[^<>=\s])\s*[:=|]\s*(.+)", part)
-            count = _count_in(match[1]) if match else None
-            step = _bet_in(count, match[2]) if match and count is not None else None
+            step = _step_in(match[1], match[2]) if match else None
             if step is None:
                 raise _unreadable(text)
             steps.append(step)
