@@ -32,6 +32,12 @@ def test_output_that_cannot_be_written_is_one_line(words):
     assert done.returncode == 2 and "no space" in done.stderr.splitlines()[-1] and "Traceback" not in done.stderr
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX shell")
+def test_a_closed_output_is_one_line():
+    done = subprocess.run(["sh", "-c", '"$@" >&-', "sh", *command("rules")], capture_output=True, text=True)
+    assert done.returncode == 2 and done.stderr.count("\n") == 1
+
+
 @pytest.mark.parametrize("name", ["chart.xlsx", "report.pdf"])
 def test_a_librarys_temporary_file_that_cannot_be_written_is_named(name, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))

@@ -52,6 +52,8 @@ def run(app: Any) -> NoReturn:
 
 
 def _call(app: Any) -> int:
+    if sys.stdout is None:
+        return _refuse("Cannot write the output: stdout is closed. Send it to a file instead.")
     try:
         status = app(prog_name="oddsmith", standalone_mode=False)
         sys.stdout.flush()
