@@ -128,6 +128,7 @@ def test_published_ramps(text, bets, file):
         ("count,bet\n#DIV/0!,10\n2,40", "line 2: cannot read the count '#DIV/0!'"),
         ("count;bet\n1;100\n2;1.200", "cannot read the bet '1.200'"),
         ("count\n1\n2", "no bets"),
+        pytest.param("1" * 20_000 + ":x", "limit of 10,000 characters", id="too long"),
         ("no_such.csv", "Cannot read 'no_such.csv'"),
     ],
 )

@@ -11,6 +11,7 @@ from oddsmith.core.storage.sheets import Row, Sheet
 from oddsmith.core.storage.workbooks import check_read
 
 MAX_TURNED_ROWS = 100
+HEADER_WITHIN = 500  # rows from the top, and columns from the left
 
 # For each meaning, patterns of the names that a column may have. One that fits an earlier pattern is preferred.
 Meanings = Mapping[str, Sequence[str]]
@@ -55,7 +56,9 @@ def plain_name(cell: str) -> str:
 def _entries_of(sheet: Sheet, meanings: Meanings, suffices: Callable[[set[str]], bool]) -> list[Entry] | None:
     headed = []
     for rows in layouts(sheet):
-        top = next((at for at, row in enumerate(rows) if suffices(set(_candidates(row, meanings)))), None)
+        top = next(
+            (at for at, row in enumerate(rows[:HEADER_WITHIN]) if suffices(set(_candidates(row, meanings)))), None
+        )
         if top is not None:
             headed.append(rows[top:])
     if not headed:
@@ -95,7 +98,7 @@ def _is_even(rows: list[Row]) -> bool:
 def _candidates(row: Row, meanings: Meanings) -> dict[str, list[int]]:
     """By meaning, the columns that fit it best. A column has the first meaning that it fits."""
     fits: dict[str, dict[int, list[int]]] = {}
-    for at, cell in enumerate(row.cells):
+    for at, cell in enumerate(row.cells[:HEADER_WITHIN]):
         if fit := _meaning_of(cell, meanings):
             meaning, preference = fit
             fits.setdefault(meaning, {}).setdefault(preference, []).append(at)

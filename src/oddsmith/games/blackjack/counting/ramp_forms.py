@@ -14,7 +14,7 @@ from oddsmith.core.storage.sheets import Row, Sheet
 from oddsmith.core.storage.workbooks import check_read
 from oddsmith.games.blackjack.counting.systems import HIGHEST
 
-MAX_CELLS = 10_000
+MAX_CHARACTERS = 10_000
 LIKELY_COUNT = 20  # an unmarked column that goes higher is more likely the bets
 
 _COLUMNS = {
@@ -45,8 +45,10 @@ class Step(NamedTuple):
 
 
 def steps_in(sheets: Sequence[Sheet]) -> list[Step]:
-    if sum(len(row.cells) for sheet in sheets for row in sheet.rows) > MAX_CELLS:
-        raise InputError(f"{sheets[0].name} is too large for a ramp. Check that it is the right file.")
+    if sum(len(row.typed) for sheet in sheets for row in sheet.rows) > MAX_CHARACTERS:
+        raise InputError(
+            f"{sheets[0].name} is over a ramp's limit of {MAX_CHARACTERS:,} characters. Check that it is the right file."
+        )
     has_money = any(re.search(rf"{CURRENCY} ?\d", row.typed) for sheet in sheets for row in sheet.rows if row.cells[1:])
     amounts = {"bet"} if has_money else {"bet", "units"}  # money counts, even under a name that we do not know
     entries = find_entries(sheets, _COLUMNS, lambda found: "count" in found and bool(found & amounts))
