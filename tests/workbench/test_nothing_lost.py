@@ -44,6 +44,13 @@ def test_a_simulation_of_format_1_resumes(tmp_path):
     assert oddsmith.simulate("6D", "basic", n="5M", checkpoint=tmp_path / "run", resume=True).seed == 3
 
 
+def test_a_simulation_of_format_1_that_lists_its_files_resumes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(DATA / "formats" / "simulation-1-with-files.json", "run")
+    shutil.copy(DATA / "reference" / "charts" / "6d_h17_das_ls.csv", "chart.csv")
+    assert oddsmith.simulate("6D", "chart.csv", n="5M", checkpoint="run", resume=True).seed == 4
+
+
 def test_training_killed_at_any_moment_gives_the_same_arrays(tmp_path):
     n, rng, checkpoint = 40_000_000, random.Random(1), tmp_path / "killed.checkpoint"
     oddsmith.train("6D", "sarsa", n=n, seed=1, out=tmp_path / "whole")

@@ -46,9 +46,7 @@ class Step(NamedTuple):
 
 def steps_in(sheets: Sequence[Sheet]) -> list[Step]:
     if sum(len(row.typed) for sheet in sheets for row in sheet.rows) > MAX_CHARACTERS:
-        raise InputError(
-            f"{sheets[0].name} is over a ramp's limit of {MAX_CHARACTERS:,} characters. Check that it is the right file."
-        )
+        raise InputError(f"{sheets[0].name} is over a ramp's limit of {MAX_CHARACTERS:,} characters. Shorten it.")
     has_money = any(re.search(rf"{CURRENCY} ?\d", row.typed) for sheet in sheets for row in sheet.rows if row.cells[1:])
     amounts = {"bet"} if has_money else {"bet", "units"}  # money counts, even under a name that we do not know
     entries = find_entries(sheets, _COLUMNS, lambda found: "count" in found and bool(found & amounts))
