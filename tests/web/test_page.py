@@ -68,7 +68,9 @@ def test_a_split_stepping_back_and_a_review(page):
     page.reload()
     expect(page.locator(".plate")).to_have_text(bank, use_inner_text=True)
 
-    page.locator(".log .entry").nth(2).click()
+    entry = page.locator(".log .entry").nth(2)
+    entry.click()
+    expect(entry).to_have_attribute("aria-current", "step")  # hovering alone shows its cards, before keys are heard
     expect(page.locator(".card.down")).to_have_count(1)
     page.keyboard.press("ArrowLeft")
     expect(page.locator(".seat .hand")).to_have_count(1)
