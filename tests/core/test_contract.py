@@ -139,6 +139,7 @@ def test_endless_chance_stops(dice):
         ("(1, 1 / 3), (2, 1 / 3), (3, 1 / 3)", "[(f, 1 / 3) for f in range(1, 4)]", "line 25: .*cannot make a list"),
         ("return 3", "return mask()", "line 19: Numba cannot use mask"),
         ("(1, 1 / 3), (2, 1 / 3), (3, 1 / 3)", "(1, 1), (2, 0.0)", "of one type"),
+        ("+= face", "+= sum(pips for pips in (face,))", "line 28: .*yield in a closure is unsupported"),
     ],
 )
 def test_what_numba_cannot_compile_is_one_line(right, wrong, named, dice):

@@ -22,7 +22,8 @@ _COMPLAINTS = {
     r"Field '(\w+)' was not found": "the state has no field {0}. Check its spelling",
     r"(?i)can(?:no|')t unify": "a value has different types on different paths. Give it one type",
     r"Invalid use of getiter": "the items of a tuple must be of one type. Write all probabilities as floats",
-    r">>> (\w+)\(": "Numba does not support {0} on these values. Write it another way",
+    # `body` is not the user's: it is what Numba calls every compiled method.
+    r">>> (?!body\()(\w+)\(": "Numba does not support {0} on these values. Write it another way",
 }
 
 
@@ -56,5 +57,6 @@ def _complaint_in(text: str) -> str:
     for pattern, meaning in _COMPLAINTS.items():
         if found := list(re.finditer(pattern, text)):
             return meaning.format(*found[-1].groups())
-    lines = [line.strip() for line in text.splitlines() if line.strip() and "Failed in nopython" not in line]
+    deepest = text.split("raised a specific error:")[-1]
+    lines = [line.strip() for line in deepest.splitlines() if line.strip() and "Failed in nopython" not in line]
     return f"Numba cannot compile this ({lines[0][:150].rstrip('.')}). Write it more simply"
