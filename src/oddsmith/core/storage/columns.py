@@ -36,9 +36,9 @@ def layouts(sheet: Sheet) -> Iterator[list[Row]]:
     """The ways to take its rows: as they are, cut at wide gaps or at every space, and each of those turned."""
     rows = [row for row in sheet.rows if not row.comment or not row.cells[0]]  # a column may be headed #
     upright = [rows]
-    if 2 * sum(len(row.cells) > 1 for row in rows) <= len(rows) or any(
-        re.search(r"\S  +\S", row.typed) for row in rows
-    ):
+    unsplit = [row for row in rows if len(row.cells) <= 1]
+    mostly_unsplit = len(unsplit) >= len(rows) / 2
+    if mostly_unsplit or any(map(_has_wide_gap, rows)):
         upright.append([row._replace(cells=re.split(r"\s\s+", row.typed.strip())) for row in rows])
         upright.append([row._replace(cells=row.typed.split()) for row in rows])
     yield from upright
@@ -51,6 +51,10 @@ def layouts(sheet: Sheet) -> Iterator[list[Row]]:
 def plain_name(cell: str) -> str:
     """`True_Count`, `trueCount` and `True count:` are all `true count`."""
     return " ".join(re.findall(r"[^\W_]+|[$€£]", re.sub(r"(?<=[a-z])(?=[A-Z])|['’]s\b", " ", cell[:100]).lower()))
+
+
+def _has_wide_gap(row: Row) -> bool:
+    return re.search(r"\S  +\S", row.typed) is not None
 
 
 def _entries_of(sheet: Sheet, meanings: Meanings, suffices: Callable[[set[str]], bool]) -> list[Entry] | None:
@@ -66,10 +70,12 @@ def _entries_of(sheet: Sheet, meanings: Meanings, suffices: Callable[[set[str]],
     # The right layout gives every row as many cells as the header.
     header, *body = next(filter(_is_even, headed), headed[0])
     places = _places(header, meanings, sheet.name)
+    headings = [plain_name(cell) for cell in header.cells]
     entries = []
     for row in body:
-        where, names = f"{sheet.name}, line {row.line}", [plain_name(cell) for cell in row.cells]
-        if names == [plain_name(cell) for cell in header.cells] or names[0] in ("total", "sum"):
+        where = f"{sheet.name}, line {row.line}"
+        names = [plain_name(cell) for cell in row.cells]
+        if names == headings or names[0] in ("total", "sum"):
             continue
         if _is_prose(row, len(header.cells)):
             progress.note(f"{where}: took {quoted(row.typed.strip(), 40)} for a title or a note.")

@@ -90,7 +90,9 @@ def _parse_rank(where: str, name: str, value: str, count: str) -> Rank:
     if not re.fullmatch(r"\d{1,5}([.,]0{1,2})?", count, re.ASCII):
         raise InputError(f"{where}: the count {quoted(count)} is not a whole number. Write it like 4.")
     if re.fullmatch(r"(1|11) ?(/|or) ?(?!\1$)(1|11)", value):
-        name, value = name if _ACE.fullmatch(name.lower()) else "A", "11"
+        value = "11"
+        if not _ACE.fullmatch(name.lower()):
+            name = "A"
     readable = re.fullmatch(r"(\d{1,2}|\d{0,2}[.,]\d{1,3}0*)", value, re.ASCII)
     worth = round(float(value.replace(",", ".")) * POINT) if readable else 0
     if not 0 < worth <= 21 * POINT:

@@ -91,7 +91,13 @@ def _column_of_plays(names: list[str], columns: list[tuple[str, ...]]) -> int:
     named = [at for at, name in enumerate(names) if _names_play(name)]
     coded = [at for at, column in enumerate(columns) if all(code_of(joined(cell), {}) for cell in set(column))]
     both = [at for at in named if at in coded]
-    return (both or named or coded[::-1] or [len(names) - 1])[0]
+    if both:
+        return both[0]
+    if named:
+        return named[0]
+    if coded:
+        return coded[-1]
+    return len(names) - 1
 
 
 def _columns_of_the_hand(names: list[str], columns: list[tuple[str, ...]], others: list[int]) -> list[int]:
@@ -114,7 +120,8 @@ def _label(parts: Sequence[tuple[str, str]]) -> str:
     words = []
     for name, cell in parts:
         word = _flag(name, cell)
-        if "pair" in name and word == cell != "" and not heading_kind(cell):
+        is_yes_or_no = word != cell
+        if "pair" in name and cell and not is_yes_or_no and not heading_kind(cell):
             return cell if (label := parse_label(cell)) and label.kind == "pair" else f"pair {cell}"
         words.append(word)
     kinds = dict.fromkeys(word for word in words if heading_kind(word))

@@ -72,11 +72,17 @@ def parse_ramp(ramp: Ramp, unit: float | None = None) -> Array:
     for at in range(1, len(steps)):
         if steps[at].is_ceiling:  # in `≤0:10, ≤2:40` the second step starts at 1
             counts[at] = steps[at - 1].at_count + 1
-    in_units = {step.in_units for step in steps if step.bet}
-    if unit and unit != 1 and (in_units == {True} or (unit > 1 and bets[bets > 0].min() == 1)):
+    if unit and unit != 1 and _is_in_units(steps, unit):
         progress.note(f"Took the ramp in units of {unit:g}.")
         bets = bets * unit
     return bets[np.maximum(np.searchsorted(counts, COUNTS, "right") - 1, 0)]
+
+
+def _is_in_units(steps: list[Step], unit: float) -> bool:
+    betting = [step for step in steps if step.bet]
+    says_so = all(step.in_units for step in betting)
+    starts_from_one = min(step.bet for step in betting) == 1
+    return says_so or (starts_from_one and unit > 1)
 
 
 def _written_steps(ramp: Ramp) -> list[Step]:
