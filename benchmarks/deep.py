@@ -5,8 +5,8 @@ import torch
 from stable_baselines3 import DQN
 
 from benchmarks.harness import Race, rate
-from oddsmith.players.games import load_game
-from oddsmith.players.methods import load_method
+from oddsmith.workbench.loading import load_game
+from oddsmith.workbench.players.methods import load_method
 
 
 def dqn() -> Race:

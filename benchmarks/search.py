@@ -3,10 +3,10 @@
 import pyspiel
 
 from benchmarks.harness import Race, rate
+from oddsmith.blackjack.positions import deal_position
 from oddsmith.core.rng import stream
-from oddsmith.games.blackjack.positions import deal_position
-from oddsmith.players.games import load_game
-from oddsmith.players.lookup import load_player
+from oddsmith.workbench.loading import load_game
+from oddsmith.workbench.players.lookup import load_player
 
 SIMULATIONS = 10_000
 

@@ -66,18 +66,18 @@ FOUND = []
 @cache
 def parsers():
     from oddsmith import InputError
+    from oddsmith.blackjack import deck_sources, shoes, shorthand
+    from oddsmith.blackjack.counting import betting, indices, systems
+    from oddsmith.blackjack.players import counters
+    from oddsmith.blackjack.players.chart_sources import read_chart
     from oddsmith.core import parsing
     from oddsmith.core.storage import records, saved
     from oddsmith.core.storage.files import read_text
     from oddsmith.core.storage.sheets import read_sheets
-    from oddsmith.games.blackjack import deck_sources, shoes, shorthand
-    from oddsmith.games.blackjack.counting import betting, indices, systems
-    from oddsmith.games.lasvegas import positions
-    from oddsmith.games.lasvegas.game import lasvegas
-    from oddsmith.players import counters
-    from oddsmith.players.chart_sources import read_chart
-    from oddsmith.players.games import load_game
+    from oddsmith.lasvegas import positions
+    from oddsmith.lasvegas.game import lasvegas
     from oddsmith.workbench.learning import spaces
+    from oddsmith.workbench.loading import load_game
 
     game = load_game("6D H17 DAS LS")
 

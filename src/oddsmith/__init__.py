@@ -11,21 +11,21 @@ _HOMES = {
     "Game": "core.protocol",
     "InputError": "core.errors",
     "NOBODY": "core.protocol",
-    "Player": "players.guests.api",
+    "Player": "core.player",
     "compiled": "core.compiling.kernels",
-    "mdp": "workbench.listing",
-    "advise": "workbench.advising",
-    "chart": "workbench.charting",
-    "compare": "workbench.comparing",
-    "count": "workbench.counting",
-    "evolve_count": "workbench.evolving_counts",
-    "grade": "workbench.grading",
-    "replay": "workbench.replaying",
-    "simulate": "workbench.simulating",
-    "solve": "workbench.solving",
-    "study": "workbench.studying",
-    "train": "workbench.training",
-    "tune": "workbench.tuning",
+    "mdp": "workbench.jobs.listing",
+    "advise": "workbench.jobs.advising",
+    "chart": "blackjack.jobs.charting",
+    "compare": "workbench.jobs.comparing",
+    "count": "blackjack.jobs.counting",
+    "evolve_count": "blackjack.jobs.evolving_counts",
+    "grade": "workbench.jobs.grading",
+    "replay": "blackjack.jobs.replaying",
+    "simulate": "workbench.jobs.simulating",
+    "solve": "workbench.jobs.solving",
+    "study": "workbench.jobs.studying",
+    "train": "workbench.jobs.training",
+    "tune": "workbench.jobs.tuning",
 }
 __all__ = [
     "CHANCE",
@@ -50,23 +50,23 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from oddsmith.blackjack.jobs.charting import chart
+    from oddsmith.blackjack.jobs.counting import count
+    from oddsmith.blackjack.jobs.evolving_counts import evolve_count
+    from oddsmith.blackjack.jobs.replaying import replay
     from oddsmith.core.compiling.kernels import compiled
     from oddsmith.core.errors import InputError
+    from oddsmith.core.player import Player
     from oddsmith.core.protocol import CHANCE, NOBODY, Game
-    from oddsmith.players.guests.api import Player
-    from oddsmith.workbench.advising import advise
-    from oddsmith.workbench.charting import chart
-    from oddsmith.workbench.comparing import compare
-    from oddsmith.workbench.counting import count
-    from oddsmith.workbench.evolving_counts import evolve_count
-    from oddsmith.workbench.grading import grade
-    from oddsmith.workbench.listing import mdp
-    from oddsmith.workbench.replaying import replay
-    from oddsmith.workbench.simulating import simulate
-    from oddsmith.workbench.solving import solve
-    from oddsmith.workbench.studying import study
-    from oddsmith.workbench.training import train
-    from oddsmith.workbench.tuning import tune
+    from oddsmith.workbench.jobs.advising import advise
+    from oddsmith.workbench.jobs.comparing import compare
+    from oddsmith.workbench.jobs.grading import grade
+    from oddsmith.workbench.jobs.listing import mdp
+    from oddsmith.workbench.jobs.simulating import simulate
+    from oddsmith.workbench.jobs.solving import solve
+    from oddsmith.workbench.jobs.studying import study
+    from oddsmith.workbench.jobs.training import train
+    from oddsmith.workbench.jobs.tuning import tune
 
 
 def __getattr__(name: str) -> Any:

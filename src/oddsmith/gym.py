@@ -9,8 +9,8 @@ require_extra("oddsmith.gym", "gym", "gymnasium", "pettingzoo")
 import gymnasium  # noqa: E402
 from pettingzoo.utils import OrderEnforcingWrapper  # noqa: E402
 
-from oddsmith.adapters.blackjack_env import BlackjackEnv, grade_policy  # noqa: E402
-from oddsmith.adapters.lasvegas_env import LasVegasAgents, LasVegasEnv  # noqa: E402
+from oddsmith.blackjack.environment import BlackjackEnv, grade_policy  # noqa: E402
+from oddsmith.lasvegas.environment import LasVegasAgents, LasVegasEnv  # noqa: E402
 
 __all__ = ["BlackjackEnv", "LasVegasEnv", "grade_policy", "lasvegas_env"]
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from oddsmith.players.games import load_game
+from oddsmith.workbench.loading import load_game
 from tests.fuzz import FOUND, SEEDS, feed, parsers
 
 VARIANTS = {

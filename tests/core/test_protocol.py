@@ -11,7 +11,7 @@ from oddsmith.core.compiling.kernels import compiled, is_compiled
 from oddsmith.core.policies import Lookup, Uniform, play_rounds, seat
 from oddsmith.core.protocol import CHANCE, NOBODY, Game
 from oddsmith.core.rng import stream
-from oddsmith.players.games import load_game
+from oddsmith.workbench.loading import load_game
 from tests.support import duel
 
 GAMES = {

@@ -4,10 +4,10 @@ import pytest
 import oddsmith
 from oddsmith import InputError
 from oddsmith.core.storage import saved
-from oddsmith.games.lasvegas.game import lasvegas
+from oddsmith.lasvegas.game import lasvegas
 from oddsmith.methods.dqn import gradients
 from oddsmith.methods.dqn.network import Shape, new_network
-from oddsmith.players.networks import SHIPPED
+from oddsmith.workbench.players.networks import SHIPPED
 from tests.support import DATA, ROOT, cli, duel
 
 

@@ -5,14 +5,14 @@ from collections import defaultdict
 
 import pytest
 
+from oddsmith.blackjack.positions import deal_position
 from oddsmith.core.masks import any_of
 from oddsmith.core.protocol import CHANCE, NOBODY
 from oddsmith.core.rng import stream
-from oddsmith.games.blackjack.positions import deal_position
-from oddsmith.players.games import load_game
-from oddsmith.players.lookup import load_player
-from oddsmith.players.methods import load_method
-from oddsmith.players.searchers import evidence
+from oddsmith.workbench.loading import load_game
+from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.players.methods import load_method
+from oddsmith.workbench.players.searchers import evidence
 
 
 def decisions(game, state, rng):

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 import oddsmith
+from oddsmith.blackjack.charts import chart_actions
+from oddsmith.blackjack.evolution.genomes import ChartGenome
+from oddsmith.blackjack.exact.batch import chart_values
+from oddsmith.blackjack.exact.solver import Solver, solver_for
+from oddsmith.blackjack.simulation.population import play_population
 from oddsmith.core.executor import Chunk
 from oddsmith.core.storage import saved
-from oddsmith.games.blackjack.charts import chart_actions
-from oddsmith.games.blackjack.exact.batch import chart_values
-from oddsmith.games.blackjack.exact.solver import Solver, solver_for
-from oddsmith.games.blackjack.simulation.crowd import play_crowd
-from oddsmith.players.bred.genomes import ChartGenome
-from oddsmith.players.games import load_game
+from oddsmith.workbench.loading import load_game
 from tests.support import random_rules
 
 NO_OPENINGS = np.zeros((0, 3), np.int64)
@@ -28,7 +28,7 @@ def test_batched_values_equal_the_solvers_one_by_one(seed):
     game = load_game(random_rules(seed, "2D"), ["default", "odd"][seed % 2]).off_the_top
     charts = ChartGenome(game, classic=seed == 0)
     genes = charts.genome.random(35, np.random.default_rng(seed))
-    values = chart_values(solver_for(game).ledger, charts.actions(genes))
+    values = chart_values(solver_for(game).weighted, charts.actions(genes))
     for row in (0, 34):
         assert values[row] == pytest.approx(oddsmith.grade(game, charts.chart(genes[row])).ev, abs=1e-12)
 
@@ -38,11 +38,11 @@ def test_a_crowd_wins_what_each_member_would_alone_on_the_same_cards():
     charts = ChartGenome(game, classic=False)
     actions = charts.actions(charts.genome.random(70, np.random.default_rng(1)))
     actions[5] = chart_actions(oddsmith.solve(game).chart, game)
-    together = play_crowd(game, actions, NO_OPENINGS, 1, Chunk(0, 20_000))
+    together = play_population(game, actions, NO_OPENINGS, 1, Chunk(0, 20_000))
     assert [
-        play_crowd(game, actions[[row]], NO_OPENINGS, 1, Chunk(0, 20_000))[0] for row in (0, 5, 69)
+        play_population(game, actions[[row]], NO_OPENINGS, 1, Chunk(0, 20_000))[0] for row in (0, 5, 69)
     ] == pytest.approx(together[[0, 5, 69]])
-    assert together / 20_000 == pytest.approx(chart_values(solver_for(game).ledger, actions), abs=0.05)
+    assert together / 20_000 == pytest.approx(chart_values(solver_for(game).weighted, actions), abs=0.05)
 
 
 @pytest.mark.parametrize("fitness", ["exact", "shoes", "each-gene"])
@@ -57,7 +57,7 @@ def test_charts_evolve_resume_and_ignore_threads(fitness, tmp_path):
 
 
 def test_the_search_never_sees_the_best_chart(monkeypatch):
-    from oddsmith.players.bred.charts import EvolvedChart, GeneticSettings
+    from oddsmith.blackjack.evolution.charts import EvolvedChart, GeneticSettings
 
     monkeypatch.setattr(Solver, "chart", property(lambda _: pytest.fail("the best chart was read")))
     learner = EvolvedChart(load_game("3D").off_the_top, GeneticSettings(), 1)

@@ -7,10 +7,10 @@ import pytest
 
 import oddsmith
 from oddsmith.core.rng import stream
-from oddsmith.games.lasvegas.engine import SUPPLY
-from oddsmith.games.lasvegas.game import lasvegas
-from oddsmith.games.lasvegas.positions import set_position
-from oddsmith.players.lookup import load_player
+from oddsmith.lasvegas.engine import SUPPLY
+from oddsmith.lasvegas.game import lasvegas
+from oddsmith.lasvegas.positions import set_position
+from oddsmith.workbench.players.lookup import load_player
 
 pytestmark = pytest.mark.verify
 

@@ -11,23 +11,23 @@ from tests.support import ROOT
 
 pytestmark = pytest.mark.verify
 
-BLACKJACK = "games/blackjack/test_references.py"
+BLACKJACK = "blackjack/test_references.py"
 FAULTS = {
-    "a payout": ("games/blackjack/tables.py", "return float(rules.natural_pays)", "return 1.4", BLACKJACK),
-    "the peek": ("games/blackjack/tables.py", 'up.label in ("A", "T")', 'up.label == "A"', BLACKJACK),
+    "a payout": ("blackjack/tables.py", "return float(rules.natural_pays)", "return 1.4", BLACKJACK),
+    "the peek": ("blackjack/tables.py", 'up.label in ("A", "T")', 'up.label == "A"', BLACKJACK),
     "the engine's peek": (
-        "games/blackjack/engine.py",
+        "blackjack/engine.py",
         "if game.peeks[state.up_column] and game.add",
         "if not game.peeks[state.up_column] and game.add",
-        "games/blackjack/test_rules.py",
+        "blackjack/test_rules.py",
     ),
     "a learning update": ("methods/tabular/q_learning.py", "= max(best,", "= min(abs(best),", "methods/test_twins.py"),
-    "a tie in Las Vegas": ("games/lasvegas/engine.py", "seen & ~tied & ~1", "seen & ~1", "games/lasvegas/test_game.py"),
+    "a tie in Las Vegas": ("lasvegas/engine.py", "seen & ~tied & ~1", "seen & ~1", "lasvegas/test_game.py"),
     "a biased shuffle": (
-        "games/blackjack/simulation/dealing.py",
+        "blackjack/simulation/dealing.py",
         "(place + row), 1)",
         "(place + row) - 1, 1)",
-        "games/blackjack/test_dealing.py",
+        "blackjack/test_dealing.py",
     ),
 }
 

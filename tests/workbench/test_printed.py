@@ -6,11 +6,11 @@ import re
 import pytest
 
 import oddsmith
-from oddsmith.games.blackjack.charts import Chart, chart_actions
-from oddsmith.games.blackjack.counting.systems import COUNTS
-from oddsmith.games.blackjack.tables import UNSPLIT
-from oddsmith.players.counters import CounterSettings, make_plan
-from oddsmith.players.games import load_game
+from oddsmith.blackjack.charts import Chart, chart_actions
+from oddsmith.blackjack.counting.systems import COUNTS
+from oddsmith.blackjack.players.counters import CounterSettings, make_plan
+from oddsmith.blackjack.tables import UNSPLIT
+from oddsmith.workbench.loading import load_game
 from tests.support import ROOT, cli, write_files
 
 

@@ -38,8 +38,8 @@ def test_a_search_of_format_1_goes_on(tmp_path):
 
 def test_a_league_ranks_players_and_says_who_beats_whom():
     from oddsmith.core.executor import Executor
-    from oddsmith.players.games import load_game
-    from oddsmith.players.lookup import load_player
+    from oddsmith.workbench.loading import load_game
+    from oddsmith.workbench.players.lookup import load_player
     from oddsmith.workbench.ranking.league import league
 
     game = load_game("lasvegas:players=2")

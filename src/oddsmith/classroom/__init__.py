@@ -1,7 +1,6 @@
 """A widely used course's blackjack framework, on Oddsmith's engine. docs/students.md lists the differences."""
 
-from oddsmith.classroom.game import Game, MCTSPlayer
-from oddsmith.players.guests.classroom import (
+from oddsmith.blackjack.players.classroom import (
     Action,
     BasicStrategyPlayer,
     Card,
@@ -15,6 +14,7 @@ from oddsmith.players.guests.classroom import (
     same_rank,
     same_value,
 )
+from oddsmith.classroom.game import Game, MCTSPlayer
 
 MCTS_N = 100  # MCTSPlayer's simulations for a decision; it may be changed at any time
 

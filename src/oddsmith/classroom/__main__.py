@@ -6,13 +6,13 @@ import random
 import sys
 
 from oddsmith import classroom
+from oddsmith.blackjack.deck_sources import load_deck
+from oddsmith.blackjack.players.classroom import cards_of
 from oddsmith.core.console import spell_out_missing_signs
 from oddsmith.core.errors import InputError
 from oddsmith.core.parsing import parse_count
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.stats import Tally
-from oddsmith.games.blackjack.deck_sources import load_deck
-from oddsmith.players.guests.classroom import cards_of
 
 PLAYERS = {
     "default": classroom.Player,

@@ -9,20 +9,20 @@ from functools import lru_cache
 
 import numpy as np
 
+from oddsmith.blackjack.decks import Deck, Rank
+from oddsmith.blackjack.engine import DEAL, DEALER_DRAW
+from oddsmith.blackjack.game import Blackjack, blackjack
+from oddsmith.blackjack.narration import BlackjackRound
+from oddsmith.blackjack.players.classroom import ACTION_NAMES, Action, Card, Player, ask, name_of, rank_of, same_value
+from oddsmith.blackjack.positions import deal_position
+from oddsmith.blackjack.rules import PRESETS
+from oddsmith.blackjack.tables import ACTIONS, HIT, SPLIT
 from oddsmith.core.errors import InputError, either
 from oddsmith.core.policies import Uniform
 from oddsmith.core.protocol import CHANCE, NOBODY
 from oddsmith.core.rng import stream
-from oddsmith.games.blackjack.decks import Deck, Rank
-from oddsmith.games.blackjack.engine import DEAL, DEALER_DRAW
-from oddsmith.games.blackjack.game import Blackjack, blackjack
-from oddsmith.games.blackjack.narration import BlackjackRound
-from oddsmith.games.blackjack.positions import deal_position
-from oddsmith.games.blackjack.rules import PRESETS
-from oddsmith.games.blackjack.tables import ACTIONS, HIT, SPLIT
 from oddsmith.methods.mcts import SearchSettings, new_search
 from oddsmith.methods.search_tree import ROOT
-from oddsmith.players.guests.classroom import ACTION_NAMES, Action, Card, Player, ask, name_of, rank_of, same_value
 
 BET = 2
 _ENGINE_ACTIONS = {action: ACTIONS.index(name) for action, name in ACTION_NAMES.items()}

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from oddsmith.blackjack.deck_sources import DECK_NAMES
+from oddsmith.blackjack.rules import PRESETS
+from oddsmith.blackjack.shorthand import format_rules
 from oddsmith.cli.views import print_table, say
-from oddsmith.games.blackjack.deck_sources import DECK_NAMES
-from oddsmith.games.blackjack.rules import PRESETS
-from oddsmith.games.blackjack.shorthand import format_rules
-from oddsmith.players.catalogue import PLAYER_SETTINGS, settings_class
-from oddsmith.players.methods import METHODS
+from oddsmith.workbench.players.catalogue import PLAYER_SETTINGS, settings_class
+from oddsmith.workbench.players.methods import METHODS
 from oddsmith.workbench.reports.document import Table
 
 _RULES = {

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oddsmith.cli.views import say
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import either
 from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed
-from oddsmith.players.entrant import Entrant
-from oddsmith.players.games import load_game
-from oddsmith.players.lookup import load_player
-from oddsmith.players.table import USUAL_LIMITS, Table
+from oddsmith.workbench.loading import load_game
+from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.runner import USUAL_LIMITS, Table
 from oddsmith.workbench.sessions.hints import hint
 
 STEPS_KEPT = 500
@@ -52,7 +52,7 @@ class _Moment:
 
 
 class Terminal:
-    def __init__(self, game: Game, seats: Sequence[Entrant | None], seed: int, hints: bool, delay: float) -> None:
+    def __init__(self, game: Game, seats: Sequence[Bot | None], seed: int, hints: bool, delay: float) -> None:
         self.game, self.seats, self.hints, self.delay = game, seats, hints, delay
         limits = None if game.contest else USUAL_LIMITS
         self.now = _Moment(Table(game, seats, seed, limits=limits, narrate=True), 0, [0.0] * game.seats)

@@ -11,8 +11,9 @@ import rich.table
 from rich.console import Console
 from rich.text import Text
 
+from oddsmith.blackjack.reports import count_tables
 from oddsmith.core.errors import printable
-from oddsmith.workbench.reports import count_tables, tables
+from oddsmith.workbench.reports import tables
 from oddsmith.workbench.reports.document import Table
 from oddsmith.workbench.reports.study_tables import UNITS, points_of, study_table
 from oddsmith.workbench.reports.tables import mistakes_table, payoff, percent, short_count, standings_table, unit_name

@@ -8,7 +8,7 @@ table at which nothing has been played yet.
 import math
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -18,11 +18,9 @@ from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.masks import actions_in
 from oddsmith.core.rng import Stream, uniform
 
-if TYPE_CHECKING:
-    from oddsmith.core.rounds import Round
-
 State = Any  # a NumPy record, whose fields no type checker can see
 Array = NDArray[Any]
+AnyEngine = Any  # in a contract that one game's code fulfils for its own engine
 
 CHANCE = -1
 NOBODY = -2
@@ -98,7 +96,7 @@ class Engine(Protocol):
 
 
 class Policy(Protocol):
-    def choose(self, engine: Any, state: State, rng: Stream) -> int:
+    def choose(self, engine: AnyEngine, state: State, rng: Stream) -> int:
         """A legal action for the mover, decided only on what the mover may see."""
 
 
@@ -107,7 +105,7 @@ class Game:
     """An engine, and what it declares about itself."""
 
     name: str
-    engine: Any
+    engine: Engine | Any  # it may be given without the default verbs, which are then added
     state: DTypeLike
     actions: tuple[str, ...]
     seats: int = 1
@@ -184,12 +182,6 @@ class Game:
         """The family's other tables. They have the same class of engine."""
         return []
 
-    def begin(self, states: Array, narrate: bool = True) -> "Round":
-        """Start a round on `states[0]`, to be played one event at a time."""
-        from oddsmith.core.rounds import Round
-
-        return Round(self, states, narrate)
-
     def table_features(self) -> Array:
         """[table index, feature], for a game with no features of its own."""
         return np.eye(self.table_size)
@@ -214,7 +206,7 @@ class Game:
             raise InputError(f"{self.name} does not list its chance outcomes. Add outcomes(state) to its engine.")
         outcomes = list(self.own_engine.outcomes(state))
         if self.engine is not self.own_engine:
-            self.engine._check_outcomes(state, outcomes)
+            self.engine._check_outcomes(state, outcomes)  # type: ignore[union-attr]  # it is `Checked`
         return outcomes
 
     def signatures(self, states: Array) -> list[bytes]:

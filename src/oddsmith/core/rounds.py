@@ -1,13 +1,10 @@
 """A round played one event at a time from Python, with a log that people can read."""
 
 import copy
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
-from oddsmith.core.protocol import NOBODY, Array, State
+from oddsmith.core.protocol import NOBODY, Array, Game, State
 from oddsmith.core.rng import Stream
-
-if TYPE_CHECKING:
-    from oddsmith.core.protocol import Game
 
 
 class Round:
@@ -15,8 +12,8 @@ class Round:
 
     fresh = False  # whether the cards were shuffled for this round
 
-    def __init__(self, game: "Game", states: Array, narrate: bool = True) -> None:
-        self.game: Any = game
+    def __init__(self, game: Game, states: Array, narrate: bool = True) -> None:
+        self.game = game
         self.states, self.narrate = states, narrate
         self.log: list[str] = []
         self.bets = [1.0] * game.seats
@@ -47,7 +44,8 @@ class Round:
         """What the mover may know: the engine's `observe`, or else the state with its secrets drawn afresh."""
         seen = self.states.copy()[0]
         self.game.engine.redraw(seen, rng)
-        return self.game.engine.observe(seen) if hasattr(self.game.engine, "observe") else seen
+        observe = getattr(self.game.engine, "observe", None)
+        return seen if observe is None else observe(seen)
 
     def position(self, rng: Stream) -> str:
         """The mover's position in words."""

@@ -30,6 +30,9 @@ class Settings(BaseModel):
     # (key, values): what `tune` searches by default, as a range a..b or choices a|b.
     space: ClassVar[tuple[tuple[str, str], ...]] = ()
 
+    # The settings whose values may name files, which a study looks for beside itself.
+    file_settings: ClassVar[tuple[str, ...]] = ()
+
     @classmethod
     def described(cls) -> Iterator[Described]:
         for name, field in cls.model_fields.items():

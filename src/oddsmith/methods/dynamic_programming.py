@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
+from oddsmith.core.learner import Learner
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Settings
 from oddsmith.methods import mdp
-from oddsmith.methods.learner import Learner
 
 MOST_SWEEPS = 10_000
 TIE = 1e-12

@@ -21,6 +21,8 @@ class FlatSettings(Settings):
     simulations: Count = Field(1000, ge=1, le=10**9, description="for each decision, shared among its actions")
     playouts: Count | None = Field(None, ge=1, le=10**9, description="for each action, instead of simulations")
     rollout: str = Field("random", description="the player that finishes each round")
+
+    file_settings = ("rollout",)
     reward: Reward | None = Field(None, description="what judges a playout; outlook if the game keeps a score")
 
 

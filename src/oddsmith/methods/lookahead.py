@@ -26,6 +26,7 @@ class LookaheadSettings(Settings):
     opponents: str = Field("greedy", description="the player that it expects in the other seats")
     network: str = Field("network", description="the guide: the shipped network, or a trained file")
 
+    file_settings = ("opponents", "network")
     space = (("depth", "1|2|3|8"), ("samples", "50..400"))
 
 

@@ -40,6 +40,7 @@ class SearchSettings(Settings):
     )
     transpositions: bool = Field(True, description="whether equal situations share a node")
 
+    file_settings = ("rollout",)
     space = (("c", "0.1..20.0"), ("backup", "max|mean"), ("transpositions", "true|false"))
     implies = (("epsilon", "selection", "epsilon"),)
 

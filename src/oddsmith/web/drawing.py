@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from oddsmith.blackjack.engine import NO_CARD
 from oddsmith.core.rng import stream
-from oddsmith.games.blackjack.engine import NO_CARD
-from oddsmith.games.lasvegas.narration import payouts
+from oddsmith.lasvegas.narration import payouts
 from oddsmith.web.models import BlackjackOut, HandOut, LasVegasOut, NodeOut, Step
 from oddsmith.workbench.sessions.tree import Node, Session
 
@@ -43,7 +43,7 @@ def _blackjack(session: Session, node: Node) -> BlackjackOut:
     )
     if node.round:
         played: Any = table.round
-        state, engine = played.state, session.game.engine
+        state, engine = played.state, played.game.engine
 
         def hand(seat: int, branch: int) -> HandOut:
             return HandOut(
@@ -62,8 +62,8 @@ def _blackjack(session: Session, node: Node) -> BlackjackOut:
 
 
 def _lasvegas(session: Session, node: Node) -> LasVegasOut:
-    game, over = session.game, node.table.over
     played: Any = node.table.round
+    game, over = played.game, node.table.over
     seen, faces = played.observe(stream(0)), [] if over else game.legal_actions(played.state)
     ended = node.parent is not None and session.nodes[node.parent].table.round.state["round"] != played.state["round"]
     return LasVegasOut(

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 
 from fastapi import HTTPException
 
+from oddsmith.blackjack.deck_sources import parse_deck
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.protocol import Game
 from oddsmith.core.storage.files import decode
 from oddsmith.core.storage.sheets import Sheet, parse_sheets
-from oddsmith.games.blackjack.deck_sources import parse_deck
-from oddsmith.players.games import load_game, names_lasvegas
 from oddsmith.web.models import GameIn, Upload
+from oddsmith.workbench.loading import load_game, names_lasvegas
 
 PATIENCE = 30
 _costly = threading.BoundedSemaphore(2)

@@ -14,17 +14,17 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, HTTPException, Response
 
+from oddsmith.blackjack.exact.solver import solver_for
+from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.jobs.playing_plans import counting_game
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import write_atomically
-from oddsmith.games.blackjack.exact.solver import solver_for
-from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.players.methods import load_method
-from oddsmith.players.trained import learning_game
 from oddsmith.web.inputs import costly, game_of
 from oddsmith.web.models import CountIn, JobOut, TrainingIn
 from oddsmith.workbench.learning.trials import with_settings
-from oddsmith.workbench.sampling.counted import counting_game
+from oddsmith.workbench.players.methods import load_method
+from oddsmith.workbench.players.trained import learning_game
 
 MAX_RUNNING, MAX_KEPT = 2, 30
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from oddsmith.games.lasvegas.narration import Payout
+from oddsmith.lasvegas.narration import Payout
 from oddsmith.workbench.sessions.analysis import ShoeCount
 
 Text = Annotated[str, Field(max_length=300)]

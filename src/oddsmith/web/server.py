@@ -19,12 +19,12 @@ from oddsmith import __version__
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.storage.files import is_file
-from oddsmith.players.paths import split_path
 from oddsmith.web import strategy
 from oddsmith.web.guard import Guard, host_name
 from oddsmith.web.jobs import Jobs
 from oddsmith.web.models import Catalogue, MoveIn, Problem, TableIn
 from oddsmith.web.tables import Tables
+from oddsmith.workbench.players.paths import split_path
 
 _FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
 

@@ -4,22 +4,22 @@ from dataclasses import asdict
 
 from fastapi import APIRouter
 
+from oddsmith.blackjack.chart_files.reading import parse_chart
+from oddsmith.blackjack.charts import CODES, Chart, codes_for
+from oddsmith.blackjack.counting.systems import SYSTEMS
+from oddsmith.blackjack.deck_sources import DECK_NAMES
+from oddsmith.blackjack.exact.solver import solver_for
+from oddsmith.blackjack.shorthand import MEANINGS
+from oddsmith.blackjack.tables import ACTIONS
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import parse_spec
-from oddsmith.games.blackjack.chart_files.reading import parse_chart
-from oddsmith.games.blackjack.charts import CODES, Chart, codes_for
-from oddsmith.games.blackjack.counting.systems import SYSTEMS
-from oddsmith.games.blackjack.deck_sources import DECK_NAMES
-from oddsmith.games.blackjack.exact.solver import solver_for
-from oddsmith.games.blackjack.shorthand import MEANINGS
-from oddsmith.games.blackjack.tables import ACTIONS
-from oddsmith.players.catalogue import settings_class
-from oddsmith.players.games import load_game, require_blackjack
-from oddsmith.players.lookup import COUNTERS, baselines
-from oddsmith.players.methods import METHODS
 from oddsmith.web.inputs import costly, game_of, sheets_of
 from oddsmith.web.models import Catalogue, ChartIn, Setting, StrategyOut, TextTable
-from oddsmith.workbench.grading import grade
+from oddsmith.workbench.jobs.grading import grade
+from oddsmith.workbench.loading import load_game, require_blackjack
+from oddsmith.workbench.players.catalogue import settings_class
+from oddsmith.workbench.players.lookup import COUNTERS, baselines
+from oddsmith.workbench.players.methods import METHODS
 from oddsmith.workbench.reports.tables import mistakes_table
 from oddsmith.workbench.sessions.tree import LIMITS
 

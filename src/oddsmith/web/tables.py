@@ -11,16 +11,16 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query
 
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Game
 from oddsmith.core.storage import records
 from oddsmith.core.storage.files import unsealed
-from oddsmith.players.entrant import Entrant
-from oddsmith.players.lookup import load_player
 from oddsmith.web.drawing import drawn, step_of
 from oddsmith.web.inputs import costly, game_of, text_of
 from oddsmith.web.jobs import Jobs
 from oddsmith.web.models import AnalysisOut, MoveIn, NodeOut, TableIn, TableOut, Upload
+from oddsmith.workbench.players.lookup import load_player
 from oddsmith.workbench.sessions.analysis import Review, review, shoe_count, values_at
 from oddsmith.workbench.sessions.tree import DEAL, Node, Session
 
@@ -76,7 +76,7 @@ class Tables:
                 kind="blackjack" if session.solver else "lasvegas",
                 name=session.game.name,
                 players=self.open[table].given.players,
-                people=[entrant is None for entrant in session.entrants],
+                people=[bot is None for bot in session.bots],
                 steps=[step_of(session, node) for node in session.nodes],
             )
 
@@ -131,7 +131,7 @@ class Tables:
             self._make_room()
         with costly():
             game = game_of(given).with_seats(len(given.players))
-            loaded = {name: self._entrant(name, game, lenient) for name in given.players}
+            loaded = {name: self._bot(name, game, lenient) for name in given.players}
             session = Session(
                 game,
                 [loaded[name] for name in given.players],
@@ -139,21 +139,21 @@ class Tables:
             )
             _rehearse(session)
             if session.solver:
-                _ = session.solver.examiner  # now, so that no move waits for it
+                _ = session.solver.decision_values  # now, so that no move waits for it
             return session
 
-    def _entrant(self, name: str, game: Game, lenient: bool) -> Entrant | None:
+    def _bot(self, name: str, game: Game, lenient: bool) -> Bot | None:
         if name.strip().lower() == "human":
             return None
         try:
             trusted: str | Path | None = self.own.get(name) or self.jobs.player_file(name)
             with unsealed() if trusted else nullcontext():
-                entrant = load_player(trusted or name, game)
-            if entrant.effort > MAX_EFFORT or entrant.spots > 1:
+                bot = load_player(trusted or name, game)
+            if bot.effort > MAX_EFFORT or bot.spots > 1:
                 raise InputError(
                     f"Here a player has one seat and up to {MAX_EFFORT:,} simulations. Lower its settings."
                 )
-            return entrant
+            return bot
         except InputError:
             if lenient:
                 return None
@@ -175,8 +175,8 @@ class Tables:
 
 def _rehearse(session: Session) -> None:
     """Let each player move once in a game apart, so that no real move waits for its code to load."""
-    waiting = {seat for seat, entrant in enumerate(session.entrants) if entrant and not entrant.is_guest}
+    waiting = {seat for seat, bot in enumerate(session.bots) if bot and not bot.is_users}
     stand_in = load_player("random", session.game)
-    apart = Session(session.game, [e if seat in waiting else stand_in for seat, e in enumerate(session.entrants)], 0)
+    apart = Session(session.game, [e if seat in waiting else stand_in for seat, e in enumerate(session.bots)], 0)
     while waiting and len(apart.nodes) < 60 and apart.legal(apart.nodes[-1]):
         waiting -= {apart.play(apart.nodes[-1], None).seat}

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import oddsmith
+from oddsmith.blackjack.reports import count_tables
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.storage import saved
@@ -16,7 +17,6 @@ from oddsmith.core.storage.files import sealed, write_atomically
 from oddsmith.web.inputs import game_of
 from oddsmith.web.models import CountIn, GameIn, TrainingIn
 from oddsmith.workbench.learning.trials import with_settings
-from oddsmith.workbench.reports import count_tables
 from oddsmith.workbench.results import plain
 
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from oddsmith.blackjack.game import Blackjack
 from oddsmith.core.protocol import Game
-from oddsmith.games.blackjack.game import Blackjack
 
 
 class Result:

@@ -11,6 +11,7 @@ import numpy as np
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.extras import missing_extra
+from oddsmith.core.learner import Learner
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import MAX_ONE_HOT, Array, Game, Policy
 from oddsmith.core.rng import stream
@@ -18,7 +19,6 @@ from oddsmith.methods.dqn.experience import DECISION, NONE, Lanes, Memory, Oppon
 from oddsmith.methods.dqn.network import EFFORT, Network, Shape, new_network
 from oddsmith.methods.dqn.senses import sense_for
 from oddsmith.methods.dqn.settings import DeepSettings
-from oddsmith.methods.learner import Learner
 from oddsmith.methods.rewards import REWARDS, Rewards
 
 BLOCK_SAMPLES = 8192

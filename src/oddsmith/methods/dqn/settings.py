@@ -54,6 +54,7 @@ class DeepSettings(Settings):
     averaging: bool = Field(True, description="play by a running average of the weights")
 
     implies = (("win", "reward", "payoff"), ("tie", "reward", "payoff"))
+    file_settings = ("opponents",)
     space = (
         ("rate", "0.0003..0.03"),
         ("discount", "0.8..1.0"),

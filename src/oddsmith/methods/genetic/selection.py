@@ -7,8 +7,8 @@ from oddsmith.core.protocol import Array
 
 def tournament(scores: Array, count: int, rng: np.random.Generator, size: int = 3) -> Array:
     """The best of `size` drawn with replacement."""
-    entrants = rng.integers(len(scores), size=(count, size))
-    return entrants[np.arange(count), scores[entrants].argmax(axis=1)]
+    bots = rng.integers(len(scores), size=(count, size))
+    return bots[np.arange(count), scores[bots].argmax(axis=1)]
 
 
 def roulette(scores: Array, count: int, rng: np.random.Generator) -> Array:

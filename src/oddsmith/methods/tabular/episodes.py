@@ -11,11 +11,11 @@ import numpy as np
 from oddsmith.core.compiling.intrinsics import rarely, unsigned
 from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.errors import InputError
+from oddsmith.core.learner import Learner
 from oddsmith.core.masks import any_of
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, stream
-from oddsmith.methods.learner import Learner
 from oddsmith.methods.tabular.table import (
     CELL,
     ActionValues,

@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from oddsmith import __version__
+from oddsmith.blackjack.charts import Chart, chart_of
+from oddsmith.blackjack.game import Blackjack
 from oddsmith.core import progress
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.protocol import Game
 from oddsmith.core.storage import fingerprint, saved
-from oddsmith.games.blackjack.charts import Chart, chart_of
-from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.players.entrant import Entrant
-from oddsmith.players.methods import Method
-from oddsmith.players.trained import identity
+from oddsmith.workbench.players.methods import Method
+from oddsmith.workbench.players.trained import identity
 
 POINTS_PER_DECADE = 6
 
@@ -31,7 +31,7 @@ def read_checkpoint(path: Path) -> saved.Saved:
 
 class Run:
     def __init__(
-        self, game: Game, method: Method, seed: int, executor: Executor, score: Callable[[Entrant], Point]
+        self, game: Game, method: Method, seed: int, executor: Executor, score: Callable[[Bot], Point]
     ) -> None:
         self.game, self.method, self.seed, self.score = game, method, seed, score
         self.learner = method.learner_class(game, method.settings, seed)
@@ -67,10 +67,10 @@ class Run:
                     raise
         return str(reason)
 
-    def entrant(self) -> Entrant:
+    def bot(self) -> Bot:
         """The player as it stands."""
         make = partial(copy.deepcopy, self.learner.policy())  # each thread needs its own scratch space
-        return Entrant(self.method.name, make, self.learner.chart(), self.learner.effort)
+        return Bot(self.method.name, make, self.learner.chart(), self.learner.effort)
 
     def full_curve(self) -> list[Point]:
         """The curve, ending where the run now stands."""
@@ -135,4 +135,4 @@ class Run:
 
     def _point(self) -> Point:
         seconds = self.earlier_seconds + self.seconds
-        return {"n": self.learner.n, "seconds": seconds, **self.score(self.entrant()), **self.learner.remarks()}
+        return {"n": self.learner.n, "seconds": seconds, **self.score(self.bot()), **self.learner.remarks()}

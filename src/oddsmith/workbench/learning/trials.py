@@ -7,19 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from oddsmith.core import progress
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.protocol import Game
 from oddsmith.core.storage.files import is_file, remove
-from oddsmith.players.entrant import Entrant
-from oddsmith.players.lookup import load_player
-from oddsmith.players.methods import METHODS
-from oddsmith.players.trained import learning_game
+from oddsmith.workbench.jobs.training import new_run
 from oddsmith.workbench.learning.runs import read_checkpoint
 from oddsmith.workbench.learning.scoring import score
+from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.players.methods import METHODS
+from oddsmith.workbench.players.trained import learning_game
 from oddsmith.workbench.results import Result
-from oddsmith.workbench.training import new_run
 
 
 @dataclass(kw_only=True)
@@ -47,7 +47,7 @@ def ready(
     seed: int,
     executor: Executor,
     checkpoint: Path | None = None,
-) -> Entrant:
+) -> Bot:
     """A player, or a method trained for a budget, or else for a short one of its own."""
     if parse_spec(method).name not in METHODS:
         return load_player(method, learning_game(game))
@@ -58,7 +58,7 @@ def ready(
     run.go(None if seconds else n or run.learner.quick_budget, seconds and seconds - run.earlier_seconds, checkpoint)
     if checkpoint:
         remove(checkpoint)
-    return run.entrant()
+    return run.bot()
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ class Attempt:
         checkpoint = self.folder and self.folder / f"trial-{seed}-{len(settings)}.checkpoint"
         try:
             with progress.quietly():
-                entrant = ready(self.game, trial.method, self.n, self.seconds, seed, Executor(1), checkpoint)
-                scored = score(self.game, entrant, seed, Executor(1), self.share)
+                bot = ready(self.game, trial.method, self.n, self.seconds, seed, Executor(1), checkpoint)
+                scored = score(self.game, bot, seed, Executor(1), self.share)
             trial.score, trial.ci95 = scored.ev, scored.ci95
         except Exception as error:  # one bad setting must not end the search
             trial.error = str(error)[:300] or type(error).__name__

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from oddsmith.core import progress
+from oddsmith.core.bot import Bot
 from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.executor import Chunk, Executor, chunks
 from oddsmith.core.policies import Seated, play_out
 from oddsmith.core.protocol import Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, stream
 from oddsmith.core.stats import Moments, allowing_for_rare_events
-from oddsmith.players.entrant import Entrant
-from oddsmith.players.table import Table
 from oddsmith.workbench.ranking.standings import Standing
-from oddsmith.workbench.sampling.budgets import executor_for, has_guests
+from oddsmith.workbench.runner import Table
+from oddsmith.workbench.sampling.budgets import any_user_player, executor_for
 
 
 @dataclass
@@ -34,14 +34,14 @@ class _Fixture:
     """One table, played once from each rotation of its seats."""
 
     game: Game
-    entrants: Sequence[Entrant]
+    bots: Sequence[Bot]
     seed: int
 
     def __call__(self, chunk: Chunk) -> Array:
-        """[game, entrant, 2] payoff and score; NaN for those who sat out."""
-        game, count = self.game, len(self.entrants)
+        """[game, bot, 2] payoff and score; NaN for those who sat out."""
+        game, count = self.game, len(self.bots)
         drawn = np.resize(np.random.default_rng([self.seed, chunk.number]).permutation(count), game.seats)
-        results, policies = np.full((chunk.size, count, 2), np.nan), [entrant.make() for entrant in self.entrants]
+        results, policies = np.full((chunk.size, count, 2), np.nan), [bot.policy() for bot in self.bots]
         for turn in range(chunk.size):
             seated, number = np.roll(drawn, turn), chunk.number * game.seats + turn
             state = self._play(seated, policies, number)
@@ -51,8 +51,8 @@ class _Fixture:
         return results
 
     def _play(self, seated: Array, policies: list[Policy], number: int) -> State:
-        if has_guests(self.entrants):
-            return Table(self.game, [self.entrants[at] for at in seated], self.seed, number).play_round()
+        if any_user_player(self.bots):
+            return Table(self.game, [self.bots[at] for at in seated], self.seed, number).play_round()
         # Everyone is in the chain, seated or not, so that all tables share one compiled loop.
         table, state = policies[0], self.game.new_states()[0]
         for at, policy in enumerate(policies[1:], 1):
@@ -68,16 +68,16 @@ def _play(engine: Engine, state: State, table: Policy, luck: Stream, choices: St
 
 
 def league(
-    game: Game, entrants: Sequence[Entrant], n: int, seed: int, executor: Executor
+    game: Game, bots: Sequence[Bot], n: int, seed: int, executor: Executor
 ) -> tuple[list[Standing], list[Meeting]]:
     """A table's games share its line-up, so a table is one sample of each interval."""
-    work, count = _Fixture(game, entrants, seed), len(entrants)
+    work, count = _Fixture(game, bots, seed), len(bots)
     # [player, rival] of the share ahead; on the diagonal, the player's payoff. Then the scores.
     moments: Any = np.full((count, count + 1), Moments())
     games = np.zeros((count, count), int)
     n = -(-n // game.seats) * game.seats
     with progress.task("Playing the league", n) as reached:
-        for done, results in enumerate(executor_for(game, entrants, executor).map(work, chunks(n, game.seats)), 1):
+        for done, results in enumerate(executor_for(game, bots, executor).map(work, chunks(n, game.seats)), 1):
             payoffs, scores = results[..., 0], results[..., 1]
             means = (np.sign(scores[:, :, None] - scores[:, None, :]).mean(axis=0) + 1) / 2
             np.fill_diagonal(means, payoffs.mean(axis=0))
@@ -87,7 +87,7 @@ def league(
             reached(done * game.seats)
     rows = [
         Standing(
-            player=entrant.name,
+            player=bot.name,
             seconds=0.0,
             ev=moments[at, at].mean,
             win_rate=moments[at, at].mean,
@@ -96,10 +96,10 @@ def league(
             money_ci95=moments[at, -1].ci95,
             games=int(games[at, at]),
         )
-        for at, entrant in enumerate(entrants)
+        for at, bot in enumerate(bots)
     ]
     return rows, [
-        Meeting(entrants[a].name, entrants[b].name, int(met), moments[a, b].mean, _interval(moments[a, b], met))
+        Meeting(bots[a].name, bots[b].name, int(met), moments[a, b].mean, _interval(moments[a, b], met))
         for (a, b), met in np.ndenumerate(games)
         if a != b and met
     ]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from oddsmith.blackjack.exact.solver import solver_for
+from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.reports.surfaces import value_and_policy
 from oddsmith.core.protocol import Array, Game
-from oddsmith.games.blackjack.exact.solver import solver_for
-from oddsmith.games.blackjack.game import Blackjack
 from oddsmith.workbench.ranking.standings import Standing
 from oddsmith.workbench.reports.document import Block, Charts, Document, Heading, Paragraph
 from oddsmith.workbench.reports.plots import figure, learning_curves
-from oddsmith.workbench.reports.surfaces import value_and_policy
 from oddsmith.workbench.reports.tables import meetings_table, mistakes_table, percent, standings_table, unit_name
 
 

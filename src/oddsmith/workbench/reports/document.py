@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from oddsmith import __version__
-from oddsmith.games.blackjack.charts import Chart
+from oddsmith.blackjack.charts import Chart
 
 
 @dataclass(frozen=True)

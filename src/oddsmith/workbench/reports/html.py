@@ -2,7 +2,7 @@
 
 from html import escape
 
-from oddsmith.games.blackjack.chart_views import html_chart
+from oddsmith.blackjack.chart_views import html_chart
 from oddsmith.workbench.reports.document import Block, Document, Figure, Heading, Paragraph, Table
 
 _STYLE = """

@@ -5,8 +5,8 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from oddsmith.games.blackjack.chart_views import COLOURS, legend
-from oddsmith.games.blackjack.charts import NEVER_MET, Chart
+from oddsmith.blackjack.chart_views import COLOURS, legend
+from oddsmith.blackjack.charts import NEVER_MET, Chart
 from oddsmith.workbench.reports.document import Block, Charts, Document, Figure, Heading, Paragraph, Table
 
 _STYLE = """

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from oddsmith.games.blackjack.exact.mistakes import Mistake
+from oddsmith.core.judge import Mistake
 from oddsmith.workbench.ranking.standings import Standing
 from oddsmith.workbench.reports.document import Table
 

@@ -16,7 +16,7 @@ from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage import fingerprint, records, saved
 from oddsmith.core.storage.files import PathLike, check_writable, is_file, remove, write_to_new_file
-from oddsmith.players.trained import identity
+from oddsmith.workbench.players.trained import identity
 
 Total = TypeVar("Total")
 KIND = "simulation"

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from oddsmith.blackjack.counting.systems import DECK, System, named_tags
+from oddsmith.blackjack.exact.solver import Solver
+from oddsmith.blackjack.game import Blackjack, blackjack
 from oddsmith.core.protocol import Game
-from oddsmith.games.blackjack.counting.systems import DECK, System, named_tags
-from oddsmith.games.blackjack.exact.solver import Solver
-from oddsmith.games.blackjack.game import Blackjack, blackjack
 from oddsmith.workbench.sessions.hints import hint
 from oddsmith.workbench.sessions.tree import DEAL, Node, Session
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from oddsmith.blackjack.exact.solver import solver_for
+from oddsmith.blackjack.game import Blackjack
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError, either, quoted
+from oddsmith.core.player import Limits
 from oddsmith.core.protocol import Game
-from oddsmith.games.blackjack.exact.solver import solver_for
-from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.players.entrant import Entrant
-from oddsmith.players.guests.api import Limits
-from oddsmith.players.searchers import evidence
-from oddsmith.players.table import Table
+from oddsmith.workbench.players.searchers import evidence
+from oddsmith.workbench.runner import Table
 
 DEAL = "deal"
 LIMITS = Limits(1, 100)
@@ -36,12 +36,12 @@ class Node:
 
 
 class Session:
-    """A seat with no entrant is a person's."""
+    """A seat with no bot is a person's."""
 
-    def __init__(self, game: Game, entrants: Sequence[Entrant | None], seed: int) -> None:
-        self.game, self.entrants, self.seed = game, entrants, seed
+    def __init__(self, game: Game, bots: Sequence[Bot | None], seed: int) -> None:
+        self.game, self.bots, self.seed = game, bots, seed
         self.solver = solver_for(game) if isinstance(game, Blackjack) else None
-        table = Table(game, entrants, seed, limits=LIMITS if self.solver else None, narrate=True)
+        table = Table(game, bots, seed, limits=LIMITS if self.solver else None, narrate=True)
         lines: list[str] = []
         if not self.solver:
             table.begin()
@@ -59,7 +59,7 @@ class Session:
         if not legal:
             raise InputError("The game is over. Step back, or start another.")
         move = DEAL if move is None and legal == [DEAL] else move
-        if move not in legal and (move is not None or self.entrants[node.mover or 0] is None):
+        if move not in legal and (move is not None or self.bots[node.mover or 0] is None):
             raise InputError(f"{quoted(move) if move else 'Waiting'} is not a move here. Choose {either(legal)}.")
         stakes = self._stakes(bets, every_bet) if move == DEAL else {}
         request = (move, *stakes.items())
@@ -91,7 +91,7 @@ class Session:
             raise InputError(
                 f"Give a bet of {LIMITS.low:g} to {LIMITS.high:g} for each of the {self.game.seats} seats."
             )
-        return {seat: float(bet) for seat, bet in enumerate(bets) if every_bet or self.entrants[seat] is None}
+        return {seat: float(bet) for seat, bet in enumerate(bets) if every_bet or self.bots[seat] is None}
 
     def _grow(self, parent: Node, table: Table, move: str, stakes: dict[int, float]) -> Node:
         if len(self.nodes) >= MAX_NODES:

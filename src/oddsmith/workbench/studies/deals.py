@@ -7,17 +7,16 @@ Otherwise one player's extra card would change all the deals after it.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from oddsmith.blackjack.exact.decisions import DecisionValues
+from oddsmith.blackjack.game import Blackjack
+from oddsmith.core.bot import Bot
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.policies import seat
 from oddsmith.core.protocol import NOBODY, Array, Game, State
 from oddsmith.core.rng import Stream, bits, stream
-from oddsmith.games.blackjack.exact.examiner import Examiner
-from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.players.entrant import Entrant
-from oddsmith.players.table import USUAL_LIMITS, Table
-from oddsmith.workbench.sampling.budgets import has_guests
+from oddsmith.workbench.runner import USUAL_LIMITS, Table
+from oddsmith.workbench.sampling.budgets import any_user_player
+from oddsmith.workbench.sampling.decisions import MistakeCounter, new_mistake_counter
 
 PIECE = 50_000  # rounds between returns to Python
 
@@ -67,15 +66,13 @@ class Flat(NamedTuple):
 
 @compiled
 class Regrets(NamedTuple):
-    examiner: Examiner
-    values: Array  # scratch, as `Examiner.charge` wants it
-    sums: Array
+    counter: MistakeCounter
 
     def is_new_deal(self, engine: Any, state: State) -> bool:
         return True
 
     def on_choice(self, engine: Any, state: State, action: int) -> float:
-        return self.examiner.charge(engine, state, action, self.values, self.sums)
+        return self.counter.charge(engine, state, action)
 
     def on_end(self, engine: Any, state: State) -> float:
         return 0.0
@@ -85,26 +82,25 @@ class Regrets(NamedTuple):
 
 
 def mean_over(
-    game: Game, entrants: Sequence[Entrant], examiner: Examiner | None, seed: int, batch: int, rounds: int
+    game: Game, bots: Sequence[Bot], decision_values: DecisionValues | None, seed: int, batch: int, rounds: int
 ) -> float:
-    """The first entrant's mean winnings, or with an examiner its mean regret. In a contest the seats rotate."""
+    """The first bot's mean winnings, or with an decision_values its mean regret. In a contest the seats rotate."""
     total, turns = 0.0, game.seats if game.contest else 1
     for turn in range(turns):
-        seated = [entrants[(place - turn) % len(entrants)] for place in range(game.seats)]
-        made = {id(entrant): entrant.make() for entrant in seated}
+        seated = [bots[(place - turn) % len(bots)] for place in range(game.seats)]
+        made = {id(bot): bot.policy() for bot in seated}
         judge: Any = Winnings(turn)
-        if examiner is not None:
-            actions = len(game.actions)
-            judge = Regrets(examiner, np.zeros(actions), np.zeros((game.table_size, actions, actions, 2)))
+        if decision_values is not None:
+            judge = Regrets(new_mistake_counter(game, decision_values, game.table_size))
         elif isinstance(game, Blackjack):
             judge = ShoeWinnings(made[id(seated[0])] if seated[0].bets else Flat())
         deals, luck, choices = (stream(seed, batch, turn, use) for use in range(3))
         share = len(range(turn, rounds, turns))
-        if has_guests(seated):
+        if any_user_player(seated):
             limits = USUAL_LIMITS if isinstance(judge, ShoeWinnings) else None
             total += _play_at_table(Table(game, seated, seed, batch * turns + turn, limits), judge, deals, share)
             continue
-        policy, state = seat([made[id(entrant)] for entrant in seated]), game.new_states()[0]
+        policy, state = seat([made[id(bot)] for bot in seated]), game.new_states()[0]
         for first in range(0, share, PIECE):
             total += _play(game.engine, state, policy, judge, deals, luck, choices, min(PIECE, share - first))
     return total / rounds

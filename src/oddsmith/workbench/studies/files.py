@@ -11,20 +11,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from oddsmith.blackjack.deck_sources import load_deck
+from oddsmith.blackjack.game import Blackjack
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.parsing import parse_count, parse_spec
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage.files import PathLike, is_file
-from oddsmith.games.blackjack.deck_sources import load_deck
-from oddsmith.games.blackjack.game import Blackjack
-from oddsmith.players.catalogue import settings_class
-from oddsmith.players.games import load_game, read_toml, require_blackjack
-from oddsmith.players.lookup import baselines, counts_cards, load_player
-from oddsmith.players.methods import METHODS, load_method
-from oddsmith.players.paths import located, note_settings, paths_in, split_path
-from oddsmith.players.trained import learning_game
 from oddsmith.workbench.learning.trials import with_settings
+from oddsmith.workbench.loading import load_game, read_toml, require_blackjack
+from oddsmith.workbench.players.catalogue import settings_class
+from oddsmith.workbench.players.lookup import baselines, counts_cards, load_player
+from oddsmith.workbench.players.methods import METHODS, load_method
+from oddsmith.workbench.players.paths import located, note_settings, paths_in, split_path
+from oddsmith.workbench.players.trained import learning_game
 
 MAX_CELLS = 10_000
 MEASURES = ("grade", "simulate", "solve", "count")

@@ -5,23 +5,23 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from oddsmith.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation
+from oddsmith.blackjack.exact.solver import solver_for
+from oddsmith.blackjack.jobs.playing_plans import counting_game, refine_ramp
+from oddsmith.blackjack.players.counters import CounterSettings, Plan, make_plan
 from oddsmith.core import progress
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Chunk, Executor, chunks
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.stats import Moments
 from oddsmith.core.storage.fingerprint import Fingerprint, recording
-from oddsmith.games.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation
-from oddsmith.games.blackjack.exact.solver import solver_for
-from oddsmith.players.counters import CounterSettings, Plan, make_plan
-from oddsmith.players.entrant import Entrant
-from oddsmith.players.lookup import load_player
-from oddsmith.players.methods import METHODS
-from oddsmith.players.trained import learning_game
-from oddsmith.workbench.grading import fixed_strategy, grade_entrant
+from oddsmith.workbench.jobs.grading import fixed_strategy, grade_bot
 from oddsmith.workbench.learning.trials import ready
+from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.players.methods import METHODS
+from oddsmith.workbench.players.trained import learning_game
 from oddsmith.workbench.sampling.budgets import default_rounds
-from oddsmith.workbench.sampling.counted import counting_game, refine_ramp
 from oddsmith.workbench.sampling.journals import Journal
 from oddsmith.workbench.studies.deals import mean_over
 from oddsmith.workbench.studies.files import Cell, check_player
@@ -45,8 +45,8 @@ class Job:
 
     cell: Cell
     game: Any = None
-    player: Entrant | Plan | None = None  # None for a method, which is still to be trained
-    others: Entrant | None = None
+    player: Bot | Plan | None = None  # None for a method, which is still to be trained
+    others: Bot | None = None
     checkpoint: Path | None = None
     error: str | None = None
     fingerprint: Fingerprint = field(default_factory=Fingerprint)
@@ -63,7 +63,7 @@ class Job:
             return cls(cell, error=_worded(error))
 
 
-def _player_of(cell: Cell, game: Any) -> Entrant | Plan | None:
+def _player_of(cell: Cell, game: Any) -> Bot | Plan | None:
     text = cell.located(cell.name)
     if cell.measure == "count":
         return make_plan(counting_game(game), CounterSettings.parse("counter", parse_spec(text).settings))
@@ -73,11 +73,11 @@ def _player_of(cell: Cell, game: Any) -> Entrant | Plan | None:
     return _made_once(load_player(text, learning_game(game) if cell.measure == "grade" else game))
 
 
-def _made_once(entrant: Entrant) -> Entrant:
+def _made_once(bot: Bot) -> Bot:
     """A user's player may read files as it is made, and a cluster must be sent those."""
-    if entrant.is_guest:
-        entrant.make()
-    return entrant
+    if bot.is_users:
+        bot.make()
+    return bot
 
 
 def measure(job: Job) -> tuple[Outcome, Fingerprint]:
@@ -97,24 +97,24 @@ def _worded(error: Exception) -> str:
 
 
 def _measure(job: Job) -> Outcome:
-    cell, game, examiner = job.cell, job.game, None
+    cell, game, decision_values = job.cell, job.game, None
     if cell.measure == "solve":
         return Outcome("ev", [solver_for(game).ev])
     if isinstance(job.player, Plan):
         return _score(job.player, cell.n or COUNTED_ROUNDS, cell.seed)
     method = cell.located(cell.name)
-    entrant = job.player or ready(game, method, cell.train, None, cell.seed, Executor(1), job.checkpoint)
+    bot = job.player or ready(game, method, cell.train, None, cell.seed, Executor(1), job.checkpoint)
     if cell.measure == "grade":
         solver = solver_for(game)
-        if fixed_strategy(solver, entrant.make()) is not None:
-            return Outcome("regret", [grade_entrant(game, entrant).regret or 0.0])
-        game, examiner = solver.game, solver.examiner
-    elif entrant.spots > 1:
+        if fixed_strategy(solver, bot.make()) is not None:
+            return Outcome("regret", [grade_bot(game, bot).regret or 0.0])
+        game, decision_values = solver.game, solver.decision_values
+    elif bot.spots > 1:
         raise InputError('simulate gives a player one seat here. Use measure = "count" for several spots.')
-    entrants = [entrant, *[job.others or entrant] * (game.seats - 1)]
-    size = -(-(cell.n or default_rounds(game, entrants)) // (BATCHES * game.seats)) * game.seats
-    means = [mean_over(game, entrants, examiner, cell.seed, batch, size) for batch in range(BATCHES)]
-    return Outcome("regret" if examiner else "win_rate" if game.contest else "ev", means, size * BATCHES)
+    bots = [bot, *[job.others or bot] * (game.seats - 1)]
+    size = -(-(cell.n or default_rounds(game, bots)) // (BATCHES * game.seats)) * game.seats
+    means = [mean_over(game, bots, decision_values, cell.seed, batch, size) for batch in range(BATCHES)]
+    return Outcome("regret" if decision_values else "win_rate" if game.contest else "ev", means, size * BATCHES)
 
 
 def _score(plan: Plan, n: int, seed: int) -> Outcome:

@@ -1,1 +1,0 @@
-"""The interfaces that other libraries expect."""

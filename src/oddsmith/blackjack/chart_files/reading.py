@@ -1,0 +1,200 @@
+"""From sheets to a chart, with a note of everything that was assumed. No play is ever repaired."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from oddsmith.blackjack.chart_files.codes import parse_own
+from oddsmith.blackjack.chart_files.hands import settle
+from oddsmith.blackjack.chart_files.labels import ACE, Label, up_card
+from oddsmith.blackjack.chart_files.layout import Layout, Line
+from oddsmith.blackjack.charts import IMPLIED_HITS, Chart, chart_rows, pair_totals, row_order
+from oddsmith.blackjack.decks import ace_first
+from oddsmith.blackjack.game import Blackjack
+from oddsmith.core.errors import InputError, either, quoted, unknown
+from oddsmith.core.storage.sheets import Sheet
+from oddsmith.core.storage.workbooks import check_read
+
+MAX_ROWS = 3000
+OPTIONS: dict[str, tuple[str, ...]] = {
+    "columns": (),
+    "rows": (),
+    "codes": (),
+    "sheet": (),
+    "double": ("hit", "stand"),
+    "surrender": ("hit", "stand"),
+    "missing": ("hit", "stand", "hard"),
+    "unsplit": ("written", "total"),
+}
+
+
+def parse_chart(sheets: Sequence[Sheet], game: Blackjack, options: Mapping[str, str]) -> tuple[Chart, list[str]]:
+    """The chart, and how it was understood."""
+    for key, value in options.items():
+        if key not in OPTIONS:
+            raise unknown("option of a chart,", key, OPTIONS)
+        if OPTIONS[key] and value not in OPTIONS[key]:
+            raise unknown(f"value of {key},", value, OPTIONS[key])
+    name = sheets[0].name if sheets else "The workbook"
+    sheets = [sheet for sheet in sheets if "sheet" not in options or sheet.name.endswith(f"sheet {options['sheet']}")]
+    layout = Layout(game.labels, parse_own(options.get("codes", "")), _columns(options.get("columns"), game.labels))
+    for sheet in sheets:
+        layout.read(sheet, _kind_in_name(sheet.name) if len(sheets) > 1 else "")
+    if not layout.lines:
+        check_read((cell for sheet in sheets for row in sheet.rows for cell in row.cells), name)
+    if layout.lists and not layout.lines:
+        raise InputError(
+            f"{name} holds no chart: it lists plays for some cells only. "
+            "Give a play for every hand and up card, or give a list of indices to `count --indices`."
+        )
+    layout.notes += [f"Left out {sheet}, which lists plays for some cells only." for sheet in layout.lists]
+    if not 0 < len(layout.lines) <= MAX_ROWS:
+        raise InputError(
+            f"{name} holds no chart. Give a header of up cards and a row for each hand, as `solve --out` writes."
+        )
+    draft = _Draft(name, game, options, layout.notes)
+    for line, label in settle(layout.lines, options.get("rows"), game.labels, layout.notes):
+        draft.add(line, label)
+    return draft.finished(), list(dict.fromkeys(layout.notes))
+
+
+def _columns(typed: str | None, ups: Sequence[str]) -> list[str] | None:
+    orders = {"ace-last": list(ups), "ace-first": ace_first(ups)}
+    if typed is None or typed.lower() in orders:
+        return orders.get(str(typed).lower())
+    cards = [up_card(word, ups) or "" for word in re.findall(r"[^\s,;]+", typed)]
+    if not all(cards) or len(set(cards)) < max(len(cards), len(ups)):
+        raise unknown("order of columns", typed, orders, "Use ace-first, ace-last, or list the up cards.")
+    return cards
+
+
+def _kind_in_name(name: str) -> str:
+    words = re.findall(
+        r"(hard|soft|pair|split|surrender)(?![ _-]?17)", Path(name.rpartition(", sheet ")[2]).name.lower()
+    )
+    return words[0].replace("split", "pair") if len(words) == 1 else ""
+
+
+@dataclass
+class _Draft:
+    name: str
+    game: Blackjack
+    options: Mapping[str, str]
+    notes: list[str]
+    rows: dict[str, Line] = field(default_factory=dict)
+    surrenders: dict[str, Line] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.totals, self.usual = pair_totals(self.game), self.game.shoe.has_usual_values
+        known = [f"{kind} {n}" for kind, low in (("hard", 5), ("soft", 13)) for n in range(low, 21)]
+        self.known = {*chart_rows(self.game), *(f"pair {up}" for up in self.game.labels), *known * self.usual}
+
+    def add(self, line: Line, label: Label) -> None:
+        kind = {"surrender": "hard", "surrender pair": "pair"}.get(label.kind, label.kind)
+        if missing := [up for up in self.game.labels if up not in line.cells]:
+            raise InputError(
+                f"{self.name} has no column for {missing[0]}, which this game needs. Add it, or use its deck."
+            )
+        rows = [row for row in self.known if row.startswith(kind) and label.low <= _number(row) <= label.high]
+        if not rows and self.usual and (label.low % 1 or (kind == "soft" and label.high < 11)):
+            raise InputError(f"{line.where}: there is no hand {kind} {label.low:g}. Correct it, or use its deck.")
+        if not rows:
+            self.notes.append("Left out rows for hands that have no choice or cannot occur, such as 21.")
+        for row in rows:
+            earlier = (self.surrenders if "surrender" in label.kind else self.rows).setdefault(row, line)
+            if earlier.cells != line.cells:
+                pick = " Pick one sheet with FILE:sheet=NAME." * ("sheet" in line.where)
+                raise InputError(
+                    f"{line.where}: {row} is given twice, differently (see {earlier.where}). Keep one.{pick}"
+                )
+
+    def finished(self) -> Chart:
+        self.written = {code for line in self.rows.values() for code in line.cells.values()}
+        self.chart = Chart()
+        for row in sorted({*self.rows, *chart_rows(self.game)}, key=row_order):  # totals come before pairs
+            if row in self.rows:
+                self.chart[row] = {up: self._code(row, up) for up in self.game.labels}
+            elif not row.startswith("pair") and (row not in IMPLIED_HITS or row not in self.totals.values()):
+                self.chart[row] = self._filled(row)
+            if row in self.surrenders:
+                self._add_surrenders(row)
+        self._tell_gaps()
+        return self.chart
+
+    def _add_surrenders(self, row: str) -> None:
+        cells = self.chart.setdefault(row, {up: self._as_total(row, up) for up in self.game.labels})
+        for up, code in cells.items():
+            answer = self.surrenders[row].cells[up]
+            if answer != "N" and answer[0] not in "YR":
+                raise InputError(
+                    f"{self.surrenders[row].where}: a surrender row holds Y or N, not {answer}. Correct it."
+                )
+            cells[up] = code if answer == "N" else f"R{code[-1].lower()}"
+        self.notes.append("Laid the surrender rows over the others.")
+
+    def _code(self, row: str, up: str) -> str:
+        line, pair = self.rows[row], row.startswith("pair")
+        code = line.cells[up]
+        if not pair and (code[0] in "PYN" or code == "Rp"):
+            raise InputError(f"{line.where}: {row} is no pair and cannot be split. Change the {code}.")
+        if code[0] == "P" and code[1:]:
+            das = self.game.rules.double_after_split
+            self.notes.append(
+                f"Splits that need doubling after a split are {'' if das else 'not '}taken under these rules."
+            )
+            code = "P" if das else code[1].upper()
+        if code == "N" or (pair and code in ("H", "S") and self.options.get("unsplit") == "total"):
+            self.notes.append("A pair that is not split plays as its total.")
+            return self._as_total(row, up)
+        if row == "pair T" and code == "H":
+            self.notes.append(
+                "It hits a pair of tens, as written. If hit means only 'do not split', add FILE:unsplit=total."
+            )
+        return self._fallback(row, code) if code in ("D", "R") else "P" if code == "Y" else code
+
+    def _fallback(self, row: str, code: str) -> str:
+        """For a bare D or R."""
+        option, total = {"D": "double", "R": "surrender"}[code], self.totals.get(row, row)
+        if code == "R" and "P" in self.rows[row].cells.values() and option not in self.options:
+            self.notes.append(f"Where surrender is not allowed, R on {row} splits.")
+            return "Rp"
+        high = row_order(total)[1] >= (18 if total.startswith("soft") else 17) and code + "s" not in self.written
+        otherwise = self.options.get(option, "stand" if high else "hit")
+        where = f" on {row}" * high
+        self.notes.append(f"A bare {option}{where} {otherwise}s where it is not allowed; FILE:{option}= sets that.")
+        return code + otherwise[0]
+
+    def _as_total(self, row: str, up: str) -> str:
+        card = row.split()[1]
+        total = "soft 12" if card == "A" else f"hard {2 * _number(row):g}"
+        return self.chart.get(total, {}).get(up, "H" if _number(total) <= 12 else "S")
+
+    def _filled(self, row: str) -> dict[str, str]:
+        kind, total, wanted = row.split()[0], _number(row), self.options.get("missing")
+        given = [_number(other) for other in self.rows if other.startswith(kind)]
+        if self.usual and given and total < min(given) and total <= (8 if kind == "hard" else 12):
+            return dict.fromkeys(self.game.labels, "H")
+        if self.usual and given and total > max(given) and total >= (18 if kind == "hard" else 19):
+            return dict.fromkeys(self.game.labels, "S")
+        if wanted == "hard" and f"hard {total:g}" in self.chart:
+            return dict(self.chart[f"hard {total:g}"])
+        if wanted in ("hit", "stand"):
+            return dict.fromkeys(self.game.labels, wanted[0].upper())
+        raise InputError(
+            f"{self.name} has no row {quoted(row)}, which this game needs. Add it, join several files as A+B+C, "
+            f"or say how such hands play with FILE:missing={either(OPTIONS['missing'])}."
+        )
+
+    def _tell_gaps(self) -> None:
+        for plays, verb in (({"H"}, "hit"), ({"S"}, "stand"), (None, "play as hard totals")):
+            filled = [row for row in self.chart if row not in self.rows and not row.startswith("pair")]
+            same = [row for row in filled if set(self.chart[row].values()) == plays]
+            rows = same if plays else [row for row in filled if set(self.chart[row].values()) not in ({"H"}, {"S"})]
+            self.notes += [f"Filled in missing rows, which {verb}: {', '.join(rows)}."] * bool(rows)
+        if pairs := [row for row in chart_rows(self.game) if row.startswith("pair") and row not in self.chart]:
+            self.notes.append(f"These have no row, and play as their totals: {', '.join(pairs)}.")
+
+
+def _number(row: str) -> float:
+    return ACE if row == "pair A" else row_order(row)[1]

@@ -1,0 +1,42 @@
+"""A human counter at the table."""
+
+from typing import NamedTuple
+
+from oddsmith.blackjack.counting.systems import Meter
+from oddsmith.blackjack.engine import BlackjackEngine
+from oddsmith.core.compiling.intrinsics import signed
+from oddsmith.core.compiling.kernels import compiled
+from oddsmith.core.protocol import Array, State
+from oddsmith.core.rng import Stream
+
+
+@compiled
+class Counter(NamedTuple):
+    meter: Meter
+    actions: Array  # [count bin, table index]
+    bets: Array  # [count bin]
+    spots: Array  # [count bin]
+
+    def running_count(self, engine: BlackjackEngine, state: State) -> tuple[float, int]:
+        """With the number of cards unseen."""
+        running, unseen = self.meter.start, 0
+        for rank in range(len(self.meter.tags)):
+            left = engine.unseen(state, rank)
+            running += self.meter.tags[rank] * (engine.full[rank] - left)
+            unseen += left
+        return running, unseen
+
+    def choose(self, engine: BlackjackEngine, state: State, rng: Stream) -> int:
+        running, unseen = self.running_count(engine, state)
+        return self.actions[self.meter.count_bin(running, unseen), engine.table_index(state)]
+
+    def stake(self, engine: BlackjackEngine, shoe: Array) -> float:
+        """The bet when `shoe[rank]` are left."""
+        return self.bets[self.bin_of(engine, shoe)]
+
+    def bin_of(self, engine: BlackjackEngine, shoe: Array) -> int:
+        running, unseen = self.meter.start, signed(0)
+        for rank in range(len(self.meter.tags)):
+            running += self.meter.tags[rank] * (engine.full[rank] - shoe[rank])
+            unseen += shoe[rank]
+        return self.meter.count_bin(running, unseen)

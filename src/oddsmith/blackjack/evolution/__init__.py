@@ -1,0 +1,1 @@
+"""Charts and count systems, evolved by the genetic engine."""

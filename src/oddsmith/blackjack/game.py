@@ -1,0 +1,159 @@
+"""Blackjack as a `Game`: rules and a shoe, with their tables and engine."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from oddsmith.blackjack.decks import MAX_RANKS, Card, Deck
+from oddsmith.blackjack.engine import CARD, DEAL, DEALER_DRAW, NO_CARD, OUT_OF_CARDS, OVER, STATE, BlackjackEngine
+from oddsmith.blackjack.rules import MAX_SEATS, Rules
+from oddsmith.blackjack.shoes import cards_to_finish
+from oddsmith.blackjack.shorthand import format_rules
+from oddsmith.blackjack.tables import (
+    ACTIONS,
+    BLACKJACK,
+    DOUBLE,
+    INSURE,
+    INSURING,
+    Tables,
+    describe_legal,
+    tables_for,
+)
+from oddsmith.core.errors import InputError
+from oddsmith.core.protocol import Array, Engine, Game, State
+
+MAX_HAND_CARDS = 250  # a state counts a hand's cards in bytes
+
+
+if TYPE_CHECKING:
+
+    class CompleteBlackjackEngine(BlackjackEngine, Engine):
+        """With the protocol's default verbs, which `Game` adds."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Blackjack(Game):
+    engine: "CompleteBlackjackEngine"
+    rules: Rules
+    shoe: Deck  # after a shuffle
+    tables: Tables
+    penetration: Fraction  # of the table as the user gave it
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.shoe.labels
+
+    @property
+    def longest_round(self) -> int:
+        """In cards. Each takes a decision, or is one of the dealer's."""
+        return 2 * self.max_decisions + 4
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        """By rank, as users' players are shown them."""
+        return [Card.of(rank) for rank in self.shoe.ranks]
+
+    @cached_property
+    def off_the_top(self) -> "Blackjack":
+        """The game that is graded and learned: one seat, a fresh shoe every round, no insurance."""
+        top = blackjack(replace(self.rules, penetration=Fraction(0), insurance=False), self.shoe)
+        return replace(top, penetration=self.penetration)
+
+    @cached_property
+    def dealt_to_cut(self) -> "Blackjack":
+        """For a game off the top, the same with its cut card back."""
+        return blackjack(replace(self.rules, penetration=self.penetration), self.shoe)
+
+    def with_seats(self, seats: int) -> "Blackjack":
+        return self if seats == self.seats else blackjack(self.rules, self.shoe, seats)
+
+    def outcomes(self, state: State) -> list[tuple[int, float]]:
+        remaining = int(state["remaining"])
+        if not remaining:
+            raise InputError(OUT_OF_CARDS)
+        return [(rank, left / remaining) for rank, left in enumerate(state["left"].tolist()) if left]
+
+    def signatures(self, states: Array, by_cards: bool = False) -> list[bytes]:
+        """For one seat and an infinite deck, up to a split. `by_cards` tells apart hands of one total."""
+        playing, dealing = (states["phase"] < OVER) & (states["phase"] != DEALER_DRAW), states["phase"] == DEAL
+        columns = np.append(self.engine.column, np.zeros(NO_CARD + 1 - len(self.engine.column), np.uint8))
+        parts = [states[name] for name in ("phase", "dealt", "opened", "live", "dealer")]
+        parts += [states[name][:, 0] for name in ("hand", "doubled", "insured")]
+        parts += [columns[states["hole"]], states["up_column"] * playing, states["context"] * playing]
+        if by_cards:
+            parts += [*(states["held"].T * playing), states["first"][:, 0] * dealing, states["second"][:, 0] * dealing]
+        rows = np.stack(parts, axis=1).astype(np.uint16)
+        return list(rows.view(f"V{2 * len(parts)}").ravel().tolist())
+
+    def table_features(self) -> Array:
+        """The chart's row, the up card, the legal actions, and the total as a number."""
+        rows, ups = np.unique([row for row, _ in self.tables.situations], return_inverse=True)[1], len(self.labels)
+        totals = {hand.row: hand.total / BLACKJACK for hand in self.tables.hands}
+        sizes = np.repeat([[totals.get(row, 0)] for row, _ in self.tables.situations], ups, axis=0)
+        flags = self.table_masks()[:, None] >> np.arange(DOUBLE, INSURE) & 1
+        return np.hstack(
+            [np.eye(rows.max() + 1)[np.repeat(rows, ups)], np.tile(np.eye(ups), (len(rows), 1)), flags, sizes]
+        )
+
+    def table_masks(self) -> Array:
+        return np.repeat([situation.legal for situation in self.tables.situations], len(self.labels)).astype(np.int64)
+
+    def situations(self) -> list[str]:
+        return [f"{row} v {up}: {describe_legal(legal)}" for row, legal in self.tables.situations for up in self.labels]
+
+
+def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
+    if not 1 <= seats <= MAX_SEATS:
+        raise InputError(f"Blackjack has 1 to {MAX_SEATS} seats, not {seats}. Give one player a seat.")
+    if rules.decks is not None and cards_to_finish(shoe, seats) > shoe.size:
+        raise InputError(
+            f"A shoe of these {shoe.size} cards cannot always finish a round. "
+            f"Use more cards{' or fewer seats' if seats > 1 else ''}."
+        )
+    smallest = min(rank.low_value for rank in shoe.ranks)
+    if BLACKJACK // smallest >= MAX_HAND_CARDS:
+        raise InputError(f"A hand of this deck could hold {MAX_HAND_CARDS} cards. Use card values of 0.1 or more.")
+    tables = tables_for(rules, shoe)
+    if not tables.situations:
+        raise InputError("Any two cards of this deck make 21 or more, so no hand has a choice. Add smaller cards.")
+    copies = np.array([rank.copies for rank in shoe.ranks])
+    ranks = np.repeat(np.arange(len(copies)), copies)
+    places = np.arange(shoe.size) - (np.cumsum(copies) - copies)[ranks]
+    eventful = tables.peeks | tables.legal[INSURING:].any(axis=(0, 1))
+    engine = BlackjackEngine(
+        seats=seats,
+        removal=int(rules.decks is not None),
+        cut=max(1, math.ceil(rules.penetration * shoe.size)),
+        hole_cards=int(rules.deals_hole_card),
+        offers=sum(1 << column for column in np.flatnonzero(eventful).tolist()),
+        full=np.pad(copies, (0, MAX_RANKS - len(copies))).astype(np.int16),
+        cards=np.stack([ranks, places], axis=1).astype(np.uint16).view(CARD).ravel(),
+        column=np.array(shoe.columns, np.uint8),
+        add=tables.add,
+        legal_at=tables.legal,
+        index_at=tables.index,
+        after_split=tables.after_split,
+        gave_up=tables.gave_up,
+        peeks=tables.peeks,
+        dealer=tables.dealer,
+        pay=tables.pay,
+    )
+    return Blackjack(
+        name=format_rules(rules),
+        engine=cast("CompleteBlackjackEngine", engine),
+        state=STATE,
+        actions=ACTIONS,
+        seats=seats,
+        table_size=len(tables.situations) * len(shoe.labels),
+        max_branches=seats * (rules.hands - 1),
+        max_decisions=seats * (rules.hands * (BLACKJACK // smallest + 2) + 2),
+        markov=rules.decks is None,
+        rules=rules,
+        shoe=shoe,
+        tables=tables,
+        penetration=rules.penetration,
+    )

@@ -1,0 +1,1 @@
+"""The jobs that only blackjack has, one module for each command."""

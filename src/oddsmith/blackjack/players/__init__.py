@@ -1,0 +1,1 @@
+"""Blackjack's own players: simple ones, charts, counters and the classroom's."""

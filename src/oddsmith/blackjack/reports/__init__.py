@@ -1,0 +1,1 @@
+"""Blackjack's tables, plots and sections of reports."""

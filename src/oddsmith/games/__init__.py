@@ -1,1 +1,0 @@
-"""The games. They know no method."""

@@ -1,0 +1,99 @@
+"""Las Vegas as a `Game`."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations_with_replacement
+from typing import TYPE_CHECKING, Any, cast
+
+from oddsmith.core.errors import InputError, quoted, unknown
+from oddsmith.core.parsing import parse_switch
+from oddsmith.core.protocol import Engine, Game, State
+from oddsmith.lasvegas.engine import (
+    CASINOS,
+    DEAL,
+    DICE,
+    MAX_SEATS,
+    ROUNDS,
+    SPARE,
+    SPARE_DICE,
+    STATE,
+    WHITE_DICE,
+    WHITE_SHIFT,
+    LasVegasEngine,
+)
+from oddsmith.lasvegas.features import AFTERSTATE, FEATURES
+
+if TYPE_CHECKING:
+
+    class CompleteLasVegasEngine(LasVegasEngine, Engine):
+        """With the protocol's default verbs, which `Game` adds."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LasVegas(Game):
+    engine: "CompleteLasVegasEngine"
+    neutral: bool
+    seats_given: bool  # else there are as many as there are players
+
+    @property
+    def family(self) -> str:
+        return "lasvegas"
+
+    def with_seats(self, seats: int) -> Game:
+        return super().with_seats(seats) if self.seats_given or seats == self.seats else lasvegas(seats, self.neutral)
+
+    def relatives(self) -> list[Game]:
+        return [lasvegas(seats, white) for seats in range(2, 6) for white in (False, True) if seats < 5 or not white]
+
+    def outcomes(self, state: State) -> list[tuple[int, float]]:
+        if state["phase"] == DEAL:
+            return [(10 * value, n / int(state["left"])) for value, n in enumerate(state["pile"].tolist()) if n]
+        held = state["hand"][state["turn"]], state["white"][state["turn"]]
+        own, white = (0, SPARE_DICE) if state["phase"] == SPARE else map(int, held)
+        return [(a | b << WHITE_SHIFT, p * q) for a, p in _rolls(own) for b, q in _rolls(white)]
+
+
+@cache
+def _rolls(dice: int) -> list[tuple[int, float]]:
+    def ways(faces: tuple[int, ...]) -> float:
+        return math.factorial(dice) / math.prod(map(math.factorial, Counter(faces).values()))
+
+    rolls = combinations_with_replacement(range(CASINOS), dice)
+    return [(sum(16**face for face in faces), ways(faces) / 6**dice) for faces in rolls]
+
+
+def lasvegas(seats: int | None = None, neutral: bool = False, seats_given: bool = False) -> LasVegas:
+    most = MAX_SEATS - neutral
+    seats = most if seats is None else seats
+    if not 2 <= seats <= most:
+        table = "Las Vegas with neutral dice" if neutral else "Las Vegas"
+        raise InputError(f"{table} has 2 to {most} seats, not {seats}. Give one player for each.")
+    whites = WHITE_DICE[seats] * neutral if neutral else 0
+    return LasVegas(
+        name=f"lasvegas:players={seats}" + ",neutral=true" * neutral,
+        engine=cast("CompleteLasVegasEngine", LasVegasEngine(seats, whites)),
+        state=STATE,
+        actions=tuple("123456"),
+        seats=seats,
+        max_decisions=ROUNDS * seats * (DICE + whites),
+        contest=True,
+        effort=25,
+        features=FEATURES,
+        afterstate=AFTERSTATE,
+        score_unit=100,
+        neutral=neutral,
+        seats_given=seats_given,
+    )
+
+
+def parse_lasvegas(settings: dict[str, Any]) -> LasVegas:
+    for key in settings:
+        if key not in ("players", "seats", "neutral"):
+            raise unknown("setting of lasvegas,", key, ("players", "neutral"))
+    seats = settings.get("players", settings.get("seats"))
+    if seats is not None and str(seats) not in tuple("0123456789"):
+        raise InputError(f"Las Vegas cannot have {quoted(seats)} players. Give 2 to {MAX_SEATS}.")
+    neutral = parse_switch(settings.get("neutral", False), "neutral")
+    return lasvegas(None if seats is None else int(seats), neutral, seats is not None)

@@ -1,1 +1,0 @@
-"""Where a game meets a method, and where players are found by name."""

@@ -1,1 +1,0 @@
-"""Blackjack charts and count systems, bred by the genetic engine."""

@@ -1,0 +1,1 @@
+"""The jobs that any game gets, one module for each command."""

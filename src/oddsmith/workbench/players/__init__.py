@@ -1,0 +1,1 @@
+"""Players and methods, found by name or in files."""
