@@ -5,14 +5,15 @@ import torch
 from stable_baselines3 import DQN
 
 from benchmarks.harness import Race, rate
-from oddsmith.workbench.loading import load_game
+from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.players.methods import load_method
+from oddsmith.workbench.specs import GameSpec, MethodSpec
 
 
 def dqn() -> Race:
-    game = load_game("hitstick")
-    method = load_method("dqn:hidden=64x64,batch=256,reuse=64", game)
-    learner = method.learner_class(game, method.settings, 1)
+    kit = load_kit(GameSpec("hitstick"))
+    method = load_method(MethodSpec.parse("dqn:hidden=64x64,batch=256,reuse=64"), kit)
+    learner = method.new_learner(kit, seed=1)
 
     torch.set_num_threads(1)
     env = gymnasium.wrappers.FlattenObservation(gymnasium.make("Blackjack-v1"))

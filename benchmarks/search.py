@@ -5,16 +5,18 @@ import pyspiel
 from benchmarks.harness import Race, rate
 from oddsmith.blackjack.positions import deal_position
 from oddsmith.core.rng import stream
-from oddsmith.workbench.loading import load_game
-from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.loading import load_kit
+from oddsmith.workbench.players.lookup import player_named
+from oddsmith.workbench.specs import GameSpec
 
 SIMULATIONS = 10_000
 
 
 def mcts() -> Race:
     """Both search a hard 12 against a 7, from one deck, with random rollouts."""
-    game, rng = load_game("hitstick 1D CSM"), stream(1)
-    search = load_player(f"mcts:simulations={SIMULATIONS}", game).make()
+    kit = load_kit(GameSpec("hitstick 1D CSM"))
+    game, rng = kit.game, stream(1)
+    search = player_named(f"mcts:simulations={SIMULATIONS}", kit).make()
     state = deal_position(game, game.new_states(), game.shoe.parse("T 2"), game.shoe.find("7"), rng).state
 
     peer = pyspiel.load_game("blackjack")

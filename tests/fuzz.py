@@ -26,7 +26,7 @@ INSTRUMENTED = """
     games.blackjack.spellings games.blackjack.decks games.blackjack.counting.indices games.blackjack.counting.betting
     games.lasvegas.positions games.blackjack.chart_files.long_form games.blackjack.counting.ramp_forms
     games.blackjack.counting.index_forms games.blackjack.counting.tag_forms players.paths games.blackjack.deck_sources
-    workbench.studies.files
+    workbench.studies.planning
 """
 CHART = (DATA / "reference" / "charts" / "6d_h17_das_ls.csv").read_text()
 LONG_CHART = "kind,total,dealer,ev,play\n" + "".join(
@@ -68,16 +68,15 @@ def parsers():
     from oddsmith import InputError
     from oddsmith.blackjack import deck_sources, shoes, shorthand
     from oddsmith.blackjack.counting import betting, indices, systems
-    from oddsmith.blackjack.players import counters
+    from oddsmith.blackjack.players import plans
     from oddsmith.blackjack.players.chart_sources import read_chart
     from oddsmith.core import parsing
     from oddsmith.core.storage import records, saved
     from oddsmith.core.storage.files import read_text
-    from oddsmith.core.storage.sheets import read_sheets
     from oddsmith.lasvegas import positions
     from oddsmith.lasvegas.game import lasvegas
     from oddsmith.workbench.learning import spaces
-    from oddsmith.workbench.loading import load_game
+    from tests.support import load_game
 
     game = load_game("6D H17 DAS LS")
 
@@ -101,9 +100,9 @@ def parsers():
         positions.set_position(table, table.new_states()[0], given)
 
     def study(path):
-        from oddsmith.workbench.studies.files import parse_study
+        from oddsmith.workbench.studies.planning import plan_study
 
-        return parse_study(path)
+        return plan_study(path)
 
     def workbook(path):
         """The input is CSV that is made a workbook, since damage to a zip would never reach our code."""
@@ -122,7 +121,7 @@ def parsers():
     return {
         "workbook": workbook,
         "ramp": lambda path: betting.parse_ramp(path, 10).tolist(),
-        "tags": lambda path: counters._tabled_tags(read_sheets(path), "", game),
+        "tags": lambda path: plans._system_in_file("tags", str(path), "", game),
         "chart": lambda path: read_chart(str(path), game),
         "rules": lambda path: shorthand.format_rules(shorthand.parse_rules(read_text(path))),
         "deck": deck_sources.load_deck,
@@ -150,7 +149,7 @@ def fuzz(name, seconds):
     import atheris
 
     parsers()
-    import oddsmith.workbench.studies.files  # noqa: F401
+    import oddsmith.workbench.studies.planning  # noqa: F401
 
     for module in INSTRUMENTED.split():
         members = vars(sys.modules.get(f"oddsmith.{module}", atheris))

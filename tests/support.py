@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 from oddsmith.core import progress
 from oddsmith.core.protocol import CHANCE, NOBODY, Game
+from oddsmith.workbench.loading import kit_for, load_kit
+from oddsmith.workbench.players import lookup, methods
+from oddsmith.workbench.specs import GameSpec, MethodSpec, PlayerSpec
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -24,6 +27,18 @@ POSITION = {
     "dice": [[2, 0], [0, 3], [0, 0], [0, 0], [0, 0], [0, 0]],
     "roll": [1, 1, 3, 5, 6, 6],
 }
+
+
+def load_game(game, deck=None, shoe=None, seen=None, seed=0):
+    return load_kit(GameSpec.of(game, deck, shoe, seen), seed).game
+
+
+def load_player(player, game):
+    return lookup.load_player(PlayerSpec.parse(player), kit_for(game))
+
+
+def load_method(method, game):
+    return methods.load_method(MethodSpec.parse(method), kit_for(game))
 
 
 def reference(name):

@@ -1,31 +1,18 @@
 """Oddsmith builds players for games of chance and tells you exactly how good they are."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-__version__ = "0.2.1"
+from oddsmith.core.version import __version__ as __version__
 
 # Names load on first use, so that `oddsmith --help` does not wait for Numba.
 _HOMES = {
-    "CHANCE": "core.protocol",
-    "Game": "core.protocol",
-    "InputError": "core.errors",
-    "NOBODY": "core.protocol",
-    "Player": "core.player",
-    "compiled": "core.compiling.kernels",
-    "mdp": "workbench.jobs.listing",
-    "advise": "workbench.jobs.advising",
-    "chart": "blackjack.jobs.charting",
-    "compare": "workbench.jobs.comparing",
-    "count": "blackjack.jobs.counting",
-    "evolve_count": "blackjack.jobs.evolving_counts",
-    "grade": "workbench.jobs.grading",
-    "replay": "blackjack.jobs.replaying",
-    "simulate": "workbench.jobs.simulating",
-    "solve": "workbench.jobs.solving",
-    "study": "workbench.jobs.studying",
-    "train": "workbench.jobs.training",
-    "tune": "workbench.jobs.tuning",
+    "core.protocol": ("CHANCE", "NOBODY", "Game"),
+    "core.errors": ("InputError",),
+    "core.player": ("Player",),
+    "core.compiling.kernels": ("compiled",),
+    "workbench.commands": ("advise", "compare", "grade", "mdp", "simulate", "solve", "study", "train", "tune"),
+    "blackjack.commands": ("chart", "count", "evolve_count", "replay"),
 }
 __all__ = [
     "CHANCE",
@@ -50,30 +37,20 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from oddsmith.blackjack.jobs.charting import chart
-    from oddsmith.blackjack.jobs.counting import count
-    from oddsmith.blackjack.jobs.evolving_counts import evolve_count
-    from oddsmith.blackjack.jobs.replaying import replay
+    from oddsmith.blackjack.commands import chart, count, evolve_count, replay
     from oddsmith.core.compiling.kernels import compiled
     from oddsmith.core.errors import InputError
     from oddsmith.core.player import Player
     from oddsmith.core.protocol import CHANCE, NOBODY, Game
-    from oddsmith.workbench.jobs.advising import advise
-    from oddsmith.workbench.jobs.comparing import compare
-    from oddsmith.workbench.jobs.grading import grade
-    from oddsmith.workbench.jobs.listing import mdp
-    from oddsmith.workbench.jobs.simulating import simulate
-    from oddsmith.workbench.jobs.solving import solve
-    from oddsmith.workbench.jobs.studying import study
-    from oddsmith.workbench.jobs.training import train
-    from oddsmith.workbench.jobs.tuning import tune
+    from oddsmith.workbench.commands import advise, compare, grade, mdp, simulate, solve, study, train, tune
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'oddsmith' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"oddsmith.{_HOMES[name]}"), name)  # a game may ask at every step
-    return globals()[name]
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            globals()[name] = getattr(import_module(f"oddsmith.{module}"), name)  # a game may ask at every step
+            return globals()[name]
+    raise AttributeError(f"module 'oddsmith' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

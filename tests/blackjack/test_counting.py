@@ -9,12 +9,10 @@ from oddsmith.blackjack.counting import betting
 from oddsmith.blackjack.counting.effects import effects_for
 from oddsmith.blackjack.counting.simulator import CountSimulation
 from oddsmith.blackjack.counting.systems import COUNTS, System, named_tags
-from oddsmith.blackjack.players.counters import CounterSettings, make_plan
+from oddsmith.blackjack.players.plans import CounterSettings, make_plan
 from oddsmith.core.executor import Chunk
 from oddsmith.core.rng import stream
-from oddsmith.workbench.loading import load_game
-from oddsmith.workbench.players.lookup import load_player
-from tests.support import DATA, ROOT, published_indices, reference
+from tests.support import DATA, ROOT, load_game, load_player, published_indices, reference
 
 
 def plan(game, **settings):
@@ -144,10 +142,12 @@ def test_the_tracker_wins_and_hi_lo_beats_flat_betting():
 
 @pytest.mark.parametrize("rules, deck", [("6D H17 ES OBO", None), ("lab", "odd"), ("4D ENHC", "high")])
 def test_the_tracker_plays_any_game_nearly_perfectly(rules, deck):
-    from oddsmith.workbench.jobs.grading import grade_bot
+    from oddsmith.workbench.loading import kit_for
+    from oddsmith.workbench.sampling.journals import Sampling
+    from oddsmith.workbench.scoring import grade_bot
 
     game = load_game(rules, deck)
-    assert grade_bot(game, load_player("tracker", game.off_the_top), 20_000).regret < 0.003
+    assert grade_bot(kit_for(game), load_player("tracker", game.off_the_top), Sampling(20_000)).regret < 0.003
 
 
 def test_an_evolved_system_keeps_its_limits_and_loads(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 
 from oddsmith.blackjack.exact.solver import solver_for
 from oddsmith.blackjack.tables import DEALER_NATURAL, DRAWS, EMPTY
-from oddsmith.workbench.loading import load_game
+from tests.support import load_game
 
 
 @pytest.mark.parametrize("rules, deck", [("1D H17", "default"), ("INF", "high"), ("2D", "odd")])

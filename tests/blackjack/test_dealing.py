@@ -13,8 +13,7 @@ from oddsmith.blackjack.simulation.flat import FlatSimulation
 from oddsmith.core.executor import Chunk
 from oddsmith.core.protocol import CHANCE, NOBODY
 from oddsmith.core.rng import fill, scaled, stream
-from oddsmith.workbench.loading import load_game
-from oddsmith.workbench.players.lookup import load_player
+from tests.support import load_game, load_player
 
 
 def shuffles(counts, batches, removal=1, size=None, luck=None):

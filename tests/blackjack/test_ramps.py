@@ -40,8 +40,8 @@ def test_tags_of_the_other_sign_bet_high_at_low_counts():
 
 
 def test_the_player_counter_bets_the_least_at_very_low_counts():
-    from oddsmith.blackjack.players.counters import CounterSettings, make_plan
-    from oddsmith.workbench.loading import load_game
+    from oddsmith.blackjack.players.plans import CounterSettings, make_plan
+    from tests.support import load_game
 
     bets = make_plan(load_game("1D H17"), CounterSettings()).bets
     assert set(bets[:60]) == {1} and list(bets) == sorted(bets)

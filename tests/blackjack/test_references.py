@@ -6,8 +6,7 @@ import pytest
 import oddsmith
 from oddsmith.blackjack.exact.dealer import FIRST_NATURAL, MASS, PLAIN, Held
 from oddsmith.blackjack.exact.solver import solver_for
-from oddsmith.workbench.loading import load_game
-from tests.support import DATA, reference
+from tests.support import DATA, load_game, reference
 
 CHARTS = DATA / "reference" / "charts"
 

@@ -11,9 +11,7 @@ from oddsmith.blackjack.shorthand import format_rules, parse_rules
 from oddsmith.core.policies import Uniform
 from oddsmith.core.protocol import NOBODY
 from oddsmith.core.rng import stream
-from oddsmith.workbench.loading import load_game
-from oddsmith.workbench.players.lookup import load_player
-from tests.support import random_rules
+from tests.support import load_game, load_player, random_rules
 
 
 @pytest.mark.parametrize("text", [*map(random_rules, range(20)), "5/6", "4.5/6", "hitstick 6D", "lab NHSA", "INF 7:5"])

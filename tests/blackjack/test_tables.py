@@ -13,8 +13,8 @@ from oddsmith.blackjack.counting.betting import parse_ramp
 from oddsmith.blackjack.counting.indices import read_indices
 from oddsmith.blackjack.counting.systems import HIGHEST
 from oddsmith.blackjack.deck_sources import load_deck
-from oddsmith.blackjack.players.counters import CounterSettings, make_plan
-from oddsmith.workbench.loading import load_game
+from oddsmith.blackjack.players.plans import CounterSettings, make_plan
+from tests.support import load_game
 
 GAME = load_game("6D H17 DAS LS")
 HI_LO = (1, 1, 1, 1, 1, 0, 0, 0, -1, -1)

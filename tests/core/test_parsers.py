@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from oddsmith.workbench.loading import load_game
 from tests.fuzz import FOUND, SEEDS, feed, parsers
+from tests.support import load_game
 
 VARIANTS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),

@@ -11,8 +11,7 @@ from oddsmith.core.compiling.kernels import compiled, is_compiled
 from oddsmith.core.policies import Lookup, Uniform, play_rounds, seat
 from oddsmith.core.protocol import CHANCE, NOBODY, Game
 from oddsmith.core.rng import stream
-from oddsmith.workbench.loading import load_game
-from tests.support import duel
+from tests.support import duel, load_game
 
 GAMES = {
     "duel": duel,

@@ -4,8 +4,7 @@ import pytest
 import oddsmith
 from oddsmith import InputError
 from oddsmith.methods.tabular.table import TabularSettings, new_table
-from oddsmith.workbench.loading import load_game
-from tests.support import ROOT, Duel, duel
+from tests.support import ROOT, Duel, duel, load_game
 
 LEARNERS = ["q-learning", "sarsa", "monte-carlo"]
 

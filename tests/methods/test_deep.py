@@ -5,9 +5,9 @@ import oddsmith
 from oddsmith import InputError
 from oddsmith.core.storage import saved
 from oddsmith.lasvegas.game import lasvegas
+from oddsmith.lasvegas.kit import LasVegasKit
 from oddsmith.methods.dqn import gradients
 from oddsmith.methods.dqn.network import Shape, new_network
-from oddsmith.workbench.players.networks import SHIPPED
 from tests.support import DATA, ROOT, cli, duel
 
 
@@ -61,7 +61,8 @@ def test_divergence_is_named():
 
 def test_shipped_players_are_small_and_need_no_jax():
     done = cli("advise", "lasvegas", "--position", ROOT / "examples" / "position.json", PYTHONPROFILEIMPORTTIME="1")
-    assert done.returncode == 0 and "jax" not in done.stderr and SHIPPED.stat().st_size < 100_000
+    assert done.returncode == 0 and "jax" not in done.stderr
+    assert LasVegasKit.network_file.stat().st_size < 100_000
 
 
 def test_a_network_of_format_1_plays():

@@ -9,10 +9,8 @@ from oddsmith.blackjack.positions import deal_position
 from oddsmith.core.masks import any_of
 from oddsmith.core.protocol import CHANCE, NOBODY
 from oddsmith.core.rng import stream
-from oddsmith.workbench.loading import load_game
-from oddsmith.workbench.players.lookup import load_player
-from oddsmith.workbench.players.methods import load_method
 from oddsmith.workbench.players.searchers import evidence
+from tests.support import load_game, load_method, load_player
 
 
 def decisions(game, state, rng):

@@ -9,8 +9,7 @@ from oddsmith.blackjack.exact.solver import Solver, solver_for
 from oddsmith.blackjack.simulation.population import play_population
 from oddsmith.core.executor import Chunk
 from oddsmith.core.storage import saved
-from oddsmith.workbench.loading import load_game
-from tests.support import random_rules
+from tests.support import load_game, random_rules
 
 NO_OPENINGS = np.zeros((0, 3), np.int64)
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import oddsmith
-from oddsmith.workbench.jobs.grading import grade_bot
-from oddsmith.workbench.loading import load_game
-from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.loading import kit_for
+from oddsmith.workbench.sampling.journals import Sampling
+from oddsmith.workbench.scoring import grade_bot
 from tests.ramps import check_against_guesses, random_counting_game
-from tests.support import published_indices
+from tests.support import load_game, load_player, published_indices
 
 pytestmark = pytest.mark.verify
 
@@ -46,7 +46,7 @@ def test_what_the_tracker_gives_up_for_speed(rules, left):
         gone = rng.permutation(np.repeat(whole.cards, [rank.copies for rank in whole.shoe.ranks]))[left:]
         game = load_game(rules, seen=gone.tolist())
         estimate = tracker.round_value(whole.off_the_top.engine, game.engine.full)
-        graded = grade_bot(game, load_player("tracker", game.off_the_top), 20_000)
+        graded = grade_bot(kit_for(game), load_player("tracker", game.off_the_top), Sampling(20_000))
         errors.append(estimate - graded.ev - graded.regret), regrets.append(graded.regret)
     error, regret = np.sqrt(np.mean(np.square(errors))), np.mean(regrets)
     print(f"error {error:.3%}, regret {regret:.4%} ± {2 * np.std(regrets) / 30**0.5:.4%}")

@@ -10,7 +10,7 @@ from oddsmith.core.rng import stream
 from oddsmith.lasvegas.engine import SUPPLY
 from oddsmith.lasvegas.game import lasvegas
 from oddsmith.lasvegas.positions import set_position
-from oddsmith.workbench.players.lookup import load_player
+from tests.support import load_player
 
 pytestmark = pytest.mark.verify
 

@@ -50,7 +50,7 @@ def count(request, folder):
     print("stdin is free" if os.path.samestat(os.fstat(0), os.stat(os.devnull)) else "", flush=True)
     time.sleep(600)
 
-worker._count = count
+worker.JOB_KINDS["count"] = worker.JOB_KINDS["count"]._replace(run=count)
 worker.main("count", pathlib.Path(sys.argv[1]))
 """
 

@@ -7,7 +7,7 @@ import oddsmith
 from oddsmith import InputError
 from oddsmith.core import progress
 from oddsmith.core.storage import saved
-from oddsmith.workbench.reports.document import Document
+from oddsmith.workbench.document import Document
 from oddsmith.workbench.reports.saving import save_new_report
 from tests.support import DATA
 

@@ -8,10 +8,9 @@ import pytest
 import oddsmith
 from oddsmith.blackjack.charts import Chart, chart_actions
 from oddsmith.blackjack.counting.systems import COUNTS
-from oddsmith.blackjack.players.counters import CounterSettings, make_plan
+from oddsmith.blackjack.players.plans import CounterSettings, make_plan
 from oddsmith.blackjack.tables import UNSPLIT
-from oddsmith.workbench.loading import load_game
-from tests.support import ROOT, cli, write_files
+from tests.support import ROOT, cli, load_game, write_files
 
 
 def charts_in(page):

@@ -6,6 +6,7 @@ import pytest
 import oddsmith
 from oddsmith import InputError
 from oddsmith.workbench.learning.spaces import parse_space, suggest
+from oddsmith.workbench.loading import kit_for
 from tests.support import DATA
 
 
@@ -38,12 +39,13 @@ def test_a_search_of_format_1_goes_on(tmp_path):
 
 def test_a_league_ranks_players_and_says_who_beats_whom():
     from oddsmith.core.executor import Executor
-    from oddsmith.workbench.loading import load_game
-    from oddsmith.workbench.players.lookup import load_player
-    from oddsmith.workbench.ranking.league import league
+    from oddsmith.workbench.league import league
+    from tests.support import load_game, load_player
 
     game = load_game("lasvegas:players=2")
-    rows, meetings = league(game, [load_player(p, game) for p in ("random", "greedy", "network")], 900, 1, Executor())
+    rows, meetings = league(
+        kit_for(game), [load_player(p, game) for p in ("random", "greedy", "network")], 900, 1, Executor()
+    )
     assert rows[0].win_rate < rows[1].win_rate < rows[2].win_rate and rows[0].money < rows[2].money
     assert sum(row.games * row.win_rate for row in rows) == pytest.approx(900)
     ahead = {(m.player, m.rival): m.ahead for m in meetings}

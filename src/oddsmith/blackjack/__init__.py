@@ -1,5 +1,5 @@
 """Blackjack, with any rules and any deck. docs/blackjack.md states the game in full.
 
-`rules` and `decks` describe it, `tables` turns them into look-up tables, and everything else (the
-round in `engine`, the `simulator`, the `exact` solver) reads those tables and restates no rule.
+`rules` and `decks` describe it, and `tables` turns them into look-up tables. The round in `engine`, the fast
+`simulation` and the `exact` solver read those tables and restate no rule. `kit` hands all this to the workbench.
 """

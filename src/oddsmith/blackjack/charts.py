@@ -1,38 +1,25 @@
-"""Strategy charts: what their codes mean, and how they map to and from a table of actions."""
+"""Strategy charts, and how they map to and from a table of actions."""
 
+import math
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from oddsmith.blackjack.chart_codes import CODES, IMPLIED_HITS, KINDS
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.tables import (
     BEFORE_PEEK,
     DECLINE,
-    DOUBLE,
-    HIT,
     SPLIT,
     STAND,
-    SURRENDER,
     UNSPLIT,
 )
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array
 
-# Each code's actions, in the order tried. Standing is the last resort.
-CODES = {
-    "S": (STAND,),
-    "H": (HIT,),
-    "Ds": (DOUBLE, STAND),
-    "Dh": (DOUBLE, HIT),
-    "P": (SPLIT,),
-    "Rs": (SURRENDER, STAND),
-    "Rh": (SURRENDER, HIT),
-    "Rp": (SURRENDER, SPLIT),
-}
-NEVER_MET = "·"  # only for showing: the player never comes to this cell
-KINDS = ("hard", "soft", "pair")
-IMPLIED_HITS = ("hard 4", "soft 12")  # only an unsplittable pair makes these, so charts leave them out
+if TYPE_CHECKING:
+    from rich.console import Group
 
 
 class Chart(dict[str, dict[str, str]]):
@@ -51,7 +38,7 @@ class Chart(dict[str, dict[str, str]]):
         implied = [row for row in IMPLIED_HITS if set(self.get(row, {}).values()) == {"H"}]
         return Chart({row: cells for row, cells in self.items() if row not in implied})
 
-    def __rich__(self) -> Any:
+    def __rich__(self) -> "Group":
         from oddsmith.blackjack.chart_views import terminal_chart
 
         return terminal_chart(self)
@@ -73,7 +60,8 @@ def codes_for(row: str) -> list[str]:
 
 def row_order(row: str) -> tuple[int, float]:
     kind, label = row.split()
-    return KINDS.index(kind), {"T": 10.0, "A": 99.0}.get(label) or float(label)
+    letters = {"T": 10.0, "A": math.inf}
+    return KINDS.index(kind), letters[label] if label in letters else float(label)
 
 
 def chart_rows(game: Blackjack) -> list[str]:
@@ -92,8 +80,9 @@ def chart_actions(chart: Chart, game: Blackjack, name: str = "The chart") -> Arr
     actions = []
     for row, legal in game.tables.situations:
         used = row if row in chart else totals.get(row, row)
-        cells = dict.fromkeys(game.labels, "H") if used in (*IMPLIED_HITS, "insurance") else {}
-        cells |= chart.get(used, {})
+        cells = chart.get(used, {})
+        if used in (*IMPLIED_HITS, "insurance"):  # a hit that is not legal declines the offer
+            cells = dict.fromkeys(game.labels, "H") | cells
         if missing := [up for up in game.labels if up not in cells]:
             what = f"no column for {missing[0]}" if cells else f"no row {used!r}"
             raise InputError(f"{name} has {what}, which this game needs. Add it, or use the deck it was made for.")
@@ -106,22 +95,31 @@ def chart_of(actions: Array, game: Blackjack) -> Chart:
 
     The first two cards decide a cell, then longer hands, then split hands.
     """
-    rows, ups, tables = chart_rows(game), len(game.labels), game.tables
-    weights = np.ones(len(actions))
-    for cards, weight in ((3, 10), (2, 100)):
-        for context in (UNSPLIT, BEFORE_PEEK):
-            hands = [hand.cards == cards for hand in tables.hands]
-            weights[tables.index[context, hands][tables.legal[context, hands] > 0]] = weight
-    agreement = np.zeros((len(rows), ups, len(CODES)))
-    for number, (row, legal) in enumerate(tables.situations):
+    rows = chart_rows(game)
+    ups = len(game.labels)
+    weights = _weights_in_a_chart(game)
+    agreement = np.zeros((len(rows), ups, len(CODES)))  # [row, up, code] the weight of the table's plays that it makes
+    for number, (row, legal) in enumerate(game.tables.situations):
         if row in rows:
             span = slice(number * ups, (number + 1) * ups)
             meant = [action_for(code, legal) for code in CODES]
-            agreement[rows.index(row)] += (actions[span, None] == meant) * weights[span, None]
+            agreement[rows.index(row)] += np.where(actions[span, None] == meant, weights[span, None], 0)
     for pair, total in pair_totals(game).items():  # a fallback that is never used follows the total's
         if pair in rows and total in rows:
             agreement[rows.index(pair)] += agreement[rows.index(total)] / 1000
     return chart_from(rows, game.labels, agreement.argmax(axis=2)).without_implied_rows()
+
+
+def _weights_in_a_chart(game: Blackjack) -> Array:
+    """[table index]"""
+    tables = game.tables
+    weights = np.ones(game.table_size)
+    for cards, weight in ((3, 10), (2, 100)):
+        hands = [hand.cards == cards for hand in tables.hands]
+        for context in (UNSPLIT, BEFORE_PEEK):
+            has_a_choice = tables.legal[context, hands] > 0
+            weights[tables.index[context, hands][has_a_choice]] = weight
+    return weights
 
 
 def pair_totals(game: Blackjack) -> dict[str, str]:

@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium import spaces
 
 from oddsmith.blackjack.decks import POINT, Cards
+from oddsmith.blackjack.kit import BlackjackKit, load_blackjack
 from oddsmith.blackjack.narration import BlackjackRound
 from oddsmith.blackjack.positions import deal_position, parse_position
 from oddsmith.blackjack.shoes import Counts
@@ -20,8 +21,9 @@ from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import CHANCE, NOBODY, Array
 from oddsmith.core.storage.files import PathLike
 from oddsmith.methods import mdp
-from oddsmith.workbench.jobs.grading import Grade, grade_bot
-from oddsmith.workbench.loading import load_game, require_blackjack
+from oddsmith.workbench.results.scores import Grade
+from oddsmith.workbench.scoring import grade_bot
+from oddsmith.workbench.specs import GameSpec
 
 _FLAGS = (DOUBLE, SPLIT, SURRENDER, INSURE, DECLINE)
 
@@ -49,7 +51,7 @@ class BlackjackEnv(gymnasium.Env[Any, Any]):
     ) -> None:
         if observation not in ("box", "discrete"):
             raise unknown("observation", observation, ("box", "discrete"))
-        self.game = require_blackjack(load_game(rules, deck, shoe, seen, deck_seed), "This environment")
+        self.game = load_blackjack(GameSpec.of(rules, deck, shoe, seen), deck_seed, "This environment").game
         self.strict, self.render_mode, self.discrete = strict, render_mode, observation == "discrete"
         self._actions = max(2, int(self.game.tables.legal.max()).bit_length())
         self.action_space = spaces.Discrete(self._actions)
@@ -155,4 +157,4 @@ def grade_policy(env: gymnasium.Env[Any, Any], policy: Callable[[Any], Any]) -> 
         for column, up in enumerate(game.labels):
             seen = first + column if own.discrete else own.encode(hands[row], up, legal)
             actions.append(_or_stand(int(policy(seen)), actions_in(legal)))
-    return grade_bot(game, Bot.of("policy", Lookup(np.array(actions, np.int64))))
+    return grade_bot(BlackjackKit(game), Bot.of("policy", Lookup(np.array(actions, np.int64))))

@@ -23,7 +23,7 @@ from oddsmith.blackjack.tables import (
     describe_legal,
     tables_for,
 )
-from oddsmith.core.errors import InputError
+from oddsmith.core.errors import InputError, needs_game
 from oddsmith.core.protocol import Array, Engine, Game, State
 
 MAX_HAND_CARDS = 250  # a state counts a hand's cards in bytes
@@ -60,8 +60,10 @@ class Blackjack(Game):
     @cached_property
     def off_the_top(self) -> "Blackjack":
         """The game that is graded and learned: one seat, a fresh shoe every round, no insurance."""
-        top = blackjack(replace(self.rules, penetration=Fraction(0), insurance=False), self.shoe)
-        return replace(top, penetration=self.penetration)
+        rules = replace(self.rules, penetration=Fraction(0), insurance=False)
+        if rules == self.rules and self.seats == 1:
+            return self
+        return replace(blackjack(rules, self.shoe), penetration=self.penetration)
 
     @cached_property
     def dealt_to_cut(self) -> "Blackjack":
@@ -104,6 +106,12 @@ class Blackjack(Game):
 
     def situations(self) -> list[str]:
         return [f"{row} v {up}: {describe_legal(legal)}" for row, legal in self.tables.situations for up in self.labels]
+
+
+def require_blackjack(game: Game, job: str) -> Blackjack:
+    if not isinstance(game, Blackjack):
+        raise needs_game(job, "blackjack", game.name)
+    return game
 
 
 def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:

@@ -7,7 +7,7 @@ from oddsmith.blackjack.engine import DEAL, DEALER_DRAW, END, NO_CARD
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.tables import ACTIONS, BUST, GAVE_UP_EARLY, GAVE_UP_LATE, NATURAL, SPLIT, Hand
 from oddsmith.core.errors import InputError, either
-from oddsmith.core.protocol import NOBODY, Array
+from oddsmith.core.protocol import NOBODY, Array, Policy
 from oddsmith.core.rng import Stream
 from oddsmith.core.rounds import Round
 
@@ -83,6 +83,10 @@ class BlackjackRound(Round):
         if action == SPLIT:
             self.hands.append([self.hands[turn].pop()])
         self._catch_up()
+
+    def bet_of(self, policy: Policy) -> float | None:
+        stake = getattr(policy, "stake", None)
+        return None if stake is None else float(stake(self.game.engine, self.state["left"]))
 
     def observe(self, rng: Stream) -> Observation:
         turn, seat = int(self.state["turn"]), self.mover

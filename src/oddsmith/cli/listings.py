@@ -1,45 +1,19 @@
-"""What can be typed: the rules and the methods."""
+"""`methods`: the methods and players that have settings."""
 
-from typing import Any
-
-from oddsmith.blackjack.deck_sources import DECK_NAMES
-from oddsmith.blackjack.rules import PRESETS
-from oddsmith.blackjack.shorthand import format_rules
-from oddsmith.cli.views import print_table, say
-from oddsmith.workbench.players.catalogue import PLAYER_SETTINGS, settings_class
-from oddsmith.workbench.players.methods import METHODS
-from oddsmith.workbench.reports.document import Table
-
-_RULES = {
-    "decks": "6D; 1D to 100D; INF",
-    "soft 17": "S17 stand; H17 hit",
-    "double on": "DOA any two cards; D8, D9, D10, D11 hard totals from that to 11; DAN any number of cards; ND never",
-    "after a split": "DAS may double; NDAS",
-    "hands by splitting": "SP4; SP3; SP2; SP1 no splitting. RANK demands equal ranks",
-    "split aces": "NRSA; RSA resplit; HSA hit and double them; DSA only double them",
-    "surrender": "NS none; LS late; ES early; LS10, ES10 against tens only",
-    "hole card": "PEEK; NOPEEK not checked; ENHC none dealt; OBO none dealt, only the first bet lost",
-    "natural pays": "3:2; any ratio",
-    "insurance": "INS; NINS",
-    "drawn 21": "loses to a dealer's natural; PUSH21",
-    "shuffle": "75% dealt; 4.5/6; CSM after every round",
-}
-
-
-def list_rules() -> None:
-    print_table(Table(["Rule", "Tokens, the default first"], list(_RULES.items()), words=2))
-    print_table(Table(["Preset", "Rules"], [[name, format_rules(rules)] for name, rules in PRESETS.items()], words=2))
-    say(f"Decks for --deck: {', '.join(DECK_NAMES)}")
+from oddsmith.cli.printing import print_table, say
+from oddsmith.core.settings import Settings
+from oddsmith.workbench.document import TextTable
+from oddsmith.workbench.players.names import built_in_method_settings, built_in_player_settings
 
 
 def list_methods() -> None:
-    shared: dict[Any, list[str]] = {}
-    for name in (*METHODS, *PLAYER_SETTINGS):
-        shared.setdefault(settings_class(name), []).append(name)
-    for settings, names in shared.items():
+    names_by_settings: dict[type[Settings], list[str]] = {}
+    for name, settings in (built_in_method_settings() | built_in_player_settings()).items():
+        names_by_settings.setdefault(settings, []).append(name)
+    for settings, names in names_by_settings.items():
         say(", ".join(names), "bold")
-        rows = [
-            [name, default or "–", f"{meaning} ({', '.join(choices)})" if choices else meaning]
-            for name, meaning, default, choices in settings.described()
-        ]
-        print_table(Table(["Setting", "Default", "Meaning"], rows, words=3))
+        rows = []
+        for one in settings.described():
+            meaning = f"{one.help} ({', '.join(one.choices)})" if one.choices else one.help
+            rows.append([one.name, one.default or "–", meaning])
+        print_table(TextTable(["Setting", "Default", "Meaning"], rows, words=3))

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 import traceback
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import typer
 
@@ -17,18 +17,22 @@ from oddsmith.core.errors import InputError, printable
 from oddsmith.core.storage import files
 from oddsmith.core.user_code.blame import blame, users_frames
 
+INTERRUPTED = 130  # the status that shells give to Ctrl-C
 GRACE_SECONDS = 1.0  # after Ctrl-C, for the job to save a checkpoint
 
 
-def run(app: Any) -> NoReturn:
+def run(app: typer.Typer) -> NoReturn:
     """The command runs in a second thread: compiled code does not answer signals, but this one can."""
     spell_out_missing_signs()
-    bars, status, finished = Bars(), [130], threading.Event()
+    bars = Bars()
+    finished = threading.Event()
+    status = INTERRUPTED
 
     def work() -> None:
+        nonlocal status
         try:
             with progress.watched_by(bars):
-                status[0] = _call(app)
+                status = _call(app)
         finally:
             finished.set()
 
@@ -46,12 +50,12 @@ def run(app: Any) -> NoReturn:
         with files.writing:
             bars.close()
             errors.print("Stopped.")
-            os._exit(130)
+            os._exit(INTERRUPTED)
     gc.freeze()  # spares a slow last collection
-    sys.exit(status[0])
+    sys.exit(status)
 
 
-def _call(app: Any) -> int:
+def _call(app: typer.Typer) -> int:
     if sys.stdout is None:
         return _refuse("Cannot write the output: stdout is closed. Send it to a file instead.")
     try:
@@ -61,10 +65,12 @@ def _call(app: Any) -> int:
     except InputError as error:
         return _refuse(str(error))
     except KeyboardInterrupt:
-        return 130
+        return INTERRUPTED
     except typer.Abort as leaving:  # Typer turns any EOFError into it, as if a person had ended the input
         cause = leaving.__context__
-        return _refuse(str(blame("", cause, "in its code"))) if cause and users_frames(cause) else 130
+        if cause and users_frames(cause):
+            return _refuse(str(blame("", cause, "in its code")))
+        return INTERRUPTED
     except BrokenPipeError:  # such as `| head`
         _drop_output()
         return 0

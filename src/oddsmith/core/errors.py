@@ -31,6 +31,10 @@ def unknown(kind: str, name: object, known: Iterable[str], fix: str = "") -> Inp
     return InputError(f"Unknown {kind} {quoted(name)}.{hint} {fix or 'Use ' + either(names.values()) + '.'}")
 
 
+def needs_game(job: str, wanted: str, given: str) -> InputError:
+    return InputError(f"{job} needs {wanted}, and {given} is another game. Try `oddsmith simulate`.")
+
+
 def either(options: Iterable[str]) -> str:
     *rest, last = list(options) or ["none"]
     return f"{', '.join(rest)} or {last}" if rest else last

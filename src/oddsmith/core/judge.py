@@ -1,19 +1,22 @@
 """The judge's contract: what a game needs for its players to be graded against best play.
 
-A judge knows two things for certain: what a round is worth under best play, and what each action is worth in a state.
-From those any player can be graded *by decision*: play rounds, and add up what each choice gave away. That sum has the
-same mean as the player's regret. A judge that can also value a fixed player outright grades it exactly.
+A judge is for a game of one seat. It knows two things for certain: what a round is worth under best play, and what
+each action is worth in a state. From those any player can be graded *by decision*: play rounds, and add up what each
+choice gave away. That sum has the same mean as the player's regret. A judge that can also value a fixed player
+outright grades it exactly.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from oddsmith.core.bot import Bot, ChartCells
+from oddsmith.core.errors import InputError
 from oddsmith.core.masks import actions_in
 from oddsmith.core.protocol import AnyEngine, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream
+from oddsmith.core.storage.files import PathLike
 
 NEGLIGIBLE = 1e-12
 
@@ -26,13 +29,6 @@ class Mistake:
     best: str
     cost: float  # per round played, in initial bets
     frequency: float  # times made per round
-
-
-class BestChart(NamedTuple):
-    """The best strategy that can be written down as a chart. It may fall a little short of best play."""
-
-    cells: ChartCells
-    ev: float
 
 
 @dataclass(frozen=True)
@@ -68,7 +64,7 @@ class Judge(ABC):
     """
 
     def __init__(self, game: Game) -> None:
-        self.game = game
+        self.game = game  # as it is graded: a subclass may keep a plainer form than it was given
 
     @property
     @abstractmethod
@@ -89,8 +85,16 @@ class Judge(ABC):
     def best_policy(self) -> Policy:
         return _ByActionValues(self)
 
-    def best_chart(self) -> BestChart | None:
+    def best_chart(self) -> ChartCells | None:
+        """The best strategy that can be written down as a chart, in a game that has charts."""
         return None
+
+    def best_chart_value(self) -> float | None:
+        """It may fall a little short of the optimum."""
+        return None
+
+    def save_best_chart(self, path: PathLike, title: str) -> None:
+        raise InputError(f"{self.game.name} has no chart to save. Leave out --out.")
 
     def appraiser(self) -> Appraiser:
         return _ByActionValues(self)

@@ -1,11 +1,21 @@
 """What the workbench asks of a method that learns."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from oddsmith.core.bot import ChartCells
 from oddsmith.core.executor import Executor
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Settings
+
+
+class Opponents(Protocol):
+    """Where a method finds other players to train against."""
+
+    @property
+    def usual(self) -> str:
+        """Those that suit the game, as names joined by +."""
+
+    def policy(self, name: str, wanted_by: str) -> Policy: ...
 
 
 class Learner:
@@ -25,6 +35,11 @@ class Learner:
 
     def __init__(self, game: Game, settings: Settings, seed: int) -> None:
         """`settings` is a `settings_class`."""
+
+    @classmethod
+    def against(cls, opponents: Opponents, game: Game, settings: Settings, seed: int) -> "Learner":
+        """How the workbench makes a learner. Only a method that seats other players needs more than the default."""
+        return cls(game, settings, seed)
 
     @classmethod
     def objection(cls, game: Game) -> str | None:

@@ -1,9 +1,9 @@
 """A round played one event at a time from Python, with a log that people can read."""
 
 import copy
-from typing import Any, Self
+from typing import Self
 
-from oddsmith.core.protocol import NOBODY, Array, Game, State
+from oddsmith.core.protocol import NOBODY, Array, Game, Policy, State
 from oddsmith.core.rng import Stream
 
 
@@ -17,7 +17,7 @@ class Round:
         self.states, self.narrate = states, narrate
         self.log: list[str] = []
         self.bets = [1.0] * game.seats
-        self.shown: list[Any] = []  # every card face up so far; None marks a shuffle
+        self.shown: list[object] = []  # every card face up so far; None marks a shuffle
         game.engine.start(self.state)
 
     @property
@@ -40,7 +40,11 @@ class Round:
         self.game.engine.apply(self.state, action)
         self._tell(f"Seat {seat + 1}: {self.game.actions[action]}.")
 
-    def observe(self, rng: Stream) -> Any:
+    def bet_of(self, policy: Policy) -> float | None:
+        """What a policy that varies its bet stakes on this round, before anything is dealt."""
+        return None
+
+    def observe(self, rng: Stream) -> object:
         """What the mover may know: the engine's `observe`, or else the state with its secrets drawn afresh."""
         seen = self.states.copy()[0]
         self.game.engine.redraw(seen, rng)

@@ -17,8 +17,11 @@ from oddsmith.core.protocol import Array
 from oddsmith.lasvegas.engine import CASINOS
 from oddsmith.lasvegas.features import FEATURES
 from oddsmith.lasvegas.game import LasVegas, lasvegas
-from oddsmith.workbench.players.lookup import PlayerLike, load_player
-from oddsmith.workbench.runner import Table
+from oddsmith.lasvegas.kit import LasVegasKit
+from oddsmith.workbench.options import PlayerLike
+from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.runner import Runner
+from oddsmith.workbench.specs import PlayerSpec
 
 _METADATA = {"render_modes": ["ansi", "human"], "render_fps": 1}
 
@@ -27,40 +30,41 @@ class _Seats:
     """What both environments do at their table."""
 
     game: LasVegas
-    table: Table
+    runner: Runner
     strict: bool
     render_mode: str | None
 
     def _open(self, bots: Sequence[Any], rng: np.random.Generator) -> None:
         narrate = self.render_mode is not None
-        self.table, self._told = Table(self.game, bots, int(rng.integers(2**63)), narrate=narrate), 0
-        self.table.begin()
+        self.runner = Runner(LasVegasKit(self.game), bots, int(rng.integers(2**63)), narrate=narrate)
+        self._told = 0
+        self.runner.begin()
 
     def _move(self, action: Any) -> bool:
         """Returns whether the action was illegal."""
-        legal = self.game.legal_actions(self.table.round.state)
+        legal = self.game.legal_actions(self.runner.round.state)
         if self.strict and int(action) not in legal:
             raise InputError(f"Action {action} is illegal: no die shows that face. Choose {either(map(str, legal))}.")
-        self.table.act(int(action) if int(action) in legal else legal[0])
+        self.runner.act(int(action) if int(action) in legal else legal[0])
         return int(action) not in legal
 
     def _view(self, seat: int) -> tuple[Array, Array]:
         """The observation and the action mask. Only the mover has a roll."""
-        state, seen = self.table.states.copy()[0], np.zeros(FEATURES, np.float32)
-        state["roll"] *= self.table.round.mover == seat
+        state, seen = self.runner.states.copy()[0], np.zeros(FEATURES, np.float32)
+        state["roll"] *= self.runner.round.mover == seat
         state["turn"] = seat
         self.game.engine.features(state, seen)
-        if self.table.over:  # a softmax over no action would be NaN
+        if self.runner.over:  # a softmax over no action would be NaN
             return seen, np.ones(CASINOS, np.int8)
         return seen, (self.game.engine.legal(state) >> np.arange(CASINOS) & 1).astype(np.int8)
 
     def _show(self) -> None:
-        if self.render_mode == "human" and self.table.round.log[self._told :]:
-            print("\n".join(self.table.round.log[self._told :]))
-            self._told = len(self.table.round.log)
+        if self.render_mode == "human" and self.runner.round.log[self._told :]:
+            print("\n".join(self.runner.round.log[self._told :]))
+            self._told = len(self.runner.round.log)
 
     def render(self) -> Any:
-        return "\n".join(self.table.round.log) if self.render_mode == "ansi" else None
+        return "\n".join(self.runner.round.log) if self.render_mode == "ansi" else None
 
 
 def _box() -> spaces.Box:
@@ -84,7 +88,7 @@ class LasVegasEnv(_Seats, gymnasium.Env[Any, Any]):
         self.game = lasvegas(players or (len(listed) + 1 if listed else None), neutral, seats_given=True)
         self.game.with_seats(len(listed) + 1 if listed else self.game.seats)
         named: list[Any] = listed or [opponents] * (self.game.seats - 1)
-        self.opponents = [load_player(player, self.game) for player in named]
+        self.opponents = [load_player(PlayerSpec.parse(player), LasVegasKit(self.game)) for player in named]
         self.strict, self.render_mode = strict, render_mode
         self.action_space, self.observation_space = spaces.Discrete(CASINOS), _box()
 
@@ -95,17 +99,17 @@ class LasVegasEnv(_Seats, gymnasium.Env[Any, Any]):
         return self._look({})
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        if not hasattr(self, "table") or self.table.over:
+        if not hasattr(self, "runner") or self.runner.over:
             raise gymnasium.error.ResetNeeded("The game is over. Call reset() to start another.")
         seen, info = self._look({"illegal": self._move(action)})
-        return seen, self.table.winnings()[self.seat] if self.table.over else 0.0, self.table.over, False, info
+        return seen, self.runner.winnings()[self.seat] if self.runner.over else 0.0, self.runner.over, False, info
 
     def action_masks(self) -> Array:
         return self._view(self.seat)[1]
 
     def _look(self, info: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
-        while not self.table.over and self.table.round.mover != self.seat:
-            self.table.act(self.table.choice())
+        while not self.runner.over and self.runner.round.mover != self.seat:
+            self.runner.act(self.runner.choice())
         self._show()
         seen, mask = self._view(self.seat)
         return seen, info | {"action_mask": mask}
@@ -143,7 +147,7 @@ class LasVegasAgents(_Seats, AECEnv):
     def step(self, action: Any) -> None:
         if not self.agents:
             raise gymnasium.error.ResetNeeded("The game is over. Call reset() to start another.")
-        if self.table.over:
+        if self.runner.over:
             return self._was_dead_step(action)
         self.infos[self.agent_selection] = {"illegal": self._move(action)}
         self._update()
@@ -155,10 +159,10 @@ class LasVegasAgents(_Seats, AECEnv):
         """There is nothing to release."""
 
     def _update(self) -> None:
-        over = self.table.over
-        self.agent_selection: str = self.agents[0 if over else self.table.round.mover]
+        over = self.runner.over
+        self.agent_selection: str = self.agents[0 if over else self.runner.round.mover]
         self.terminations = dict.fromkeys(self.agents, over)
-        self.rewards = {agent: won * over for agent, won in zip(self.agents, self.table.winnings(), strict=True)}
+        self.rewards = {agent: won * over for agent, won in zip(self.agents, self.runner.winnings(), strict=True)}
         self._accumulate_rewards()
         for seat, agent in enumerate(self.agents):
             self.infos[agent] = self.infos[agent] | {"action_mask": self._view(seat)[1]}

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from contextlib import suppress
 from ipaddress import ip_address
-from typing import Any
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from oddsmith.core.storage.files import sealed
 from oddsmith.web.models import MAX_UPLOAD
@@ -38,10 +38,11 @@ def host_name(typed: str) -> str | None:
 
 
 class Guard:
-    def __init__(self, app: Any, hosts: Collection[str]) -> None:
-        self.app, self.hosts = app, {name for host in (*LOOPBACK, *hosts) if (name := host_name(host))}
+    def __init__(self, app: ASGIApp, hosts: Collection[str]) -> None:
+        self.app = app
+        self.hosts = {name for host in (*LOOPBACK, *hosts) if (name := host_name(host))}
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         headers = Headers(scope=scope)
@@ -51,19 +52,21 @@ class Guard:
             refusal = "This server answers only its own page. Start it with --allow-host to use another name."
             return await JSONResponse({"detail": refusal}, 403)(scope, receive, send)
 
-        body, more = bytearray(), True
+        body = bytearray()
+        more = True
         while more:
             message = await receive()
-            body, more = body + message.get("body", b""), message.get("more_body", False)
+            body += message.get("body", b"")
+            more = message.get("more_body", False)
             if len(body) > MAX_BODY:
                 refusal = f"The upload is over the limit of {MAX_UPLOAD // 10**6} MB. Check that it is the right file."
                 return await JSONResponse({"detail": refusal}, 413)(scope, receive, send)
         unread = [{"type": "http.request", "body": bytes(body)}]
 
-        async def replay() -> Any:
+        async def replay() -> Message:
             return unread.pop() if unread else await receive()
 
-        async def send_marked(message: Any) -> None:
+        async def send_marked(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)

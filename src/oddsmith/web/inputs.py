@@ -7,13 +7,15 @@ from contextlib import contextmanager
 
 from fastapi import HTTPException
 
-from oddsmith.blackjack.deck_sources import parse_deck
+from oddsmith import games
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.protocol import Game
 from oddsmith.core.storage.files import decode
 from oddsmith.core.storage.sheets import Sheet, parse_sheets
 from oddsmith.web.models import GameIn, Upload
-from oddsmith.workbench.loading import load_game, names_lasvegas
+from oddsmith.web.view import views
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.loading import load_kit
+from oddsmith.workbench.specs import GameSpec
 
 PATIENCE = 30
 _costly = threading.BoundedSemaphore(2)
@@ -34,13 +36,15 @@ def _bytes_of(upload: Upload) -> bytes:
         raise InputError(f"The content of {quoted(upload.name)} is not base64. Encode it.") from None
 
 
-def game_of(given: GameIn) -> Game:
-    """The `random` deck is always that of seed 0, since its name shows the seed."""
-    if names_lasvegas(given.game):
-        return load_game(given.game)
-    if given.deck_file is None:
-        return load_game(given.game, given.deck)
-    return load_game(given.game, parse_deck(sheets_of(given.deck_file), given.deck_file.name))
+def kit_of(given: GameIn) -> Kit:
+    """Whatever is random in a game's set-up is always that of seed 0, since its name would show the seed."""
+    view = views()[games.named_by(given.game).name]
+    return load_kit(GameSpec.of(given.game, view.deck_of(given)), seed=0)
+
+
+def game_of(given: GameIn) -> GameSpec:
+    """For a job, which would else set the game up from its own seed."""
+    return GameSpec(kit_of(given))
 
 
 @contextmanager

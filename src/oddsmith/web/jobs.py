@@ -7,33 +7,50 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from fastapi import APIRouter, HTTPException, Response
+from pydantic import BaseModel, Field
 
-from oddsmith.blackjack.exact.solver import solver_for
-from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.jobs.playing_plans import counting_game
-from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import write_atomically
-from oddsmith.web.inputs import costly, game_of
-from oddsmith.web.models import CountIn, JobOut, TrainingIn
-from oddsmith.workbench.learning.trials import with_settings
-from oddsmith.workbench.players.methods import load_method
-from oddsmith.workbench.players.trained import learning_game
+from oddsmith.web.job_kinds import JOB_KINDS, TRAINING, player_file
+from oddsmith.web.models import ChartCells, TextTable
+from oddsmith.web.view import JobKind
+from oddsmith.workbench.results.base import Json
 
-MAX_RUNNING, MAX_KEPT = 2, 30
+MAX_RUNNING = 2
+MAX_KEPT = 30
+
+
+class JobOut(BaseModel):
+    id: str
+    kind: str = Field(json_schema_extra={"enum": list(JOB_KINDS)})
+    title: str
+    status: Literal["running", "stopped", "done", "failed"]
+    error: str | None = None
+    request: Json
+    progress: float = 0
+    n: int = 0
+    unit: str = ""
+    curve: list[dict[str, float | None]] = []
+    chart: ChartCells | None = None
+    best: ChartCells | None = None
+    player: str | None = None
+    verdict: str | None = None
+    tables: list[TextTable] = []
+    by_count: list[tuple[int, float]] = []
 
 
 @dataclass
 class _Job:
     out: JobOut
     folder: Path
-    process: Any = None
+    process: subprocess.Popen[bytes] | None = None
 
     @property
     def running(self) -> bool:
@@ -47,58 +64,40 @@ class _Job:
             self.process = None
 
     def player(self) -> Path | None:
-        return next(
-            (path for path in (self.folder / "player.checkpoint", self.folder / "player") if path.exists()), None
-        )
+        return player_file(self.folder)
 
 
 class Jobs:
     def __init__(self) -> None:
-        self.root, self.lock = tempfile.TemporaryDirectory(prefix="oddsmith-"), threading.RLock()
+        self.root = tempfile.TemporaryDirectory(prefix="oddsmith-")
+        self.lock = threading.RLock()
         self.kept: dict[str, _Job] = {}
         self.router = router = APIRouter(prefix="/api/jobs", tags=["jobs"])
         router.get("")(self.list_all)
-        router.post("/train")(self.train)
-        router.post("/count")(self.count)
+        for kind in JOB_KINDS.values():
+            router.post(f"/{kind.name}", name=kind.name, description=kind.description)(self._starter(kind))
         router.get("/{job}")(self.describe)
         router.post("/{job}/stop")(self.stop)
         router.post("/{job}/resume")(self.resume)
         router.delete("/{job}", status_code=204)(self.remove)
-        router.get(
-            "/{job}/player", response_class=Response, responses={200: {"content": {"application/octet-stream": {}}}}
-        )(self.download)
+        a_file: Json = {"content": {"application/octet-stream": {}}}
+        router.get("/{job}/player", response_class=Response, responses={200: a_file})(self.download)
 
     def list_all(self) -> list[JobOut]:
         with self.lock:
             return [self.describe(job) for job in self.kept]
 
-    def train(self, given: TrainingIn) -> JobOut:
-        """Start a training run."""
-        with costly():
-            game, given.seed = game_of(given), choose_seed(given.seed)
-            method = load_method(with_settings(given.method, given.settings), learning_game(game))
-            best = solver_for(game).chart if isinstance(game, Blackjack) else None
-        return self._add("train", f"{method.name} on {given.game}", given, best=best, unit=method.learner_class.unit)
-
-    def count(self, given: CountIn) -> JobOut:
-        """Start working out a counting game."""
-        return self._add("count", f"{given.system} on {counting_game(game_of(given)).name}", given)
-
     def describe(self, job: str) -> JobOut:
         with self.lock:
             found = self._find(job)
-            running, update = found.running, dict[str, Any]()
-            with suppress(OSError):  # the checkpoint may just have given way to the finished file
-                if player := found.player():
-                    header = saved.header_of(player)
-                    update = {key: header[key] for key in ("n", "curve", "chart")} | {"player": self._name(job)}
-                    update["progress"] = min(header["seconds"] / found.out.request["seconds"], 1)
-            with suppress(OSError):
-                update |= json.loads((found.folder / "report.json").read_text())
-            found.out = JobOut(**found.out.model_dump() | update)
+            running = found.running  # asked first, so that a job that ends now is not taken to have crashed
+            found.out = JobOut(**found.out.model_dump() | self._news_of(job))
             if not running and found.out.status == "running":
-                crashed = found.process is not None
-                found.out.status, found.out.error = ("failed", "The job ended early.") if crashed else ("stopped", None)
+                if found.process is None:
+                    found.out.status = "stopped"
+                else:
+                    found.out.status = "failed"
+                    found.out.error = "The job ended early."
             return found.out
 
     def stop(self, job: str) -> JobOut:
@@ -112,7 +111,7 @@ class Jobs:
             found = self._find(job)
             if not found.running:
                 self._check_room()
-                if self.describe(job).status == "done" and found.out.kind == "train":
+                if self.describe(job).status == "done" and found.out.kind == TRAINING.name:
                     found.out.request["seconds"] *= 2
                 self._launch(found)
             return self.describe(job)
@@ -134,8 +133,10 @@ class Jobs:
         return [self._name(job) for job, found in list(self.kept.items()) if found.player()]
 
     def player_file(self, name: str) -> Path | None:
-        found = self.kept.get(name.removeprefix("trained-")) if name.startswith("trained-") else None
-        return found.player() if found else None
+        for job, found in list(self.kept.items()):
+            if self._name(job) == name:
+                return found.player()
+        return None
 
     def close(self) -> None:
         for found in self.kept.values():
@@ -154,21 +155,45 @@ class Jobs:
         if sum(found.running for found in self.kept.values()) >= MAX_RUNNING:
             raise HTTPException(429, f"{MAX_RUNNING} jobs are running, which is the limit. Stop one first.")
 
-    def _add(self, kind: Literal["train", "count"], title: str, given: Any, **more: Any) -> JobOut:
+    def _news_of(self, job: str) -> Json:
+        """The fields that its files have to tell."""
+        found = self.kept[job]
+        news = {}
+        with suppress(OSError):  # the checkpoint may just have given way to the finished file
+            if player := found.player():
+                header = saved.header_of(player)
+                news = {key: header[key] for key in ("n", "curve", "chart")}
+                news["player"] = self._name(job)
+                news["progress"] = min(header["seconds"] / found.out.request["seconds"], 1)
+        with suppress(OSError):
+            news |= json.loads((found.folder / "report.json").read_text())
+        return news
+
+    def _starter(self, kind: JobKind) -> Callable[[BaseModel], JobOut]:
+        def start(given: BaseModel) -> JobOut:
+            return self._add(kind.name, given, kind.begin(given))
+
+        start.__annotations__["given"] = kind.request  # which is how FastAPI learns what the body holds
+        return start
+
+    def _add(self, kind: str, given: BaseModel, first_fields: Json) -> JobOut:
         with self.lock:
             self._check_room()
             if len(self.kept) >= MAX_KEPT:
                 raise HTTPException(429, f"{MAX_KEPT} jobs are kept, which is the limit. Remove one first.")
-            while (job := secrets.token_hex(2)) in self.kept:
-                pass
-            out = JobOut(id=job, kind=kind, title=title, status="running", request=given.model_dump(), **more)
-            self.kept[job] = found = _Job(out, Path(tempfile.mkdtemp(dir=self.root.name)))
+            job = secrets.token_hex(2)
+            while job in self.kept:
+                job = secrets.token_hex(2)
+            out = JobOut(id=job, kind=kind, status="running", request=given.model_dump(), **first_fields)
+            found = _Job(out, Path(tempfile.mkdtemp(dir=self.root.name)))
+            self.kept[job] = found
             self._launch(found)
             return found.out
 
     def _launch(self, found: _Job) -> None:
         found.stop()
-        found.out.status, found.out.error = "running", None
+        found.out.status = "running"
+        found.out.error = None
         (found.folder / "report.json").unlink(missing_ok=True)
         write_atomically(found.folder / "request.json", json.dumps(found.out.request))
         command = [sys.executable, "-m", "oddsmith.web.worker", found.out.kind, str(found.folder)]

@@ -7,7 +7,6 @@ import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -15,16 +14,18 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from oddsmith import __version__
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.storage.files import is_file
-from oddsmith.web import strategy
+from oddsmith.core.version import __version__
+from oddsmith.web.catalogue import catalogue
 from oddsmith.web.guard import Guard, host_name
 from oddsmith.web.jobs import Jobs
 from oddsmith.web.models import Catalogue, MoveIn, Problem, TableIn
 from oddsmith.web.tables import Tables
+from oddsmith.web.view import views
 from oddsmith.workbench.players.paths import split_path
+from oddsmith.workbench.results.base import Json
 
 _FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
 
@@ -45,20 +46,24 @@ def create_app(players: Sequence[str] = (), hosts: Sequence[str] = ()) -> FastAP
         yield
         jobs.close()
 
-    problems: dict[int | str, Any] = {status: {"model": Problem} for status in (400, 403, 404, 413, 422, 429)}
+    problems: dict[int | str, Json] = {status: {"model": Problem} for status in (400, 403, 404, 413, 422, 429)}
     # The usual docs pages load scripts from the network.
     app = FastAPI(
         title="Oddsmith", version=__version__, docs_url=None, redoc_url=None, responses=problems, lifespan=lifespan
     )
-    app.state.jobs, app.state.tables = jobs, Tables(own, jobs)
+    app.state.jobs = jobs
+    app.state.tables = Tables(own, jobs)
 
-    @app.get("/api/catalogue", tags=["strategy"])
-    def catalogue() -> Catalogue:
+    @app.get("/api/catalogue", tags=["strategy"], name="catalogue")
+    def choices() -> Catalogue:
         """All that can be chosen."""
-        return strategy.catalogue([*own, *jobs.players()])
+        return catalogue([*own, *jobs.players()])
 
-    for router in (app.state.tables.router, jobs.router, strategy.router):
-        app.include_router(router)
+    app.include_router(app.state.tables.router)
+    app.include_router(jobs.router)
+    for view in views().values():
+        for router in view.routers:
+            app.include_router(router)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_exception_handler(InputError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)
@@ -66,17 +71,21 @@ def create_app(players: Sequence[str] = (), hosts: Sequence[str] = ()) -> FastAP
     return app
 
 
-def _refuse(_: Request, error: Any) -> JSONResponse:
+def _refuse(_: Request, error: Exception) -> JSONResponse:
+    detail = str(error)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        error = f"{' '.join(map(str, first['loc'][1:])) or 'The request'}: {first['msg']}."
-    return JSONResponse({"detail": str(error).encode(errors="replace").decode()}, 422)
+        field = " ".join(map(str, first["loc"][1:]))
+        detail = f"{field or 'The request'}: {first['msg']}."
+    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, 422)
 
 
 def serve(players: Sequence[str], host: str, port: int, hosts: Sequence[str]) -> None:
-    app, shown = create_app(players, [host, *hosts]), f"[{host}]" if ":" in host else host
+    app = create_app(players, [host, *hosts])
+    is_ipv6 = ":" in host
+    shown = f"[{host}]" if is_ipv6 else host
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
     except OSError as error:
         reason = str(error.strerror).partition(" (")[0].lower()
         raise InputError(f"Cannot listen on {shown}:{port}: {reason}. Choose another with --port.") from None
@@ -93,8 +102,9 @@ def serve(players: Sequence[str], host: str, port: int, hosts: Sequence[str]) ->
 
 def _warm_up(tables: Tables) -> None:
     """Play a little of each game, so that no first move waits for the compiler."""
-    for game, players in (("6D H17 DAS LS", ["basic"]), ("lasvegas", ["network", "greedy", "random"])):
-        table, node = tables.start(TableIn(game=game, players=players, seed=1)).id, 0
+    for view in views().values():
+        table = tables.start(TableIn(game=view.sample_game, players=list(view.sample_players), seed=1)).id
+        node = 0
         for _ in range(25):
             tables.analyse(table, node)
             node = tables.move(table, MoveIn(node=node, move=None, bets=None)).step.number

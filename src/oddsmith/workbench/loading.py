@@ -1,4 +1,4 @@
-"""Finding a game from what the user typed."""
+"""From what the user gave as a game to its kit."""
 
 import re
 import sys
@@ -7,80 +7,92 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from oddsmith.blackjack.deck_sources import DECK_NAMES, load_deck
-from oddsmith.blackjack.decks import Cards, Deck
-from oddsmith.blackjack.game import Blackjack, blackjack
-from oddsmith.blackjack.shoes import Counts, fill_shoe
-from oddsmith.blackjack.shorthand import parse_rules
+from oddsmith import games
 from oddsmith.core.contract.trial import checked
 from oddsmith.core.errors import InputError, quoted, unknown
-from oddsmith.core.parsing import parse_spec
+from oddsmith.core.lazy import imported
 from oddsmith.core.protocol import Game
-from oddsmith.core.storage.files import PathLike, read_text
-from oddsmith.core.user_code.loading import load_object, note_class, parse_reference
-from oddsmith.lasvegas.game import parse_lasvegas
+from oddsmith.core.storage.files import read_text
+from oddsmith.core.user_code.loading import Reference, load_object, note_class, parse_reference
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.specs import CardsSpec, GameSpec
 
-GameLike = PathLike | Game
 _FILE_KEYS = {"rules": (str,), "deck": (str,), "shoe": (str, list), "seen": (str, list)}
 
 
-def load_game(
-    game: GameLike,
-    deck: PathLike | Deck | None = None,
-    shoe: Counts | None = None,
-    seen: Cards | None = None,
-    seed: int = 0,
-) -> Game:
-    """The seed picks the ranks of the `random` deck."""
-    if not isinstance(game, Game) and (reference := parse_reference(str(game).strip())):
-        with redirect_stdout(sys.stderr):  # a stray print must not spoil the JSON
-            game = load_object(reference)
-        if not isinstance(game, Game):
-            raise InputError(f"{reference.name} in {reference.path} is not a game. Make it an oddsmith.Game.")
-    if not isinstance(game, Game) and names_lasvegas(str(game)):
-        game = parse_lasvegas(parse_spec(str(game)).settings)
-    if isinstance(game, Game):
-        if (deck, shoe, seen) != (None, None, None):
-            raise InputError(f"{game.name} takes no --deck, --shoe or --seen. Leave them out.")
-        note_class(type(game.own_engine))
-        return checked(game)
-    options: dict[str, Any] = {"rules": str(game).strip()}
-    if options["rules"].lower().endswith(".toml"):
-        options = _read_game_file(Path(options["rules"]))
-    options |= {key: value for key, value in (("deck", deck), ("shoe", shoe), ("seen", seen)) if value is not None}
-    if names_lasvegas(options["rules"]):
-        return load_game(options["rules"], options.get("deck"), options.get("shoe"), options.get("seen"))
-    rules = parse_rules(options["rules"])
-    cards = deck if isinstance(deck, Deck) else load_deck(options.get("deck", "default"), seed)
-    return blackjack(rules, fill_shoe(rules, cards, options.get("shoe"), options.get("seen")))
+def load_kit(game: GameSpec, seed: int = 0) -> Kit:
+    """The seed settles whatever is random in how the game is set up."""
+    if isinstance(game.source, Game | Kit):
+        return _ready(game.source, game.cards)
+    text = str(game.source).strip()
+    if reference := parse_reference(text):
+        return _ready(_from_users_file(reference), game.cards)
+    cards = game.cards
+    if text.lower().endswith(".toml"):
+        text, cards = _read_game_file(Path(text), cards)
+    return kit_class_of(games.named_by(text)).parse(text, cards, seed)
 
 
-def names_lasvegas(text: str) -> bool:
-    return re.match(r"\s*las[ _-]?vegas\s*(:|$)", text, re.IGNORECASE) is not None
+def kit_for(game: Game) -> Kit:
+    """A built-in game's own, and for any other the one with all the defaults."""
+    home = games.home_of(game)
+    return Kit(game) if home is None else kit_class_of(home)(game)
 
 
-def require_blackjack(game: Game, job: str) -> Blackjack:
-    if not isinstance(game, Blackjack):
-        raise InputError(f"{job} needs blackjack, and {game.name} is another game. Try `oddsmith simulate`.")
-    return game
+def kit_class_of(game: games.BuiltIn) -> type[Kit]:
+    return imported(game.kit)
+
+
+def built_in_kits() -> list[type[Kit]]:
+    """It imports every game, so it is for listings, and for names that a game's own kit does not know."""
+    return [kit_class_of(game) for game in games.BUILT_IN]
+
+
+def refuse_cards(game: Game, cards: CardsSpec) -> None:
+    if cards.given:
+        raise InputError(f"{game.name} takes no --deck, --shoe or --seen. Leave them out.")
+
+
+def _from_users_file(reference: Reference) -> Game | Kit:
+    with redirect_stdout(sys.stderr):  # a stray print must not spoil the JSON
+        found = load_object(reference)
+    if not isinstance(found, Game | Kit):
+        raise InputError(f"{reference.name} in {reference.path} is not a game. Make it an oddsmith.Game.")
+    return found
+
+
+def _ready(given: Game | Kit, cards: CardsSpec) -> Kit:
+    """A user's game is fingerprinted, tried, and given its guards."""
+    kit = given if isinstance(given, Kit) else kit_for(given)
+    refuse_cards(kit.game, cards)
+    note_class(type(kit.game.own_engine))
+    note_class(type(kit))
+    return kit.with_game(checked(kit.game))
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """It may have been pasted from a page, with its fence and its no-break spaces."""
+    text = read_text(path).replace("\u00a0", " ")
     try:
-        return tomllib.loads(re.sub(r"(?m)^```.*", "", read_text(path).replace("\u00a0", " ")))
+        return tomllib.loads(re.sub(r"(?m)^```.*", "", text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f'{path} is not valid TOML: {error}. A line looks like key = "text".') from None
 
 
-def _read_game_file(path: Path) -> dict[str, Any]:
-    options = read_toml(path)
-    for key, value in options.items():
+def _read_game_file(path: Path, typed: CardsSpec) -> tuple[str, CardsSpec]:
+    """Its rules and its cards. What was typed beside its name wins."""
+    file = read_toml(path)
+    for key, value in file.items():
         if key not in _FILE_KEYS:
             raise unknown(f"key in {path},", key, _FILE_KEYS)
         if not isinstance(value, _FILE_KEYS[key]):
             raise InputError(f"{path}: {key} cannot be {quoted(value)}. Give text in quotes.")
-    if "rules" not in options:
+    if "rules" not in file:
         raise InputError(f'{path} names no rules. Add a line such as rules = "6D H17".')
-    if options.get("deck", "default").lower() not in DECK_NAMES:
-        options["deck"] = path.parent / options["deck"]
-    return options
+    cards = CardsSpec(
+        deck=file.get("deck") if typed.deck is None else typed.deck,
+        shoe=file.get("shoe") if typed.shoe is None else typed.shoe,
+        seen=file.get("seen") if typed.seen is None else typed.seen,
+        deck_folder=path.parent if typed.deck is None else None,
+    )
+    return file["rules"], cards

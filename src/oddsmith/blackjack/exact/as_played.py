@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from oddsmith.blackjack.charts import NEVER_MET, Chart, action_for, codes_for, pair_totals
+from oddsmith.blackjack.chart_codes import NEVER_MET
+from oddsmith.blackjack.charts import Chart, action_for, codes_for, pair_totals
 from oddsmith.blackjack.exact.best_chart import chart_strategy
 from oddsmith.blackjack.exact.mistakes import compare_strategies
 from oddsmith.blackjack.exact.weights import WeightedHands

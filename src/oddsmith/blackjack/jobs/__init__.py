@@ -1,1 +1,10 @@
-"""The jobs that only blackjack has, one module for each command."""
+"""The jobs that only blackjack has, one module for each command. A module is imported when it is first named."""
+
+from typing import TYPE_CHECKING
+
+from oddsmith.core.lazy import modules_on_demand
+
+if TYPE_CHECKING:
+    from oddsmith.blackjack.jobs import charting, counting, evolving_counts, listing_rules, replaying  # noqa: F401
+else:
+    __getattr__ = modules_on_demand(__name__)

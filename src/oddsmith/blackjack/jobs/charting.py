@@ -1,42 +1,30 @@
 """`chart`: show how a chart is read, and convert it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from oddsmith.blackjack.chart_files.writing import save_chart
 from oddsmith.blackjack.charts import Chart
+from oddsmith.blackjack.kit import load_blackjack
+from oddsmith.blackjack.results import ReadChart
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
-from oddsmith.core.storage.files import PathLike, check_writable
-from oddsmith.workbench.jobs.grading import grade_bot
-from oddsmith.workbench.loading import GameLike, load_game, require_blackjack
-from oddsmith.workbench.players.lookup import PlayerLike, load_player
-from oddsmith.workbench.results import GameResult, about
+from oddsmith.core.judge import Judge
+from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.specs import GameSpec, Output, PlayerSpec
 
 
-@dataclass(kw_only=True)
-class ReadChart(GameResult):
-    chart: Chart
-    notes: Sequence[str]  # how it was understood
-    out: str | None
+def chart(game: GameSpec, player: PlayerSpec, out: Output) -> ReadChart:
+    kit = load_blackjack(game, 0, "chart")
+    out.check()
+    bot = load_player(player, kit.as_graded())
+    found = _chart_of(bot, kit.require_judge("chart"))
+    if out.path is not None:
+        save_chart(found, out.path, f"{bot.name}, {kit.name}")
+    return ReadChart(**kit.about(), chart=found, notes=bot.notes, out=out.name)
 
 
-def chart(
-    game: GameLike,
-    player: PlayerLike,
-    *,
-    out: PathLike | None = None,
-    force: bool = False,
-    deck: PathLike | None = None,
-) -> ReadChart:
-    """The chart of a file or a table player. `out` saves it as .csv, .md, .xlsx, .svg or .png."""
-    table = require_blackjack(load_game(game, deck), "chart")
-    if out is not None:
-        check_writable(out, force)
-    bot = load_player(player, table.off_the_top)
-    found = bot.chart or grade_bot(table, bot, n=1).chart
-    if found is None:
+def _chart_of(bot: Bot, judge: Judge) -> Chart:
+    if bot.chart:
+        return Chart(bot.chart)
+    exact = judge.exact_grade(bot)
+    if exact is None or exact.chart is None:
         raise InputError(f"{bot.name} plays by no chart. Give a chart file, a trained table or basic.")
-    found = Chart(found)
-    if out is not None:
-        save_chart(found, out, f"{bot.name}, {table.name}")
-    return ReadChart(**about(table), chart=found, notes=bot.notes, out=None if out is None else str(out))
+    return Chart(exact.chart.cells)

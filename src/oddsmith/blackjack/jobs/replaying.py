@@ -1,70 +1,59 @@
 """`replay`: one round with given cards and actions."""
 
-import re
 from collections import deque
-from collections.abc import Iterable
-from dataclasses import dataclass
 
-from oddsmith.blackjack.decks import Cards
+from oddsmith.blackjack.kit import load_blackjack
 from oddsmith.blackjack.narration import BlackjackRound
-from oddsmith.blackjack.shoes import Counts, without
+from oddsmith.blackjack.results import Replay
+from oddsmith.blackjack.shoes import without
+from oddsmith.blackjack.specs import ReplaySpec
 from oddsmith.blackjack.tables import ACTIONS, DECLINE
 from oddsmith.core.errors import InputError, either, unknown
 from oddsmith.core.protocol import CHANCE, NOBODY
 from oddsmith.core.rng import choose_seed
-from oddsmith.core.storage.files import PathLike
-from oddsmith.workbench.loading import GameLike, load_game, require_blackjack
-from oddsmith.workbench.results import GameResult, about
+from oddsmith.workbench.specs import GameSpec
 
 
-@dataclass(kw_only=True)
-class Replay(GameResult):
-    net: float  # of all seats together
-    nets: list[float]  # by seat
-    log: list[str]
-
-
-def replay(
-    game: GameLike,
-    *,
-    cards: Cards,
-    actions: str | Iterable[str] = "",
-    seats: int = 1,
-    deck: PathLike | None = None,
-    shoe: Counts | None = None,
-    seen: Cards | None = None,
-    seed: int | None = None,
-) -> Replay:
-    """Deal `cards` in order and take `actions` in order. Offers are declined unless they are next."""
-    table = require_blackjack(load_game(game, deck, shoe, seen, choose_seed(seed)), "replay").with_seats(seats)
-    pile, script = deque(table.shoe.parse(cards)), deque(_parse_actions(actions))
-    if table.engine.removal:
-        without(table.shoe, pile, table.rules.split_by_rank)
-    played = BlackjackRound(table, table.new_states())
+def replay(game: GameSpec, given: ReplaySpec, seed: int | None) -> Replay:
+    kit = load_blackjack(game, choose_seed(seed), "replay").with_seats(given.seats)
+    blackjack = kit.game
+    cards = deque(blackjack.shoe.parse(given.cards))
+    actions = deque(map(_action_named, given.actions))
+    if blackjack.engine.removal:
+        without(blackjack.shoe, cards, blackjack.rules.split_by_rank)  # refuses cards that the shoe lacks
+    played = BlackjackRound(blackjack, blackjack.new_states())
     while played.mover != NOBODY:
         if played.mover == CHANCE:
-            if not pile:
-                where = f" after '{played.log[-1]}'" if played.log else " during the deal."
-                raise InputError(f"The cards ran out{where} Add more to --cards.")
-            played.resolve(pile.popleft())
-            continue
-        legal = table.legal_actions(played.state)
-        if DECLINE in legal and not (script and script[0] in legal):
-            played.act(DECLINE)
-        elif script:
-            played.act(script.popleft())
+            played.resolve(_next_card(played, cards))
         else:
-            hand, choices = played.describe(played.state["turn"]), either(ACTIONS[action] for action in legal)
-            raise InputError(f"The actions ran out with {hand} to play. Add {choices} to --actions.")
-    if script:
-        raise InputError(f"The round was over before the action {ACTIONS[script[0]]!r}. Remove it, or check the cards.")
-    nets = [table.engine.payoff(played.state, seat) for seat in range(seats)]
-    return Replay(**about(table), net=sum(nets), nets=nets, log=played.log)
+            played.act(_next_action(played, actions))
+    if actions:
+        left_over = ACTIONS[actions[0]]
+        raise InputError(f"The round was over before the action {left_over!r}. Remove it, or check the cards.")
+    nets = [blackjack.engine.payoff(played.state, seat) for seat in range(given.seats)]
+    return Replay(**kit.about(), net=sum(nets), nets=nets, log=played.log)
 
 
-def _parse_actions(actions: str | Iterable[str] | None) -> list[int]:
-    words = re.findall(r"[^\s,;]+", actions) if isinstance(actions, str) else [str(word) for word in actions or ()]
-    for word in words:
-        if word.lower() not in ACTIONS:
-            raise unknown("action", word, ACTIONS)
-    return [ACTIONS.index(word.lower()) for word in words]
+def _next_card(played: BlackjackRound, cards: deque[int]) -> int:
+    if not cards:
+        where = f" after '{played.log[-1]}'" if played.log else " during the deal."
+        raise InputError(f"The cards ran out{where} Add more to --cards.")
+    return cards.popleft()
+
+
+def _next_action(played: BlackjackRound, actions: deque[int]) -> int:
+    legal = played.game.legal_actions(played.state)
+    answers_the_offer = actions and actions[0] in legal
+    if DECLINE in legal and not answers_the_offer:
+        return DECLINE
+    if not actions:
+        hand = played.describe(played.state["turn"])
+        choices = either(ACTIONS[action] for action in legal)
+        raise InputError(f"The actions ran out with {hand} to play. Add {choices} to --actions.")
+    return actions.popleft()
+
+
+def _action_named(word: str) -> int:
+    if word.lower() not in ACTIONS:
+        raise unknown("action", word, ACTIONS)
+    return ACTIONS.index(word.lower())

@@ -6,16 +6,16 @@ from oddsmith.blackjack.exact.layouts import PLAYS, Layout
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.narration import Observation
 from oddsmith.blackjack.tables import ACTIONS, DECLINE, STAND, SURRENDER, UNSPLIT
+from oddsmith.core.bot import Asked
 from oddsmith.core.errors import InputError
 from oddsmith.core.masks import actions_in
 from oddsmith.core.protocol import Array
-from oddsmith.workbench.players.users import UserPlayer
 
 FIRST_HAND_REPEATS = 20  # they are few and common, so chance in a single one of them would matter
 
 
 class AskedStrategy:
-    def __init__(self, game: Blackjack, guest: UserPlayer) -> None:
+    def __init__(self, game: Blackjack, guest: Asked) -> None:
         self.game, self.guest, self.twin = game, guest, guest.afresh()
         self.unconfirmed: list[tuple[Observation, list[int], int]] = []
         self.cards = [game.cards[game.shoe.columns.index(column)] for column in range(len(game.labels))]

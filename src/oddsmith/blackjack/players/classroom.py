@@ -1,15 +1,17 @@
 """The cards and players of a widely used course's blackjack framework, so that students' agents run unchanged."""
 
 import random
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import cast
 
 from oddsmith.blackjack.deck_sources import DECK_NAMES, load_deck
 from oddsmith.blackjack.decks import POINT, Deck, Rank, as_number
 from oddsmith.blackjack.narration import Observation
 from oddsmith.blackjack.players.simple import below_threshold
+from oddsmith.core.player import Player as OurPlayer
 
 SUITS = ("Hearts", "Spades", "Clubs", "Diamonds")
 MOST_TRIES = 1000
@@ -44,7 +46,8 @@ def get_value(cards: Iterable[Card]) -> float:
     """An ace counts 11, or 1 if 11 would bust."""
     ranks = [rank_of(card) for card in cards]
     total = sum(rank.low_value for rank in ranks)
-    total += 10 * POINT * (total <= 11 * POINT and any(rank.is_ace for rank in ranks))
+    if total <= 11 * POINT and any(rank.is_ace for rank in ranks):
+        total += 10 * POINT
     return as_number(total)
 
 
@@ -118,12 +121,13 @@ class ConsolePlayer(Player):
     def get_action(self, cards: list[Card], actions: list[Action], dealer_cards: list[Card]) -> Action:
         print(f"You hold {', '.join(map(str, cards))} ({get_value(cards)}). The dealer shows {dealer_cards[0]}.")
         menu = {str(number): action for number, action in enumerate(actions, 1)}
-        while (typed := input("  ".join(f"{n} {a.name}" for n, a in menu.items()) + " > ").strip()) not in menu:
+        prompt = "  ".join(f"{number} {action.name}" for number, action in menu.items()) + " > "
+        while (typed := input(prompt).strip()) not in menu:
             print("Type one of the numbers.")
         return menu[typed]
 
 
-def ask(student: Any, cards: list[Card], actions: list[Action], dealer_cards: list[Card]) -> Any:
+def ask(student: Player, cards: list[Card], actions: list[Action], dealer_cards: list[Card]) -> Action:
     """The course's framework asks again after an illegal action, and agents rely on it. The last try may be illegal."""
     for _ in range(MOST_TRIES):
         choice = student.get_action(list(cards), list(actions), list(dealer_cards))
@@ -132,27 +136,45 @@ def ask(student: Any, cards: list[Card], actions: list[Action], dealer_cards: li
     return choice
 
 
-def name_of(choice: object) -> str:
-    return Action(choice).name if choice in list(Action) else repr(choice)  # type: ignore[arg-type]
+def name_of(choice: Action) -> str:
+    """A student's code may return anything."""
+    return Action(choice).name if choice in list(Action) else repr(choice)
 
 
-class Seated:
-    """A classroom player at one of Oddsmith's tables. It never insures or surrenders."""
+class ClassroomAdapter:
+    """Seats a classroom player at one of Oddsmith's tables."""
 
-    def __init__(self, student: Any) -> None:
-        self.student, self.fixed = student, getattr(student, "fixed", False)
+    acts_by = "get_action"
+
+    def __init__(self, shoe: Deck) -> None:
+        self.shoe = shoe
+
+    def arguments(self, name: str) -> tuple[object, ...]:
+        return name, cards_of(self.shoe)
+
+    def wrap(self, player: object) -> OurPlayer:
+        return _Student(cast(Player, player))
+
+
+class _Student(OurPlayer):
+    """It never insures or surrenders."""
+
+    def __init__(self, student: Player) -> None:
+        self.student = student
+        self.fixed = getattr(student, "fixed", False)
 
     def new_round(self) -> None:
         self.student.reset()
 
-    def act(self, observation: Observation, legal: list[str]) -> Any:
+    def act(self, observation: Observation, legal: list[str]) -> str:
         if "decline" in legal:
             return "decline"
-        copies: dict[str, int] = {}
-        cards = []
-        for card in (*observation.cards, observation.up):  # distinct cards of its deck, so that it can remove them
-            copies[card.rank] = copies.get(card.rank, -1) + 1
-            cards.append(_card(Rank(card.rank, round(card.value * POINT), 1), copies[card.rank]))
+        cards = []  # distinct cards of its deck, so that it can remove them
+        met: Counter[str] = Counter()
+        for card in (*observation.cards, observation.up):
+            cards.append(_card(Rank(card.rank, round(card.value * POINT), 1), met[card.rank]))
+            met[card.rank] += 1
+        *hand, up = cards
         actions = [action for action, name in ACTION_NAMES.items() if name in legal]
-        choice = ask(self.student, cards[:-1], actions, cards[-1:])
+        choice = ask(self.student, hand, actions, [up])
         return ACTION_NAMES[choice] if choice in actions else name_of(choice)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from oddsmith.workbench.reports.document import Table
+from oddsmith.workbench.document import TextTable
 from oddsmith.workbench.reports.tables import interval, payoff, percent
 
 STRIP_COLUMNS = 8
@@ -37,7 +37,7 @@ def how_to_count(balanced: bool, start: float, rounding: str = "floor", estimate
     return f"{running} Bet and play by the true count: {true} ({_ROUNDED[rounding]})."
 
 
-def summary_table(result: Any) -> Table:
+def summary_table(result: Any) -> TextTable:
     def figure(value: float | None, digits: int = 0) -> str:
         return "none" if value is None else f"{value:,.{digits}f}"
 
@@ -55,10 +55,10 @@ def summary_table(result: Any) -> Table:
         f"Bankroll for a risk of {100 * result.risk:g}%": figure(result.bankroll_for_risk),
         "Betting, playing and insurance correlations": ", ".join(f"{c:.2f}" for c in result.correlations.values()),
     }
-    return Table([f"{result.system}, {len(result.indices)} indices", ""], list(rows.items()))
+    return TextTable([f"{result.system}, {len(result.indices)} indices", ""], list(rows.items()))
 
 
-def by_count_table(result: Any) -> Table:
+def by_count_table(result: Any) -> TextTable:
     rows = [
         [
             f"{at.count:+}",
@@ -70,18 +70,18 @@ def by_count_table(result: Any) -> Table:
         for at in result.by_count
         if at.frequency >= 0.002
     ]
-    return Table([count_name(result.balanced), "Frequency", "Advantage (95%)", "Variance", "Bet"], rows, words=0)
+    return TextTable([count_name(result.balanced), "Frequency", "Advantage (95%)", "Variance", "Bet"], rows, words=0)
 
 
 def count_name(balanced: bool) -> str:
     return "True count" if balanced else "Running count"
 
 
-def ramp_table(result: Any) -> Table:
+def ramp_table(result: Any) -> TextTable:
     return bets_table(result.balanced, result.ramp, result.spots)
 
 
-def bets_table(balanced: bool, ramp: Mapping[int, float], spots: Mapping[int, float]) -> Table:
+def bets_table(balanced: bool, ramp: Mapping[int, float], spots: Mapping[int, float]) -> TextTable:
     """Counts that bet alike share a column, so that it fits a card."""
 
     def at(steps: Mapping[int, float], count: int) -> float:
@@ -101,27 +101,27 @@ def bets_table(balanced: bool, ramp: Mapping[int, float], spots: Mapping[int, fl
     ]
     if several:
         rows.append(["Spots", *(f"{at(spots, group[0]):g}" for group in groups)])
-    return Table([count_name(balanced), *names], rows)
+    return TextTable([count_name(balanced), *names], rows)
 
 
-def in_strips(table: Table) -> list[Table]:
+def in_strips(table: TextTable) -> list[TextTable]:
     """A wide table cut to fit a page or a terminal. Each strip repeats its first column."""
     strips = []
     for first in range(1, len(table.columns), STRIP_COLUMNS):
         span = slice(first, first + STRIP_COLUMNS)
-        strips.append(Table([table.columns[0], *table.columns[span]], [[row[0], *row[span]] for row in table.rows]))
+        strips.append(TextTable([table.columns[0], *table.columns[span]], [[row[0], *row[span]] for row in table.rows]))
     return strips
 
 
-def tags_table(tags: Mapping[str, float]) -> Table:
-    return Table(["Card", *tags], [["Tag", *map(_tag, tags.values())]])
+def tags_table(tags: Mapping[str, float]) -> TextTable:
+    return TextTable(["Card", *tags], [["Tag", *map(_tag, tags.values())]])
 
 
-def effects_table(result: Any) -> Table:
+def effects_table(result: Any) -> TextTable:
     rows = [
         [card, _tag(tag), percent(result.effects_of_removal[card], signed=True)] for card, tag in result.tags.items()
     ]
-    return Table(["Card", "Tag", "Effect of removal"], rows)
+    return TextTable(["Card", "Tag", "Effect of removal"], rows)
 
 
 def _tag(tag: float) -> str:
@@ -132,11 +132,11 @@ def condition(index: Any) -> str:
     return f"{index.direction.replace('>=', '≥')} {index.index:+}"
 
 
-def indices_table(indices: Sequence[Any]) -> Table:
+def indices_table(indices: Sequence[Any]) -> TextTable:
     rows = [[i.hand, i.up, i.action, condition(i), f"{100 * i.gain:.4f}" if i.gain else "–"] for i in indices]
-    return Table(["Hand", "Up card", "Action", "When", "Min. bets per 100 rounds"], rows, words=4)
+    return TextTable(["Hand", "Up card", "Action", "When", "Min. bets per 100 rounds"], rows, words=4)
 
 
-def scores_table(scores: Sequence[Mapping[str, Any]]) -> Table:
+def scores_table(scores: Sequence[Mapping[str, Any]]) -> TextTable:
     rows = [[row["system"], str(row["indices"]), f"{row['score']:.1f}{interval(row['ci95'], 1)}"] for row in scores]
-    return Table(["System", "Indices", "SCORE (95%)"], rows)
+    return TextTable(["System", "Indices", "SCORE (95%)"], rows)

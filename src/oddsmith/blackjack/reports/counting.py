@@ -7,10 +7,11 @@ import numpy as np
 
 from oddsmith.blackjack.counting.betting import steps_of
 from oddsmith.blackjack.counting.card import marked_chart
-from oddsmith.blackjack.players.counters import Plan
+from oddsmith.blackjack.players.plans import Plan
 from oddsmith.blackjack.reports import count_tables as tables
+from oddsmith.blackjack.reports.chart_block import Charts
 from oddsmith.core.plotting import PALETTE
-from oddsmith.workbench.reports.document import Block, Charts, Document, Heading, Paragraph, Table
+from oddsmith.workbench.document import Block, Document, Heading, Paragraph, TextTable
 from oddsmith.workbench.reports.plots import figure, series_encodings
 
 PATHS, STEPS, SHOWN = 2000, 200, 15
@@ -60,7 +61,7 @@ def evolved_count_report(result: Any, plan: Plan, command: str) -> Document:
     return Document("An evolved counting strategy", result.rules, command, blocks)
 
 
-def _card(result: Any, plan: Plan, bets: Table) -> list[Block]:
+def _card(result: Any, plan: Plan, bets: TextTable) -> list[Block]:
     """It must be enough to play from."""
     system = plan.system
     chart, marks = marked_chart(plan.game, plan.model.effects.chart, plan.indices)

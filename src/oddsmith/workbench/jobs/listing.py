@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from oddsmith.core.rng import choose_seed
-from oddsmith.core.storage.files import PathLike
 from oddsmith.methods.dynamic_programming import Plan, PolicyIteration, ValueIteration, plan
 from oddsmith.methods.mdp import MDP, list_mdp
-from oddsmith.workbench.loading import GameLike, load_game
-from oddsmith.workbench.players.trained import learning_game
+from oddsmith.workbench.loading import load_kit
+from oddsmith.workbench.specs import GameSpec
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,6 +21,7 @@ class SolvableMDP(MDP):
         return f"<MDP of {self.game.name}: {len(self.states):,} states, {len(self.rows):,} transitions>"
 
 
-def mdp(game: GameLike, *, deck: PathLike | None = None, seed: int | None = None) -> SolvableMDP:
-    """List a game that is small enough, such as `hitstick`, as a Markov decision process."""
-    return SolvableMDP(**vars(list_mdp(learning_game(load_game(game, deck, seed=choose_seed(seed))))))
+def mdp(game: GameSpec, seed: int | None) -> SolvableMDP:
+    kit = load_kit(game, choose_seed(seed))
+    listed = list_mdp(kit.as_graded().game)
+    return SolvableMDP(listed.game, listed.states, listed.indices, listed.rows)

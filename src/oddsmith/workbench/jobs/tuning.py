@@ -1,149 +1,175 @@
 """`tune`: search a method's settings with Hyperopt, then score the winner again beside the defaults."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from oddsmith.blackjack.decks import Cards
-from oddsmith.blackjack.shoes import Counts
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, unknown
 from oddsmith.core.executor import Executor
 from oddsmith.core.extras import require_extra
 from oddsmith.core.parsing import parse_count, parse_spec
-from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed, stream
+from oddsmith.core.settings import Settings
 from oddsmith.core.storage import fingerprint, records, saved
-from oddsmith.core.storage.files import PathLike, is_file, make_folder
-from oddsmith.workbench.jobs.training import parse_budget
-from oddsmith.workbench.learning.spaces import parse_space, suggest
-from oddsmith.workbench.learning.trials import Attempt, Trial
-from oddsmith.workbench.loading import GameLike, load_game
-from oddsmith.workbench.players.catalogue import PLAYER_SETTINGS
+from oddsmith.core.storage.files import is_file, make_folder
+from oddsmith.workbench.document import command_line
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.learning.spaces import Space, parse_space, suggest
+from oddsmith.workbench.learning.trials import Candidate, TryCandidate
+from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.players.methods import load_method
-from oddsmith.workbench.players.paths import note_settings
-from oddsmith.workbench.players.trained import identity, learning_game
-from oddsmith.workbench.reports.document import command_line
+from oddsmith.workbench.players.names import is_method, settings_class
+from oddsmith.workbench.players.paths import note_files
 from oddsmith.workbench.reports.saving import save_report
 from oddsmith.workbench.reports.tuning import tuning_report
-from oddsmith.workbench.results import GameResult, about, plain
+from oddsmith.workbench.results.base import Json, plain
+from oddsmith.workbench.results.tuning import Trial, Tuning
 from oddsmith.workbench.sampling.cluster import executor_on
+from oddsmith.workbench.specs import Budget, GameSpec, MethodSpec, Output, PlayerSpec, RunSpec
 
 WAVE = 4  # trials suggested from one history, so that they can run side by side
 MAX_TRIALS = 10_000
+TRIAL_SHARE = 0.5  # of the usual number of rounds for a score
+FINAL_SHARE = 2
+SUGGESTING, TRYING, FINAL = range(3)  # what a seed is for
 
 
-@dataclass(kw_only=True)
-class Tuning(GameResult):
-    best: Trial  # scored again, with a fresh seed
-    defaults: Trial  # with that same seed
-    trials: list[Trial] = field(repr=False)
-    space: dict[str, str]
-    resumed_from: int
-    seed: int
-    report: str
+class SearchSpec(NamedTuple):
+    method: MethodSpec  # its own settings stay fixed
+    trials: int
+    space: Mapping[str, str] | None  # None for the method's usual one
+
+    @classmethod
+    def parse(cls, method: str, trials: int | str, space: str | Mapping[str, str] | None) -> "SearchSpec":
+        wanted = parse_count(trials, "number of trials")
+        if wanted > MAX_TRIALS:
+            raise InputError(f"{wanted:,} trials are over the limit of {MAX_TRIALS:,}. Ask for fewer.")
+        if isinstance(space, str):
+            return cls(MethodSpec.parse(method), wanted, parse_spec(f"space:{space}").settings)
+        return cls(MethodSpec.parse(method), wanted, space or None)
 
 
 @fingerprint.recording()
-def tune(
-    game: GameLike,
-    method: str,
-    *,
-    out: PathLike,
-    trials: int | str = 20,
-    space: str | Mapping[str, str] | None = None,
-    n: int | float | str | None = None,
-    seconds: float | None = None,
-    resume: bool = False,
-    force: bool = False,
-    deck: PathLike | None = None,
-    shoe: Counts | None = None,
-    seen: Cards | None = None,
-    seed: int | None = None,
-    threads: int | None = None,
-    cluster: str | None = None,
-) -> Tuning:
-    """Try settings until the folder `out` holds so many `trials`. Each trains for `n` or `seconds`.
-
-    Settings given in `method` stay fixed. A search that is there already goes on, unless `force` starts it again.
-    """
+def tune(game: GameSpec, search: SearchSpec, budget: Budget, out: Output, run: RunSpec) -> Tuning:
+    """A search that is in the folder already goes on, unless `out.force` starts it again."""
     require_extra("tune", "deep", "hyperopt")
-    wanted, budget = parse_count(trials, "number of trials"), parse_budget(n, seconds)
-    executor = executor_on(threads, cluster)
-    if wanted > MAX_TRIALS:
-        raise InputError(f"{wanted:,} trials are over the limit of {MAX_TRIALS:,}. Ask for fewer.")
-    path = Path(out) / "trials.json"
-    with fingerprint.recording():  # a search does not depend on its own record
-        earlier = records.load(path, "search") if is_file(path) and (resume or not force) else None
-    seed = choose_seed(earlier.get("seed") if earlier and seed is None else seed)
-    table = load_game(game, deck, shoe, seen, seed)
-    searched = _space(method, table, space)
-    header = {**identity(table), "method": method, "space": searched, "n": budget, "seconds": seconds, "seed": seed}
-    note_settings(method)
-    note_settings(f"space:{_typed(searched)}")
-    with records.reading(path):
-        if earlier:
-            saved.check_same(path, earlier, header)
-            fingerprint.current().check_same(path, earlier.get("files"))
-        done = [Trial(**trial) for trial in earlier["trials"]] if earlier else []
-    parsed, resumed_from = parse_space(searched), len(done)
-    report = make_folder(out, "report.html", force=True) / "report.html"
+    executor = executor_on(run)
+    folder = Path(out.path or "")
+    path = folder / "trials.json"
+    earlier = None
+    if is_file(path) and (run.resume or not out.force):
+        with fingerprint.recording():  # a search does not depend on its own record
+            earlier = records.load(path, "search")
+    seed = choose_seed(earlier.get("seed") if earlier and run.seed is None else run.seed)
+    kit = load_kit(game, seed)
+    searched = _settings_to_search(search, kit)
+    header = {
+        **kit.identity(),
+        "method": search.method.text,
+        "space": searched,
+        "n": budget.n,
+        "seconds": budget.seconds,
+        "seed": seed,
+    }
+    done = _earlier_trials(path, earlier, header) if earlier else []
+    resumed_from = len(done)
+    space = parse_space(searched)
+    report = make_folder(folder, "report.html", force=True) / "report.html"
 
-    folder = None if executor.remote else path.parent
+    attempt = TryCandidate(kit, search.method, budget, TRIAL_SHARE, None if executor.remote else folder)
     with executor:
         # Trials that shared the cores would get less done in their time.
-        runner = executor.one_at_a_time() if seconds else executor
-        with progress.task("Tuning", wanted) as reached:
-            attempt = Attempt(table, method, budget, seconds, 0.5, folder)
-            for trial in _trials(runner, attempt, parsed, done, wanted, seed):
+        workers = executor.one_at_a_time() if budget.seconds else executor
+        with progress.task("Tuning", search.trials) as reached:
+            for trial in _further_trials(workers, attempt, space, done, search.trials, seed):
                 done.append(trial)
                 records.save(path, "search", header | {"files": fingerprint.current().record(), "trials": plain(done)})
                 reached(len(done))
-        if not (scored := [trial for trial in done if trial.score is not None]):
-            raise InputError(f"Every trial failed. The last said: {done[-1].error}")
-        winner = max(scored, key=lambda trial: trial.score or 0.0)
-        with progress.task("Scoring the winner again"):
-            jobs = [(settings, _seed(seed, 2, 0)) for settings in (winner.settings, {})]
-            best, defaults = runner.map(Attempt(table, method, budget, seconds, 2, folder), jobs)
+        best, defaults = _score_again(workers, attempt, done, seed)
 
-    found: dict[str, Any] = {"best": best, "defaults": defaults, "trials": done, "resumed_from": resumed_from}
-    result = Tuning(**about(table), **found, space=searched, seed=seed, report=str(report))
-    options = {"trials": wanted, "space": _typed(searched) if space else None, "n": budget, "seconds": seconds}
-    command = command_line("tune", game, method, **options, deck=deck, shoe=shoe, seen=seen, seed=seed, out=out)
-    save_report(tuning_report(table, result, parsed, command), report)
+    result = Tuning(
+        **kit.about(),
+        best=best,
+        defaults=defaults,
+        trials=done,
+        space=searched,
+        resumed_from=resumed_from,
+        seed=seed,
+        report=str(report),
+    )
+    options = {
+        "trials": search.trials,
+        "space": ",".join(f"{key}={values}" for key, values in searched.items()) if search.space else None,
+        "n": budget.n,
+        "seconds": budget.seconds,
+        **game.cards.options(),
+        "seed": seed,
+        "out": out.path,
+    }
+    command = command_line(["tune", game.text, search.method.text], options)
+    save_report(tuning_report(kit, result, space, command), report)
     return result
 
 
-def _trials(
-    executor: Executor, attempt: Attempt, space: dict[str, Any], done: list[Trial], wanted: int, seed: int
+def _settings_to_search(search: SearchSpec, kit: Kit) -> dict[str, str]:
+    method = search.method
+    known = _settings_class_of(method, kit)
+    known.parse(method.name, method.settings)
+    space = dict(known.space if search.space is None else search.space)
+    for key in space:
+        if key not in known.model_fields:
+            raise unknown(f"setting of {method.name},", key, known.model_fields)
+    free = {key: values for key, values in space.items() if key not in method.settings}
+    if not free:
+        fix = "Name settings like --space 'key=0.1..10,other=a|b'."
+        raise InputError(f"{method.name} has nothing left to tune. {fix}")
+    note_files({**method.settings, **free}, known.file_settings)
+    return free
+
+
+def _settings_class_of(method: MethodSpec, kit: Kit) -> type[Settings]:
+    """Of a player that has settings, such as a search, or else of a method that suits the game."""
+    player = PlayerSpec.parse(method.name)
+    settings = settings_class(player, kit)
+    if settings is None or is_method(player, kit):
+        return type(load_method(method, kit.as_graded()).settings)
+    return settings
+
+
+def _earlier_trials(path: Path, earlier: Json, header: Json) -> list[Trial]:
+    with records.reading(path):
+        saved.check_same(path, earlier, header)
+        fingerprint.current().check_same(path, earlier.get("files"))
+        return [Trial(**trial) for trial in earlier["trials"]]
+
+
+def _further_trials(
+    executor: Executor, attempt: TryCandidate, space: Space, done: list[Trial], wanted: int, seed: int
 ) -> Iterator[Trial]:
     """The caller adds each to `done`."""
     while len(done) < wanted:
-        first = len(done) // WAVE * WAVE
-        history = [(trial.settings, trial.score) for trial in done[:first]]
-        numbers = range(len(done), min(first + WAVE, wanted))
-        yield from executor.map(
-            attempt, [(suggest(space, history, _seed(seed, 0, at)), _seed(seed, 1, at)) for at in numbers]
-        )
+        wave_start = len(done) // WAVE * WAVE
+        history = [(trial.settings, trial.score) for trial in done[:wave_start]]
+        candidates = []
+        for number in range(len(done), min(wave_start + WAVE, wanted)):
+            settings = suggest(space, history, _seed(seed, SUGGESTING, number))
+            candidates.append(Candidate(settings, _seed(seed, TRYING, number)))
+        yield from executor.map(attempt, candidates)
 
 
-def _typed(space: Mapping[str, str]) -> str:
-    return ",".join(f"{key}={values}" for key, values in space.items())
+def _score_again(executor: Executor, attempt: TryCandidate, done: list[Trial], seed: int) -> list[Trial]:
+    """The winner, which was partly lucky, and the defaults, on one fresh seed."""
+    scored = [trial for trial in done if trial.score is not None]
+    if not scored:
+        raise InputError(f"Every trial failed. The last said: {done[-1].error}")
+    winner = max(scored, key=lambda trial: trial.score or 0.0)
+    fresh = _seed(seed, FINAL, 0)
+    with progress.task("Scoring the winner again"):
+        finalists = [Candidate(winner.settings, fresh), Candidate({}, fresh)]
+        return list(executor.map(replace(attempt, share=FINAL_SHARE), finalists))
 
 
-def _seed(seed: int, *path: int) -> int:
-    return int(stream(seed, *path)[0] % 10**9)
-
-
-def _space(method: str, game: Game, given: str | Mapping[str, str] | None) -> dict[str, str]:
-    name, fixed = parse_spec(method)
-    record = PLAYER_SETTINGS.get(name) or type(load_method(method, learning_game(game)).settings)
-    record.parse(name, fixed)
-    space = parse_spec(f"space:{given}").settings if isinstance(given, str) else dict(given or record.space)
-    for key in space:
-        if key not in record.model_fields:
-            raise unknown(f"setting of {name},", key, record.model_fields)
-    if not (space := {key: values for key, values in space.items() if key not in fixed}):
-        raise InputError(f"{name} has nothing left to tune. Name settings like --space 'key=0.1..10,other=a|b'.")
-    return space
+def _seed(seed: int, purpose: int, number: int) -> int:
+    return int(stream(seed, purpose, number)[0] % 10**9)

@@ -1,18 +1,17 @@
 """The method `dqn`, with its opponents found by name."""
 
+from oddsmith.core.learner import Learner, Opponents
 from oddsmith.core.protocol import Game
-from oddsmith.lasvegas.game import LasVegas
+from oddsmith.core.settings import Settings
 from oddsmith.methods.dqn.learner import DeepQ
 from oddsmith.methods.dqn.settings import DeepSettings
-from oddsmith.workbench.players.lookup import load_player
-from oddsmith.workbench.players.networks import plain_policy
 
 
 class DeepLearner(DeepQ):
-    def __init__(self, game: Game, settings: DeepSettings, seed: int) -> None:
-        filled = settings.for_game(
-            game, "random+random+greedy+greedy+greedy+self" if isinstance(game, LasVegas) else "random+self"
-        )
+    @classmethod
+    def against(cls, opponents: Opponents, game: Game, settings: Settings, seed: int) -> Learner:
+        assert isinstance(settings, DeepSettings)
+        filled = settings.for_game(game, opponents.usual)
         names = [name.strip() for name in filled.opponents.split("+")]
-        policies = {name: plain_policy(load_player(name, game), "dqn") for name in names if name != "self"}
-        super().__init__(game, filled, seed, [policies.get(name) for name in names])
+        policies = {name: opponents.policy(name, "dqn") for name in names if name != "self"}
+        return cls(game, filled, seed, [policies.get(name) for name in names])

@@ -1,45 +1,59 @@
-"""The methods that `train` knows, by name."""
+"""From what the user gave as a method to a learner."""
 
-from importlib import import_module
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 from oddsmith.core.errors import InputError, either, unknown
-from oddsmith.core.parsing import parse_spec
-from oddsmith.core.protocol import Game
+from oddsmith.core.lazy import imported
+from oddsmith.core.protocol import Policy
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.players.lookup import compiled_policy, player_named
+from oddsmith.workbench.players.names import kits_to_ask, learner_class, methods_of
+from oddsmith.workbench.specs import MethodSpec
 
-# Imported on demand: some bring slow imports that other commands should not pay for.
-METHODS = {
-    "q-learning": "oddsmith.methods.tabular.q_learning:QLearning",
-    "sarsa": "oddsmith.methods.tabular.sarsa:Sarsa",
-    "monte-carlo": "oddsmith.methods.tabular.monte_carlo:MonteCarlo",
-    "value-iteration": "oddsmith.methods.dynamic_programming:ValueIteration",
-    "policy-iteration": "oddsmith.methods.dynamic_programming:PolicyIteration",
-    "genetic": "oddsmith.blackjack.evolution.charts:EvolvedChart",
-    "dqn": "oddsmith.workbench.players.deep:DeepLearner",
-}
+if TYPE_CHECKING:  # they bring in Pydantic
+    from oddsmith.core.learner import Learner
+    from oddsmith.core.settings import Settings
 
 
 class Method(NamedTuple):
+    """A method with its settings, which has been found to suit the game."""
+
     name: str
-    learner_class: Any
-    settings: Any
+    learner_class: "type[Learner]"
+    settings: "Settings"
+
+    def new_learner(self, kit: Kit, seed: int) -> "Learner":
+        return self.learner_class.against(_OpponentsByName(kit), kit.game, self.settings, seed)
 
 
-def learner_class(name: str) -> Any:
-    module, _, attribute = METHODS[name].partition(":")
-    return getattr(import_module(module), attribute)
+@dataclass(frozen=True)
+class _OpponentsByName:
+    kit: Kit
+
+    @property
+    def usual(self) -> str:
+        return self.kit.training_opponents
+
+    def policy(self, name: str, wanted_by: str) -> Policy:
+        return compiled_policy(player_named(name, self.kit), wanted_by)
 
 
-def suitable_methods(game: Game) -> list[str]:
-    return [name for name in METHODS if not learner_class(name).objection(game)]
+def suitable_methods(kit: Kit) -> list[str]:
+    names = []
+    for name, place in methods_of([type(kit)]).items():
+        learner: type[Learner] = imported(place)
+        if not learner.objection(kit.game):
+            names.append(name)
+    return names
 
 
-def load_method(text: str, game: Game) -> Method:
-    name, given = parse_spec(text)
-    if name not in METHODS:
-        raise unknown("method", name, METHODS)
-    learner = learner_class(name)
-    if objection := learner.objection(game):
-        others = [*suitable_methods(game), "a search player such as mcts"]
-        raise InputError(f"{name} cannot learn {game.name}: {objection}. Use {either(others)}.")
-    return Method(name, learner, learner.settings_class.parse(name, given))
+def load_method(method: MethodSpec, kit: Kit) -> Method:
+    """The kit is in the form that is graded."""
+    learner = learner_class(method.name, kit)
+    if learner is None:
+        raise unknown("method", method.name, methods_of(kits_to_ask(kit)))
+    if objection := learner.objection(kit.game):
+        others = [*suitable_methods(kit), "a search player such as mcts"]
+        raise InputError(f"{method.name} cannot learn {kit.name}: {objection}. Use {either(others)}.")
+    return Method(method.name, learner, learner.settings_class.parse(method.name, method.settings))

@@ -1,8 +1,8 @@
 """The search methods as players."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,34 +14,58 @@ from oddsmith.methods.flat_mc import FlatSearch, FlatSettings, new_flat_search
 from oddsmith.methods.lookahead import Lookahead
 from oddsmith.methods.mcts import SearchSettings, TreeSearch, new_search
 from oddsmith.methods.search_tree import ROOT
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.players.lookup import player_named
+from oddsmith.workbench.specs import PlayerSpec
 
-SEARCHES: dict[str, tuple[Any, Callable[..., Any]]] = {
-    "mcts": (SearchSettings, new_search),
-    "flat-mc": (FlatSettings, new_flat_search),
-}
 MOST_ROLLOUT_EFFORT = 100
 INTERPRETED_SIMULATIONS = 50  # the default in a game that is plain Python
 
 
-def searcher(text: str, name: str, given: dict[str, Any], game: Game, load: Callable[[str, Game], Bot]) -> Bot:
-    settings_class, build = SEARCHES[name]
-    settings = settings_class.parse(name, ({} if game.compiled else {"simulations": INTERPRETED_SIMULATIONS}) | given)
-    rollout = load(settings.rollout, game)
-    if not is_compiled(rollout.make()) or rollout.effort > MOST_ROLLOUT_EFFORT:
-        raise InputError(f"{name} cannot roll out with {settings.rollout}. Use a fixed or a trained player.")
-    build(game, settings, rollout.make())  # refuses what is too large
-    effort = (getattr(settings, "playouts", 0) or 0) * len(game.actions) or settings.simulations
-    return Bot(text, partial(_search, build, game, settings, rollout), effort=effort * rollout.effort)
+class Evidence(NamedTuple):
+    """What lay behind a search's last choice."""
+
+    values: Array  # [action]
+    visits: Array  # [action]
 
 
-def _search(build: Callable[..., Policy], game: Game, settings: Any, rollout: Bot) -> Policy:
-    return build(game, settings, rollout.make())
+def tree_search(player: PlayerSpec, kit: Kit) -> Bot:
+    settings = SearchSettings.parse("mcts", _given_settings(player, kit.game))
+    return _search_bot(player, kit, partial(new_search, kit.game, settings), settings.rollout, settings.simulations)
 
 
-def evidence(policy: Any) -> tuple[Array, Array] | None:
-    """The values and visits, by action, behind a search's last choice."""
+def flat_search(player: PlayerSpec, kit: Kit) -> Bot:
+    settings = FlatSettings.parse("flat-mc", _given_settings(player, kit.game))
+    simulations = settings.playouts * len(kit.game.actions) if settings.playouts else settings.simulations
+    return _search_bot(player, kit, partial(new_flat_search, kit.game, settings), settings.rollout, simulations)
+
+
+def evidence(policy: object) -> Evidence | None:
+    """None for a player that does not search."""
     if isinstance(policy, TreeSearch):
-        return policy.tree.edges[ROOT]["value"], policy.tree.edges[ROOT]["visits"].astype(np.int64)
+        root = policy.tree.edges[ROOT]
+        return Evidence(root["value"], root["visits"].astype(np.int64))
     if isinstance(policy, FlatSearch | Lookahead):
-        return policy.values, policy.visits.astype(np.int64)
+        return Evidence(policy.values, policy.visits.astype(np.int64))
     return None
+
+
+def _given_settings(player: PlayerSpec, game: Game) -> Mapping[str, object]:
+    if game.compiled:
+        return player.settings
+    return {"simulations": INTERPRETED_SIMULATIONS, **player.settings}
+
+
+def _search_bot(
+    player: PlayerSpec, kit: Kit, with_rollout: Callable[[Policy], Policy], rollout_name: str, simulations: int
+) -> Bot:
+    rollout = player_named(rollout_name, kit)
+    if not is_compiled(rollout.make()) or rollout.effort > MOST_ROLLOUT_EFFORT:
+        raise InputError(f"{player.name} cannot roll out with {rollout_name}. Use a fixed or a trained player.")
+    make = partial(_new_search, with_rollout, rollout)
+    make()  # refuses what is too large
+    return Bot(player.text, make, effort=simulations * rollout.effort)
+
+
+def _new_search(with_rollout: Callable[[Policy], Policy], rollout: Bot) -> Policy:
+    return with_rollout(rollout.policy())

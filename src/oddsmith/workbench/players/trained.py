@@ -1,62 +1,66 @@
 """Players loaded from the files that `train` saves."""
 
-import itertools
-from dataclasses import replace
-from typing import Any
+from functools import partial
 
 import numpy as np
 
-from oddsmith.blackjack.charts import Chart
-from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import DECLINE
 from oddsmith.core import progress
-from oddsmith.core.bot import Bot
+from oddsmith.core.bot import Bot, Shared
 from oddsmith.core.errors import InputError
 from oddsmith.core.policies import Lookup
-from oddsmith.core.protocol import Array, Game
+from oddsmith.core.protocol import Array, Game, State
 from oddsmith.core.storage import saved
+from oddsmith.workbench.kit import Kit
+
+UNLEARNED = -1  # as a saved row
 
 
-def learning_game(game: Game) -> Game:
-    """Blackjack is learned as it is graded: off the top, with no insurance."""
-    return game.off_the_top if isinstance(game, Blackjack) else game
-
-
-def identity(game: Game) -> dict[str, Any]:
-    """What a saved file records of the game it was made for."""
-    record: dict[str, Any] = {"game": game.name, "actions": list(game.actions)}
-    if isinstance(game, Blackjack):
-        record["cards"] = [list(rank) for rank in game.shoe.ranks]
-    return record
-
-
-def load_trained(path: str, game: Game) -> Bot:
+def load_trained(path: str, kit: Kit) -> Bot:
     file = saved.load(path)
     if file.kind == "network":
-        from oddsmith.workbench.players.networks import network  # slow to import
+        from oddsmith.workbench.players.networks import network_bot  # slow to import
 
-        return network(path, file, game)
+        return network_bot(path, file, kit.game)
     if file.kind != "table":
         raise InputError(f"{path} holds a {file.kind}, not a player. Give a file saved by `oddsmith train`.")
-    rows = _matched(path, file, game)
-    actions, values = np.append(file.arrays["actions"], DECLINE)[rows], file.arrays.get("value", np.zeros(0))
-    own = (lambda state: values[rows[game.engine.table_index(state)]]) if values.ndim == 2 else None
-    same = all(file.header.get(key) == value for key, value in identity(learning_game(game)).items())
-    chart = Chart(file.header["chart"]) if same and file.header.get("chart") else None
-    bot = replace(Bot.of(path, Lookup(actions), chart), values=own)
-    if not same:
+    return _table_bot(path, file, kit)
+
+
+def _table_bot(path: str, file: saved.Saved, kit: Kit) -> Bot:
+    situations = kit.game.situations()
+    unlearned = kit.unlearned_actions()
+    rows = _saved_rows(path, file, kit)
+    actions = file.arrays["actions"][rows].astype(np.int64)
+    for index in np.flatnonzero(rows == UNLEARNED):
+        actions[index] = unlearned[situations[index]]
+
+    values = None
+    if "value" in file.arrays and file.arrays["value"].ndim == 2:
+        values = partial(_action_values, kit.game, file.arrays["value"][rows])
+
+    identity = kit.as_graded().identity()
+    same_game = all(file.header.get(key) == value for key, value in identity.items())
+    if not same_game:
         progress.note(f"{path} was trained on other rules or cards ({file.header['game']}).")
-    return bot
+    chart = file.header.get("chart") if same_game else None
+    return Bot(path, Shared(Lookup(actions)), chart or None, values=values)
 
 
-def _matched(path: str, file: saved.Saved, game: Game) -> Array:
-    """Each situation's saved row, matched by name: a table also plays other rules that ask the same questions."""
-    known = dict(zip(file.header["situations"], itertools.count(), strict=False))
-    situations = game.situations()
-    known |= {situation: -1 for situation in situations if situation.startswith("insurance")}
-    same_kind = file.header["actions"] == list(game.actions) and game.table_size > 0
-    missing = next((situation for situation in situations if situation not in known), None)
-    if not same_kind or missing:
-        gap = f" and never met {missing!r}" if same_kind else ""
-        raise InputError(f"{path} was made for another game ({file.header['game']}){gap}. Train it on {game.name}.")
-    return np.array([known[situation] for situation in situations], np.int64)
+def _saved_rows(path: str, file: saved.Saved, kit: Kit) -> Array:
+    """[table index] matched by name, so that a table also plays other rules that ask the same questions."""
+    game = kit.game
+    refusal = f"{path} was made for another game ({file.header['game']})"
+    if file.header["actions"] != list(game.actions) or not game.table_size:
+        raise InputError(f"{refusal}. Train it on {game.name}.")
+    row_of = {situation: row for row, situation in enumerate(file.header["situations"])}
+    row_of.update(dict.fromkeys(kit.unlearned_actions(), UNLEARNED))
+    rows = []
+    for situation in game.situations():
+        if situation not in row_of:
+            raise InputError(f"{refusal} and never met {situation!r}. Train it on {game.name}.")
+        rows.append(row_of[situation])
+    return np.array(rows, np.int64)
+
+
+def _action_values(game: Game, values: Array, state: State) -> Array:
+    return values[game.engine.table_index(state)]

@@ -2,8 +2,7 @@
 
 from html import escape
 
-from oddsmith.blackjack.chart_views import html_chart
-from oddsmith.workbench.reports.document import Block, Document, Figure, Heading, Paragraph, Table
+from oddsmith.workbench.document import Block, Document, Figure, Heading, Paragraph, TextTable
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2321; background: #fff; margin: 0; }
@@ -50,16 +49,12 @@ def _block(block: Block) -> str:
         return f"<p>{escape(block.text)}</p>"
     if isinstance(block, Figure):
         return f'<figure role="img" aria-label="{escape(block.description)}">{block.svg}</figure>'
-    if isinstance(block, Table):
+    if isinstance(block, TextTable):
         return _table(block)
-    charts = (
-        f'<div class="scroll"><h3>{escape(title)}</h3>{html_chart(chart, block.against, block.marks)}</div>'
-        for title, chart in block.charts.items()
-    )
-    return f'<div class="charts">{"".join(charts)}</div>'
+    return block.html()
 
 
-def _table(table: Table) -> str:
+def _table(table: TextTable) -> str:
     lines = []
     for tag, cells in [("th", table.columns), *(("td", row) for row in table.rows)]:
         kinds = ["words" if at < table.words else "figure" for at in range(len(cells))]

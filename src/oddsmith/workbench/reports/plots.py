@@ -1,12 +1,12 @@
 """Plots, defined once with Altair and rendered without a browser."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import altair as alt
 
 from oddsmith.core.plotting import PALETTE, to_svg
-from oddsmith.workbench.reports.document import Figure
+from oddsmith.workbench.document import Figure
 
 # Each series has a marker as well as a colour.
 SHAPES = [
@@ -33,10 +33,15 @@ def series_encodings(names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def learning_curves(
-    curves: Mapping[str, Sequence[Mapping[str, float]]], unit: str, names: Sequence[str], floor: float | None = None
-) -> Any:
-    """The score against `unit`s of training. `names` fixes the colours, and `floor` marks the best chart's regret."""
+class CurveStyle(NamedTuple):
+    names: Sequence[str]  # of every method, so that each keeps its colour from plot to plot
+    floor: float | None  # the best chart's regret
+    in_bets: bool
+
+
+def learning_curves(curves: Mapping[str, Sequence[Mapping[str, float]]], unit: str, style: CurveStyle) -> Any:
+    """The score against `unit`s of training."""
+    names, floor = style.names, style.floor
     points: list[dict[str, Any]] = [
         {**point, "series": name, "x": max(point["seconds" if unit == "seconds" else "n"], 1e-3)}
         for name, curve in curves.items()
@@ -52,8 +57,12 @@ def learning_curves(
         for point in points:
             point["regret"] = max(point["regret"], SMALLEST_REGRET)
         top = max(1e-4, *(point["regret"] for point in points))
-        regret = alt.Y("regret:Q", title="Exact regret a round", scale=alt.Scale(type="log", domainMax=2 * top))
-        base = base.properties(data=alt.Data(values=points)).encode(regret.axis(format=".4~%", values=decades))
+        sampled = any("ci95" in point for point in points)
+        title = "Regret a round, sampled by decision" if sampled else "Exact regret a round"
+        regret = alt.Y("regret:Q", title=title, scale=alt.Scale(type="log", domainMax=2 * top))
+        base = base.properties(data=alt.Data(values=points)).encode(
+            regret.axis(format=".4~%" if style.in_bets else "~g", values=decades)
+        )
     else:
         title = "Win rate against random players" if "win_rate" in points[0] else "Mean payoff"
         base = base.encode(alt.Y("ev:Q", title=title, scale=alt.Scale(zero=False)))

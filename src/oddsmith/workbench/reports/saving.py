@@ -6,18 +6,19 @@ from pathlib import Path
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.extras import require_extra
-from oddsmith.core.storage.files import PathLike, check_writable, naming_failure, write_atomically, write_to_new_file
-from oddsmith.workbench.reports.document import Document
+from oddsmith.core.storage.files import PathLike, naming_failure, write_atomically, write_to_new_file
+from oddsmith.workbench.document import Document
 from oddsmith.workbench.reports.html import to_html
 from oddsmith.workbench.reports.pdf import to_pdf
+from oddsmith.workbench.specs import Output
 
 DEFAULT_NAME = "oddsmith-report.html"
 
 
-def check_report(path: PathLike, force: bool) -> Path:
-    if _is_pdf(path):
+def check_report(out: Output) -> None:
+    if out.path is not None and _is_pdf(out.path):
         require_extra("A PDF report", "pdf", "typst")
-    return check_writable(path, force)
+    out.check()
 
 
 def save_report(document: Document, path: PathLike) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import altair as alt
 
-from oddsmith.workbench.reports.document import Block, Document, Heading, Paragraph
+from oddsmith.workbench.document import Block, Document, Heading, Paragraph
 from oddsmith.workbench.reports.plots import SMALLEST_REGRET, figure, series_encodings
 from oddsmith.workbench.reports.study_tables import METRICS, UNITS, Point, label, points_of, study_table, varying
 

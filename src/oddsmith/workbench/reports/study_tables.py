@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from oddsmith.core.stats import mean_interval
-from oddsmith.workbench.reports.document import Table
+from oddsmith.workbench.document import TextTable
 from oddsmith.workbench.reports.tables import percent, short_count
 
 METRICS = {"regret": "Regret a round", "ev": "Value a round", "win_rate": "Win rate", "score": "SCORE"}
@@ -59,7 +59,7 @@ def _cell(key: str, value: Any) -> str:
     return "–" if value is None else short_count(value) if key == "train" else str(value)
 
 
-def study_table(points: Sequence[Point], metric: str) -> Table:
+def study_table(points: Sequence[Point], metric: str) -> TextTable:
     def figure(value: float, ci95: float, signed: bool) -> str:
         if metric == "score":
             return f"{value:{'+' * signed}.1f} ± {ci95:.1f}"
@@ -72,4 +72,4 @@ def study_table(points: Sequence[Point], metric: str) -> Table:
         + [figure(*point.difference, True) if point.difference else "–"] * len(against)
         for point in points
     ]
-    return Table([*(key.title() for key in keys), METRICS[metric], *against], rows, words=len(keys))
+    return TextTable([*(key.title() for key in keys), METRICS[metric], *against], rows, words=len(keys))

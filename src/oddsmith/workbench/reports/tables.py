@@ -1,19 +1,25 @@
-"""Tables that the terminal and the reports both show."""
+"""Figures and tables that the terminal and the reports both show."""
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from oddsmith.core.judge import Mistake
-from oddsmith.workbench.ranking.standings import Standing
-from oddsmith.workbench.reports.document import Table
+from oddsmith.workbench.document import TextTable
+from oddsmith.workbench.results.base import Terms
+from oddsmith.workbench.results.comparing import Meeting, Standing
+from oddsmith.workbench.results.tuning import Trial, Tuning
+
+NOTHING = "–"
 
 
 def percent(value: float | None, ci95: float | None = 0.0, signed: bool = False, digits: int = 4) -> str:
+    """A `ci95` of 0 means that the figure is exact."""
     if value is None or math.isnan(value):
-        return "–"
-    text = f"{round(100 * value, digits) + 0.0:{'+' if signed else ''}.{digits}f}%"
-    return text if ci95 == 0 else text + interval(None if ci95 is None else 100 * ci95, digits)
+        return NOTHING
+    text = _rounded(100 * value, signed, digits) + "%"
+    if ci95 == 0:
+        return text
+    return text + interval(None if ci95 is None else 100 * ci95, digits)
 
 
 def interval(ci95: float | None, digits: int) -> str:
@@ -24,8 +30,27 @@ def interval(ci95: float | None, digits: int) -> str:
 
 
 def payoff(value: float, ci95: float) -> str:
-    """In a game's own units, which need not be bets."""
+    """A sampled figure in a game's own units, which need not be bets."""
     return f"{value:+.4f}{interval(ci95, 4)}"
+
+
+def amount(value: float | None, ci95: float, terms: Terms, signed: bool = False, digits: int = 4) -> str:
+    """A judge's figure: a percentage of the bet, or in a game with no bets a plain number."""
+    if terms.in_bets or value is None:
+        return percent(value, ci95, signed, digits)
+    text = _rounded(value, signed, digits)
+    return text if ci95 == 0 else text + interval(ci95, digits)
+
+
+def value_of_a_round(value: float, ci95: float, terms: Terms, conditions: str) -> str:
+    unit = "of the bet a round" if terms.in_bets else "a round"
+    text = f"{amount(value, ci95, terms, signed=True)} {unit}"
+    return f"{text}, {conditions}" if conditions else text
+
+
+def _rounded(value: float, signed: bool, digits: int) -> str:
+    value = round(value, digits) + 0.0  # adding 0 turns -0.0 into 0.0
+    return f"{value:+.{digits}f}" if signed else f"{value:.{digits}f}"
 
 
 def unit_name(unit: str | None, contest: bool) -> str:
@@ -34,71 +59,81 @@ def unit_name(unit: str | None, contest: bool) -> str:
 
 
 def short_count(n: float) -> str:
-    scale, letter = next((pair for pair in ((1e9, "B"), (1e6, "M"), (1e3, "k")) if n >= pair[0]), (1, ""))
-    return f"{n / scale:.4g}{letter}"
+    for scale, letter in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if n >= scale:
+            return f"{n / scale:.4g}{letter}"
+    return f"{n:.4g}"
 
 
-def standings_table(rows: Sequence[Standing]) -> Table:
-    def scores(row: Standing) -> dict[str, str]:
-        if row.regret is not None:
-            return {"Value a round": percent(row.ev, signed=True), "Regret": percent(row.regret, row.ci95)}
-        if row.money is not None:
-            money = f"{row.money:.0f}{interval(row.money_ci95, 0)}"
-            return {"Win rate": percent(row.win_rate, row.ci95, digits=1), "Money": money, "Games": f"{row.games:,}"}
-        if row.win_rate is not None:
-            return {"Win rate": percent(row.win_rate, row.ci95, digits=1)}
+def standings_table(rows: Sequence[Standing], terms: Terms) -> TextTable:
+    body = []
+    for place, row in enumerate(rows, 1):
+        training = NOTHING
+        if row.n is not None:
+            training = f"{short_count(row.n)} {unit_name(row.unit, contest=row.win_rate is not None)}"
+        was_timed = row.n is not None or not row.games  # a league times only training
+        seconds = f"{row.seconds:.2f}" if was_timed else NOTHING
+        body.append([str(place), row.player, *_scores(row, terms).values(), training, seconds])
+    return TextTable(["#", "Player", *_scores(rows[0], terms), "Training", "Seconds"], body, words=2)
+
+
+def _scores(row: Standing, terms: Terms) -> dict[str, str]:
+    """By column."""
+    if row.regret is not None:
+        return {"Value a round": amount(row.ev, 0.0, terms, signed=True), "Regret": amount(row.regret, row.ci95, terms)}
+    if row.win_rate is None:
         return {"Mean payoff": payoff(row.ev, row.ci95)}
-
-    return Table(
-        ["#", "Player", *scores(rows[0]), "Training", "Seconds"],
-        [
-            [
-                str(place),
-                row.player,
-                *scores(row).values(),
-                "–" if row.n is None else f"{short_count(row.n)} {unit_name(row.unit, row.win_rate is not None)}",
-                "–" if row.games and row.n is None else f"{row.seconds:.2f}",
-            ]
-            for place, row in enumerate(rows, 1)
-        ],
-        words=2,
-    )
+    scores = {"Win rate": percent(row.win_rate, row.ci95, digits=1)}
+    if row.money is not None:
+        scores["Money"] = f"{row.money:.0f}{interval(row.money_ci95, 0)}"
+        scores["Games"] = f"{row.games:,}"
+    return scores
 
 
-def mistakes_table(mistakes: Sequence[Mistake], most: int = 10) -> Table:
-    return Table(
-        ["Hand", "Up card", "Plays", "Better", "Once in", "Cost a round"],
-        [
-            [m.hand, m.up, m.action, m.best, f"{1 / m.frequency:,.0f} rounds", percent(m.cost, digits=5)]
-            for m in mistakes[:most]
-        ],
-        words=4,
-    )
+def mistakes_table(mistakes: Sequence[Mistake], terms: Terms, most: int = 10) -> TextTable:
+    has_columns = not mistakes or any(mistake.up for mistake in mistakes)
+    where = ["Hand", "Up card"] if has_columns else ["Situation"]
+    rows = []
+    for mistake in mistakes[:most]:
+        place = [mistake.hand, mistake.up] if has_columns else [mistake.hand]
+        once_in = f"{1 / mistake.frequency:,.0f} rounds"
+        rows.append([*place, mistake.action, mistake.best, once_in, amount(mistake.cost, 0.0, terms, digits=5)])
+    return TextTable([*where, "Plays", "Better", "Once in", "Cost a round"], rows, words=len(where) + 2)
 
 
-def meetings_table(rows: Sequence[Standing], meetings: Sequence[Any]) -> Table:
-    def cell(meeting: Any) -> str:
-        return "too few" if math.isnan(meeting.ci95) else f"{100 * meeting.ahead:.0f}±{100 * meeting.ci95:.0f}"
-
-    cells = {(meeting.player, meeting.rival): cell(meeting) for meeting in meetings}
+def meetings_table(rows: Sequence[Standing], meetings: Sequence[Meeting]) -> TextTable:
+    cells = {(meeting.player, meeting.rival): _share_ahead(meeting) for meeting in meetings}
     names = [row.player for row in rows]
-    body = [
-        [f"{place} {name}", *(cells.get((name, rival), "–") for rival in names)] for place, name in enumerate(names, 1)
-    ]
-    return Table(["% ahead of", *map(str, range(1, len(names) + 1))], body)
+    body = []
+    for place, name in enumerate(names, 1):
+        body.append([f"{place} {name}", *(cells.get((name, rival), NOTHING) for rival in names)])
+    return TextTable(["% ahead of", *map(str, range(1, len(names) + 1))], body)
 
 
-def trials_table(trials: Sequence[Any], most: int | None = None) -> Table:
-    """Best first."""
-    ranked = sorted(enumerate(trials, 1), key=lambda item: math.inf if item[1].score is None else -item[1].score)
-    rows = [[str(n), ", ".join(f"{k}={v}" for k, v in t.settings.items()), _trial_score(t)] for n, t in ranked[:most]]
-    return Table(["Trial", "Settings", "Score (95%)"], rows, words=2)
+def _share_ahead(meeting: Meeting) -> str:
+    if math.isnan(meeting.ci95):
+        return "too few"
+    return f"{100 * meeting.ahead:.0f}±{100 * meeting.ci95:.0f}"
 
 
-def retrial_table(result: Any) -> Table:
+def trials_table(trials: Sequence[Trial], most: int | None = None) -> TextTable:
+    """Best first, and the failed last."""
+
+    def loss(number: int) -> float:
+        score = trials[number].score
+        return math.inf if score is None else -score
+
+    rows = []
+    for number in sorted(range(len(trials)), key=loss)[:most]:
+        settings = ", ".join(f"{key}={value}" for key, value in trials[number].settings.items())
+        rows.append([str(number + 1), settings, _trial_score(trials[number])])
+    return TextTable(["Trial", "Settings", "Score (95%)"], rows, words=2)
+
+
+def retrial_table(result: Tuning) -> TextTable:
     rows = [["the best trial", _trial_score(result.best)], ["the defaults", _trial_score(result.defaults)]]
-    return Table(["On fresh games", "Score (95%)"], rows)
+    return TextTable(["On fresh games", "Score (95%)"], rows)
 
 
-def _trial_score(trial: Any) -> str:
+def _trial_score(trial: Trial) -> str:
     return f"failed: {trial.error}" if trial.error else percent(trial.score, trial.ci95, digits=3)

@@ -6,16 +6,16 @@ from typing import Any
 import altair as alt
 
 from oddsmith.core.plotting import PALETTE
-from oddsmith.core.protocol import Game
-from oddsmith.workbench.learning.spaces import is_logarithmic
-from oddsmith.workbench.reports.comparison import subtitle
-from oddsmith.workbench.reports.document import Block, Document, Heading, Paragraph
+from oddsmith.workbench.document import Block, Document, Heading, Paragraph
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.learning.spaces import Choices, Range, Space
 from oddsmith.workbench.reports.plots import figure
 from oddsmith.workbench.reports.tables import retrial_table, trials_table
+from oddsmith.workbench.results.tuning import Tuning
 
 
-def tuning_report(game: Game, result: Any, space: dict[str, Any], command: str) -> Document:
-    points = [
+def tuning_report(kit: Kit, result: Tuning, space: Space, command: str) -> Document:
+    points: list[dict[str, Any]] = [
         {
             **trial.settings,
             "trial": number,
@@ -28,7 +28,7 @@ def tuning_report(game: Game, result: Any, space: dict[str, Any], command: str) 
     ]
     for point, record in zip(points, accumulate((point["score"] for point in points), max), strict=True):
         point["record"] = record
-    title = "Win rate against random players" if game.contest else "Value a round"
+    title = "Win rate against random players" if kit.game.contest else "Value a round"
     y = alt.Y("score:Q", title=title).scale(zero=False).axis(format=".2~%")
     base = alt.Chart(alt.Data(values=points))
     dots = base.mark_point(filled=True, color=PALETTE[0], opacity=0.8, size=50).encode(y)
@@ -52,14 +52,14 @@ def tuning_report(game: Game, result: Any, space: dict[str, Any], command: str) 
         figure(alt.concat(*panels, columns=3), "The score against each setting"),
         trials_table(result.trials),
     ]
-    return Document(f"Tuning {result.defaults.method}", subtitle(game), command, blocks)
+    return Document(f"Tuning {result.defaults.method}", kit.title, command, blocks)
 
 
-def _axis(key: str, values: Any) -> Any:
-    if isinstance(values, list):
+def _axis(key: str, values: Range | Choices) -> Any:
+    if not isinstance(values, Range):
         return alt.X(f"{key}:N", sort=values).axis(labelAngle=-25)
     return (
         alt.X(f"{key}:Q")
-        .scale(type="log" if is_logarithmic(values) else "linear", zero=False)
+        .scale(type="log" if values.is_logarithmic else "linear", zero=False)
         .axis(format="~g", tickCount=4)
     )

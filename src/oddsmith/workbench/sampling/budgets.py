@@ -7,11 +7,11 @@ from oddsmith.core.executor import Executor
 from oddsmith.core.protocol import Game
 
 INTERPRETED = 300  # how much slower plain Python is
-
-
-def _effort(game: Game, bots: Sequence[Bot], fast: bool) -> float:
-    slowest = max(bot.effort for bot in bots)
-    return slowest * game.effort * (1 if fast or any_user_player(bots) else INTERPRETED)
+CHUNK_EFFORT = 1e6  # a fraction of a second's work
+MOST_IN_A_CHUNK = 100_000
+DEFAULT_EFFORT = 2e7  # a few seconds' work
+FEWEST_BY_DEFAULT = 100
+MOST_BY_DEFAULT = 1e6
 
 
 def any_user_player(bots: Sequence[Bot]) -> bool:
@@ -19,16 +19,27 @@ def any_user_player(bots: Sequence[Bot]) -> bool:
 
 
 def chunk_size(game: Game, bots: Sequence[Bot]) -> int:
-    """A fraction of a second's work, and the same number of rounds from each seat."""
-    effort = _effort(game, bots, fast=game.built_in)  # compiling a user's game must change no result
-    return game.seats * max(1, int(min(100_000, 1e6 / effort)) // game.seats)
+    """The same number of rounds from each seat."""
+    effort = _effort_of_a_round(game, bots, fast=game.built_in)  # compiling a user's game must change no result
+    rounds = int(min(MOST_IN_A_CHUNK, CHUNK_EFFORT / effort))
+    return game.seats * max(1, rounds // game.seats)
 
 
 def default_rounds(game: Game, bots: Sequence[Bot]) -> int:
-    """A few seconds' work, as a round number."""
-    return int(float(f"{min(max(2e7 / _effort(game, bots, game.compiled), 100), 1e6):.1g}"))
+    rounds = DEFAULT_EFFORT / _effort_of_a_round(game, bots, fast=game.compiled)
+    rounds = min(max(rounds, FEWEST_BY_DEFAULT), MOST_BY_DEFAULT)
+    return int(float(f"{rounds:.1g}"))  # a round number
 
 
 def executor_for(game: Game, bots: Sequence[Bot], executor: Executor) -> Executor:
     """Plain Python gains nothing from threads, and users' players share the `random` module."""
-    return executor if game.compiled and not any_user_player(bots) else executor.one_at_a_time()
+    if game.compiled and not any_user_player(bots):
+        return executor
+    return executor.one_at_a_time()
+
+
+def _effort_of_a_round(game: Game, bots: Sequence[Bot], fast: bool) -> float:
+    effort = max(bot.effort for bot in bots) * game.effort
+    if fast or any_user_player(bots):  # a user's player's effort allows for plain Python already
+        return effort
+    return effort * INTERPRETED

@@ -18,6 +18,7 @@ from oddsmith.core.extras import require_extra
 from oddsmith.core.storage import fingerprint
 from oddsmith.workbench.sampling import versions
 from oddsmith.workbench.sampling.parcels import pack, unpack
+from oddsmith.workbench.specs import RunSpec
 
 PATIENCE = 4  # seconds, for a scheduler to answer and for a first worker
 RESTART_SECONDS = 10  # for a worker to come back, once all are lost
@@ -31,9 +32,11 @@ _DASK = {
 _alone = threading.Lock()
 
 
-def executor_on(threads: int | None, cluster: str | None) -> Executor:
+def executor_on(run: RunSpec) -> Executor:
     """Use it as a context."""
-    return Executor(threads) if cluster is None else ClusterExecutor(threads, str(cluster))
+    if run.cluster is None:
+        return Executor(run.threads)
+    return ClusterExecutor(run.threads, str(run.cluster))
 
 
 class ClusterExecutor(Executor):

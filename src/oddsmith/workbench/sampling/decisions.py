@@ -1,19 +1,21 @@
 """Grading by decision: play rounds, and add up what each choice gave away."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from oddsmith.core.bot import Bot
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.executor import Chunk, chunks
-from oddsmith.core.judge import Appraiser, Mistake, ranked_mistakes
+from oddsmith.core.judge import Appraiser, Judge, Mistake, ranked_mistakes
 from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, stream
 from oddsmith.core.stats import Moments
-from oddsmith.workbench.runner import Table
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.runner import Runner
 from oddsmith.workbench.sampling.budgets import chunk_size, default_rounds, executor_for
+from oddsmith.workbench.sampling.journals import Sampling
 
 COST, TIMES = range(2)
 
@@ -60,16 +62,16 @@ def _grade_rounds(
 
 @dataclass(frozen=True)
 class _Grading:
-    """Grades one chunk of rounds, with the player in every seat."""
+    """Grades one chunk of rounds."""
 
-    game: Game
+    kit: Kit
     appraiser: Appraiser
     situations: int
     bot: Bot
     seed: int
 
-    def __call__(self, chunk: Chunk) -> list[Moments | Array]:
-        game = self.game
+    def __call__(self, chunk: Chunk) -> list[object]:
+        game = self.kit.game
         counter = new_mistake_counter(game, self.appraiser, self.situations)
         losses = np.zeros(chunk.size)
         if self.bot.is_users:
@@ -81,31 +83,31 @@ class _Grading:
         return [Moments.of(losses), counter.sums]
 
     def _grade_in_python(self, chunk: Chunk, counter: MistakeCounter, losses: Array) -> None:
-        runner = Table(self.game, [self.bot] * self.game.seats, self.seed, chunk.number)
+        runner = Runner(self.kit, [self.bot], self.seed, chunk.number)
         for played in range(chunk.size):
             runner.begin()
             while not runner.over:
                 action = runner.choice()
-                losses[played] += counter.charge(self.game.engine, runner.round.state, action)
+                losses[played] += counter.charge(runner.game.engine, runner.round.state, action)
                 runner.act(action)
 
 
-def examine(solver, bot, n, seed, executor, journal):  # type: ignore[no-untyped-def]
+def sample_regret(kit: Kit, judge: Judge, bot: Bot, sampling: Sampling) -> tuple[Moments, list[Mistake]]:
     """What the player gives up in a round, and where."""
-    game = solver.game
-    n = n or default_rounds(game, [bot])
-    work, parts = _Grading(game, solver.decision_values, game.table_size, bot, seed), chunks(n, chunk_size(game, [bot]))
-    losses, sums = journal.add_up(
-        f"Grading {bot.name}", executor_for(game, [bot], executor), work, parts, n, [Moments(), np.zeros(1)]
-    )
-    ups, situations = game.labels, game.tables.situations
-    return losses, ranked_mistakes(
-        Mistake(
-            situations[index // len(ups)].row,
-            ups[index % len(ups)],
-            game.actions[action],
-            game.actions[best],
-            *sums[index, action, best] / n,
-        )
-        for index, action, best in np.argwhere(sums[..., TIMES]).tolist()
-    )
+    kit = kit.with_game(judge.game)
+    game = kit.game
+    situations = judge.situations()
+    n = sampling.n or default_rounds(game, [bot])
+    work = _Grading(kit, judge.appraiser(), len(situations), bot, sampling.seed)
+    executor = executor_for(game, [bot], sampling.executor)
+    parts = chunks(n, chunk_size(game, [bot]))
+    zeros = [Moments(), np.zeros(1)]
+    totals = sampling.journal.add_up(f"Grading {bot.name}", executor, work, parts, n, zeros)
+    losses, sums = cast(tuple[Moments, Array], totals)
+
+    mistakes = []
+    for situation, action, best in np.argwhere(sums[..., TIMES]).tolist():
+        hand, up = situations[situation]
+        cost, frequency = sums[situation, action, best] / n
+        mistakes.append(Mistake(hand, up, game.actions[action], game.actions[best], cost, frequency))
+    return losses, ranked_mistakes(mistakes)

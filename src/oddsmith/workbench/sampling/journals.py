@@ -1,84 +1,97 @@
 """Checkpoints for jobs that add up chunks, such as a long simulation."""
 
 import dataclasses
+import operator
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, Interruption
 from oddsmith.core.executor import Chunk, Executor
-from oddsmith.core.protocol import Game
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage import fingerprint, records, saved
-from oddsmith.core.storage.files import PathLike, check_writable, is_file, remove, write_to_new_file
-from oddsmith.workbench.players.trained import identity
+from oddsmith.core.storage.files import check_writable, is_file, remove, write_to_new_file
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.loading import load_kit
+from oddsmith.workbench.results.base import Json
+from oddsmith.workbench.specs import GameSpec, RunSpec
 
-Total = TypeVar("Total")
+Total = TypeVar("Total")  # anything that `+` adds up
 KIND = "simulation"
 
 
 class Journal:
     """As a context, it deletes its file once the job is done. With no path it only adds up."""
 
-    def __init__(self, path: Path | None = None, header: dict[str, Any] | None = None, optional: bool = False) -> None:
-        self.path, self.header, self.optional = path, header or {}, optional
-        self.sums: dict[str, Any] = self.header.pop("sums", {})  # by stage: chunks done, seconds and the total
+    def __init__(self, path: Path | None = None, header: Json | None = None, optional: bool = False) -> None:
+        self.path = path
+        self.header = header or {}
+        self.optional = optional  # whether the job goes on if the file cannot be written
+        self.sums: Json = self.header.pop("sums", {})  # by stage: chunks done, seconds and the total
         self.seconds = 0.0
-        self.resumed = self.owns_file = bool(self.sums)
+        self.resumed = bool(self.sums)
+        self.owns_file = self.resumed
         self.fingerprint = fingerprint.current()
 
     def add_up(
         self,
         label: str,
         executor: Executor,
-        work: Callable[[Chunk], list[Any]],
+        work: Callable[[Chunk], list[Total]],
         parts: Iterable[Chunk],
         n: int,
         totals: list[Total],
     ) -> list[Total]:
         """Add each chunk's results to `totals`, in order. `label` also names this stage of the job."""
-        done, seconds = 0, 0.0
+        done = 0
+        earlier_seconds = 0.0
         if self.resumed:  # by now the players have been read too
             self.fingerprint.check_same(self.path, self.header.get("files"))
         if label in self.sums:
             with records.reading(self.path):
-                done, seconds, kept = self.sums[label]
+                done, earlier_seconds, kept = self.sums[label]
                 totals = [_restored(zero, one) for zero, one in zip(totals, kept, strict=True)]
                 parts = islice(parts, done, None)
-        started = saved_at = time.perf_counter()
-        size = 0
+        started = time.perf_counter()
+        saved_at = started
+        chunk_size = 0
 
-        def sized() -> Iterable[Chunk]:
-            nonlocal size
+        def parts_with_size_noted() -> Iterator[Chunk]:
+            nonlocal chunk_size
             for chunk in parts:
-                size = max(size, chunk.size)
+                chunk_size = max(chunk_size, chunk.size)
                 yield chunk
 
-        def keep() -> None:
-            self.sums[label] = [done, seconds + time.perf_counter() - started, _plain(totals)]
+        def seconds() -> float:
+            return earlier_seconds + time.perf_counter() - started
+
+        def keep_sums() -> None:
+            self.sums[label] = [done, seconds(), _plain(totals)]
 
         with progress.task(label, n) as reached:
             try:
-                for results in executor.map(work, sized()):
-                    totals, done = [total + more for total, more in zip(totals, results, strict=True)], done + 1
-                    reached(min(done * size, n))
+                for results in executor.map(work, parts_with_size_noted()):
+                    added = [operator.add(total, more) for total, more in zip(totals, results, strict=True)]
+                    totals, done = added, done + 1  # together, so that Ctrl-C cannot fall between them
+                    reached(min(done * chunk_size, n))
                     if self.path and time.perf_counter() - saved_at > saved.CHECKPOINT_SECONDS:
-                        keep()
+                        keep_sums()
                         self._save()
                         saved_at = time.perf_counter()
             except (KeyboardInterrupt, Interruption):
-                keep()
+                keep_sums()
                 if self._save():
                     progress.note(f"Saved to {self.path}. Add --resume to go on.")
                 raise
         if self.path:
-            keep()
-        self.seconds += seconds + time.perf_counter() - started
+            keep_sums()
+        self.seconds += seconds()
         return totals
 
     def forget_old_ramp(self, label: str) -> None:
@@ -99,12 +112,13 @@ class Journal:
             self.path = None
         return self.path is not None
 
-    def _write(self, path: Path, content: dict[str, Any]) -> None:
+    def _write(self, path: Path, content: Json) -> None:
         """The name is settled at the first writing, since another run in this folder may have taken it."""
         if self.owns_file:
             records.save(path, KIND, content)
         else:
-            self.path, self.owns_file = write_to_new_file(path, records.text_of(KIND, content)), True
+            self.path = write_to_new_file(path, records.text_of(KIND, content))
+            self.owns_file = True
 
     def __enter__(self) -> Self:
         return self
@@ -114,63 +128,83 @@ class Journal:
             remove(self.path)
 
 
-def open_journal(
-    job: str,
-    checkpoint: PathLike | bool | None,
-    resume: bool,
-    seed: int | None,
-    load: Callable[[int], Game],
-    fixed: dict[str, Any],
-) -> tuple[Journal, Game, int]:
-    """With the game, which `load` makes from a seed, and that seed. Neither they, nor `fixed`, nor any file read
-    may change on resuming. If `checkpoint` is True, the file is put in the current folder.
-    """
+@dataclass(frozen=True)
+class Sampling:
+    """How a figure is to be sampled."""
 
-    def described(seed: int | None) -> tuple[dict[str, Any], Game, int]:
-        game = load(seed := choose_seed(seed))
-        return {"job": job, **identity(game), **fixed, "seed": seed}, game, seed
+    n: int | None = None  # rounds; by default a few seconds' work
+    seed: int = 0
+    executor: Executor = field(default_factory=Executor)
+    journal: Journal = field(default_factory=Journal)
 
-    named, refusal = not isinstance(checkpoint, bool | None), None
-    if resume:
-        found = [Path(str(checkpoint))] if named else Path().glob(f"oddsmith-{job}*.checkpoint")
-        for path in sorted(filter(is_file, found), key=lambda path: -path.stat().st_mtime):
+
+class Opened(NamedTuple):
+    journal: Journal
+    kit: Kit
+    seed: int  # a resumed run's own, unless one was given
+
+
+def open_journal(job: str, game: GameSpec, run: RunSpec, fixed: Json) -> Opened:
+    """On resuming, nothing may have changed of the game, the seed, `fixed`, or any file that was read."""
+    named = None if isinstance(run.checkpoint, bool | None) else Path(run.checkpoint)
+
+    def begin(seed: int | None) -> tuple[Json, Kit, int]:
+        seed = choose_seed(seed)
+        kit = load_kit(game, seed)
+        return {"job": job, **kit.identity(), **fixed, "seed": seed}, kit, seed
+
+    def resume(path: Path) -> Opened:
+        with fingerprint.recording():  # a checkpoint does not depend on itself
+            earlier = records.load(path, KIND)
+        header, kit, seed = begin(earlier.get("seed") if run.seed is None else run.seed)
+        saved.check_same(path, earlier, header)
+        with records.reading(path):
+            fingerprint.current().check_same(path, earlier.get("files"))
+        return Opened(Journal(check_writable(path, force=True), earlier), kit, seed)
+
+    if run.resume:
+        refusals = []
+        for path in _newest_first([named] if named else Path().glob(f"oddsmith-{job}*.checkpoint")):
             try:
-                with fingerprint.recording():  # a checkpoint does not depend on itself
-                    earlier = records.load(path, KIND)
-                header, game, used = described(earlier.get("seed") if seed is None else seed)
-                saved.check_same(path, earlier, header)
-                with records.reading(path):
-                    fingerprint.current().check_same(path, earlier.get("files"))
-                return Journal(check_writable(path, force=True), earlier), game, used
-            except InputError as error:
-                refusal = refusal or error
-        if refusal:
-            raise refusal
+                return resume(path)
+            except InputError as refusal:  # it may be another run's, in the same folder
+                refusals.append(refusal)
+        if refusals:
+            raise refusals[0]
         progress.note("There is no checkpoint to resume, so it starts from the beginning.")
-    if named and is_file(str(checkpoint)):
-        raise InputError(f"{checkpoint} exists already. Add --resume to go on with it, or choose another name.")
-    header, game, used = described(seed)
+
+    if named and is_file(named):
+        raise InputError(f"{run.checkpoint} exists already. Add --resume to go on with it, or choose another name.")
+    header, kit, seed = begin(run.seed)
     if named:
-        return Journal(check_writable(str(checkpoint), force=False), header), game, used
-    own = Path(f"oddsmith-{job}.checkpoint") if checkpoint or resume else None
-    return Journal(own, header, optional=True), game, used
+        return Opened(Journal(check_writable(str(run.checkpoint), force=False), header), kit, seed)
+    own = Path(f"oddsmith-{job}.checkpoint") if run.checkpoint or run.resume else None
+    return Opened(Journal(own, header, optional=True), kit, seed)
 
 
-def _plain(value: Any) -> Any:
+def _newest_first(paths: Iterable[Path]) -> list[Path]:
+    return sorted(filter(is_file, paths), key=lambda path: -path.stat().st_mtime)
+
+
+def _plain(value: object) -> object:
     if dataclasses.is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+        return {one.name: _plain(getattr(value, one.name)) for one in dataclasses.fields(value)}
     if isinstance(value, Mapping):
         return list(value.items())
     if isinstance(value, list):
         return [_plain(item) for item in value]
-    return value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    return value
 
 
 def _restored(like: Any, plain: Any) -> Any:
     """The inverse of `_plain`, given a value of the same type."""
+    if isinstance(like, np.ndarray):
+        return np.array(plain, float)
+    kind = type(like)
     if dataclasses.is_dataclass(like):
-        parts = {name: _restored(part, plain[name]) for name, part in vars(like).items()}
-        return type(like)(**parts)  # type: ignore[misc]
+        return kind(**{name: _restored(part, plain[name]) for name, part in vars(like).items()})
     if isinstance(like, Mapping):
-        return None if plain is None else type(like)(dict(plain))  # type: ignore[call-arg]
-    return np.array(plain, float) if isinstance(like, np.ndarray) else type(like)(plain)
+        return None if plain is None else kind(dict(plain))
+    return kind(plain)

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import oddsmith
+from oddsmith.core import version
 from oddsmith.core.errors import InputError
 
 # Sent as text: a function's bytecode would crash another version of Python, and Oddsmith may be missing there.
@@ -21,7 +21,7 @@ class Versions(NamedTuple):
 
 
 def here() -> Versions:
-    return Versions("{}.{}".format(*sys.version_info), oddsmith.__version__, _source_digest())
+    return Versions("{}.{}".format(*sys.version_info), version.__version__, _source_digest())
 
 
 def check_python(machine: str, found: str, wanted: str) -> None:
@@ -46,5 +46,6 @@ def check_worker(wanted: Versions) -> None:
 
 @cache
 def _source_digest() -> str:
-    texts = sorted(path.read_text(encoding="utf-8") for path in Path(oddsmith.__file__).parent.rglob("*.py"))
+    package = Path(version.__file__).parents[1]
+    texts = sorted(path.read_text(encoding="utf-8") for path in package.rglob("*.py"))
     return hashlib.sha256("".join(texts).encode()).hexdigest()

@@ -1,26 +1,31 @@
 """What each action is worth to whoever is to move at a table."""
 
-import numpy as np
-
-from oddsmith.blackjack.exact.solver import Solver, solver_for
-from oddsmith.blackjack.game import Blackjack
-from oddsmith.core.protocol import Game, State
+from oddsmith.core.errors import InputError
+from oddsmith.core.protocol import Array, Game, State
 from oddsmith.core.rng import stream
-from oddsmith.lasvegas.game import LasVegas
-from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.players.lookup import player_named
 from oddsmith.workbench.players.searchers import evidence
 
 
-def hint(game: Game, state: State, solver: Solver | None = None) -> dict[str, float]:
-    """Best first. In blackjack they are exact values off the top; elsewhere, the network's or a search's estimates."""
-    values = np.zeros(len(game.actions))
-    if isinstance(game, Blackjack):
-        (solver or solver_for(game)).decision_values.appraise(game.engine, state, values)
-    elif isinstance(game, LasVegas) and (own := load_player("network", game).values):
-        values = own(state)
-    else:
-        search = load_player("mcts", game).policy()
-        search.choose(game.engine, state, stream(0))
-        values = (evidence(search) or [values])[0]
+def hint(kit: Kit, state: State) -> dict[str, float]:
+    """Best first. They are exact where the game has a judge, and elsewhere a player's estimates."""
+    values = _estimates(kit, state) if kit.judge is None else kit.judge.action_values(state)
+    return best_first(kit.game, state, values)
+
+
+def best_first(game: Game, state: State, values: Array) -> dict[str, float]:
     ranked = sorted(game.legal_actions(state), key=lambda action: -values[action])
     return {game.actions[action]: float(values[action]) for action in ranked}
+
+
+def _estimates(kit: Kit, state: State) -> Array:
+    bot = player_named(kit.hint_player, kit)
+    if bot.values is not None:
+        return bot.values(state)
+    search = bot.policy()
+    search.choose(kit.game.engine, state, stream(0))
+    searched = evidence(search)
+    if searched is None:
+        raise InputError(f"{bot.name} has no values to give as hints. Make the kit's hint_player a search.")
+    return searched.values

@@ -7,11 +7,11 @@ from oddsmith.core import progress
 from oddsmith.core.storage import records
 from oddsmith.core.storage.files import is_file
 from oddsmith.core.storage.fingerprint import Fingerprint, recording
-from oddsmith.workbench.studies.files import Cell, check_player
-from oddsmith.workbench.studies.measuring import Outcome
+from oddsmith.workbench.results.studies import Outcome
+from oddsmith.workbench.studies.cells import Cell, check_player
 
 
-class Shelf:
+class KeptCells:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._read: dict[tuple[str | None, ...], Fingerprint] = {}
@@ -37,10 +37,11 @@ class Shelf:
         """Those that can be told without running it."""
         names = (cell.game, cell.deck, cell.name, cell.against)
         if names not in self._read:
-            with recording() as self._read[names], progress.quietly():
-                game = cell.load_game()
+            with recording() as fingerprint, progress.quietly():
+                kit = cell.load_kit()
                 for player in filter(None, (cell.name, cell.against)):
-                    check_player(cell.located(player), game)
+                    check_player(cell.player_spec(player, kit), kit)
+            self._read[names] = fingerprint
         return self._read[names]
 
 

@@ -1,63 +1,75 @@
 """Cells as tidy rows, each held against its part's first player on the same deals."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from oddsmith.core.stats import allowing_for_rare_events, mean_interval
-from oddsmith.workbench.results import Result
-from oddsmith.workbench.studies.files import Cell, Part
-from oddsmith.workbench.studies.measuring import Outcome
+from oddsmith.workbench.results.studies import Outcome, Row
+from oddsmith.workbench.studies.cells import Cell, Part
 
 
-@dataclass(kw_only=True)
-class Row(Result):
-    part: str
-    game: str
-    deck: str | None
-    player: str
-    settings: dict[str, Any]
-    train: int | None
-    seed: int
-    status: str  # done, kept from an earlier run, failed, or in a dry run missing
-    metric: str | None = None
-    value: float | None = None
-    ci95: float | None = None
-    baseline: str | None = None
-    difference: float | None = None  # the value less the baseline's
-    difference_ci95: float | None = None
-    n: int | None = None
-    seconds: float | None = None
-    error: str | None = None
+class _Baseline(NamedTuple):
+    cell: Cell
+    name: str
 
 
-def rows_of(part: Part, outcomes: dict[str, Outcome], kept: set[str]) -> list[Row]:
-    """With a single player, it is the games or decks that are held against the first."""
-    by_player = len({cell.name for cell in part.cells}) > 1
-    firsts: dict[Any, Cell] = {}
+def rows_of(part: Part, outcomes: Mapping[str, Outcome], kept: set[str]) -> list[Row]:
+    """`kept` are the keys of the cells that an earlier run finished."""
     rows = []
-    for cell in part.cells:
-        known = {name: getattr(cell, name) for name in ("game", "deck", "player", "settings", "train", "seed")}
-        rows.append(row := Row(part=part.title, **known, status="missing"))
-        table = (cell.game, cell.deck) if by_player else ()
-        untrained = firsts.get((*table, cell.seed, None))
-        first = firsts.setdefault((*table, cell.seed, cell.train), untrained or cell)
-        if not (outcome := outcomes.get(cell.key)):
-            continue
-        row.status = "failed" if outcome.error else "kept" if cell.key in kept else "done"
-        row.n, row.seconds, row.error = outcome.n, outcome.seconds, outcome.error
-        if outcome.error:
-            continue
-        row.metric, (row.value, row.ci95) = outcome.metric, _estimate(outcome.batches, outcome)
-        other = outcomes.get(first.key)
-        if first is not cell and other and other.metric == outcome.metric:
-            row.baseline = first.name if by_player else ", ".join(filter(None, (first.game, first.deck)))
-            row.difference, row.difference_ci95 = _estimate(np.subtract(outcome.batches, other.batches), outcome)
-            if outcome.batches == other.batches:  # they fared alike on every deal
-                row.difference_ci95 = 0.0
+    for cell, baseline in zip(part.cells, _baselines(part), strict=True):
+        row = Row(
+            part=part.title,
+            game=cell.game,
+            deck=cell.deck,
+            player=cell.player,
+            settings=cell.settings,
+            train=cell.train,
+            seed=cell.seed,
+            status="missing",
+        )
+        if outcome := outcomes.get(cell.key):
+            _add_outcome(row, outcome, cell.key in kept)
+            theirs = outcomes.get(baseline.cell.key)
+            if baseline.cell is not cell and theirs and not outcome.error and theirs.metric == outcome.metric:
+                row.baseline = baseline.name
+                _add_difference(row, outcome, theirs)
+        rows.append(row)
     return rows
+
+
+def _baselines(part: Part) -> Iterator[_Baseline]:
+    """For each cell, the first with its seed and budget, or before that the first that needs no training.
+
+    With several players, that is within each game and deck. With one, it is the games or decks that are compared.
+    """
+    by_player = len({cell.name for cell in part.cells}) > 1
+    firsts: dict[object, Cell] = {}
+    for cell in part.cells:
+        group = (cell.game, cell.deck, cell.seed) if by_player else cell.seed
+        untrained = firsts.get((group, None))
+        first = firsts.setdefault((group, cell.train), untrained or cell)
+        yield _Baseline(first, first.name if by_player else ", ".join(filter(None, (first.game, first.deck))))
+
+
+def _add_outcome(row: Row, outcome: Outcome, kept: bool) -> None:
+    row.n = outcome.n
+    row.seconds = outcome.seconds
+    row.error = outcome.error
+    if outcome.error:
+        row.status = "failed"
+        return
+    row.status = "kept" if kept else "done"
+    row.metric = outcome.metric
+    row.value, row.ci95 = _estimate(outcome.batches, outcome)
+
+
+def _add_difference(row: Row, ours: Outcome, theirs: Outcome) -> None:
+    row.difference, row.difference_ci95 = _estimate(np.subtract(ours.batches, theirs.batches), ours)
+    if ours.batches == theirs.batches:  # they fared alike on every deal
+        row.difference_ci95 = 0.0
 
 
 def _estimate(batches: ArrayLike, outcome: Outcome) -> tuple[float, float]:

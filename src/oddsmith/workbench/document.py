@@ -3,12 +3,11 @@
 import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Protocol
 
-from oddsmith import __version__
-from oddsmith.blackjack.charts import Chart
+from oddsmith.core.version import __version__
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     words: int = 1  # how many columns, from the left, hold words and not figures
@@ -35,16 +34,15 @@ class Figure:
     description: str
 
 
-@dataclass(frozen=True)
-class Charts:
-    """Side by side, under their titles. Cells that differ from `against` are boxed."""
+class OwnBlock(Protocol):
+    """A block of one game's own, such as a strategy chart. It draws itself, and escapes its own text."""
 
-    charts: dict[str, Chart]
-    against: Chart | None = None
-    marks: dict[tuple[str, str], str] | None = None  # notes in cells, by (row, up card)
+    def html(self) -> str: ...
+
+    def typst(self) -> str: ...
 
 
-Block = Heading | Paragraph | Table | Figure | Charts
+Block = Heading | Paragraph | TextTable | Figure | OwnBlock
 
 
 @dataclass
@@ -62,13 +60,15 @@ class Document:
         return f"with Oddsmith {__version__}, Python {sys.version.split()[0]}, {libraries}."
 
 
-def command_line(*words: Any, **options: Any) -> str:
+def command_line(words: Sequence[object], options: Mapping[str, object]) -> str:
+    """Options that are None or False are left out."""
     parts = ["oddsmith", *map(str, words)]
     for name, value in options.items():
         flag = "-n" if name == "n" else "--" + name.replace("_", "-")
-        if isinstance(value, bool):
-            parts += [flag] if value else []
-        elif value is not None:
-            text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-            parts += [flag, text]
+        if value is True:
+            parts.append(flag)
+        elif isinstance(value, list | tuple):
+            parts += [flag, " ".join(map(str, value))]
+        elif value is not None and value is not False:
+            parts += [flag, str(value)]
     return subprocess.list2cmdline(parts) if sys.platform == "win32" else shlex.join(parts)

@@ -1,0 +1,125 @@
+"""Blackjack's kit. What only some jobs need is imported where it is used, so that the others start sooner."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Self, cast
+
+from oddsmith.blackjack.advising import HandPosition
+from oddsmith.blackjack.charts import Chart, chart_of
+from oddsmith.blackjack.deck_sources import DECK_NAMES, load_deck
+from oddsmith.blackjack.decks import Deck
+from oddsmith.blackjack.game import Blackjack, blackjack, require_blackjack
+from oddsmith.blackjack.judge import BlackjackJudge
+from oddsmith.blackjack.narration import BlackjackRound
+from oddsmith.blackjack.players.named import PLAYERS, chart_bot
+from oddsmith.blackjack.shoes import fill_shoe
+from oddsmith.blackjack.shorthand import parse_rules
+from oddsmith.blackjack.tables import DECLINE
+from oddsmith.core.bot import Bot, ChartCells
+from oddsmith.core.player import Limits
+from oddsmith.core.policies import Lookup
+from oddsmith.core.protocol import Game, Policy
+from oddsmith.workbench.document import Block
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.kit_parts import Adapter, Learned, Position, Scorekeeper, Simulator
+from oddsmith.workbench.loading import load_kit
+from oddsmith.workbench.results.base import Json, Terms
+from oddsmith.workbench.specs import CardsSpec, GameSpec, PlayerSpec, PositionSpec
+
+if TYPE_CHECKING:
+    from oddsmith.core.learner import Learner
+
+
+class BlackjackKit(Kit):
+    game: Blackjack
+
+    judge_class = BlackjackJudge
+    round_class = BlackjackRound
+    players = PLAYERS
+    methods = MappingProxyType({"genetic": "oddsmith.blackjack.evolution.charts:EvolvedChart"})
+    measures = MappingProxyType({"count": "oddsmith.blackjack.jobs.playing_plans:COUNT_MEASURE"})
+    terms = Terms(in_bets=True, conditions="off the top", conditions_in_full="off the top of the shoe")
+    takes_bets = True
+    web_view = "oddsmith.blackjack.web.view:VIEW"
+
+    @classmethod
+    def parse(cls, text: str, cards: CardsSpec, seed: int) -> Self:
+        """The seed picks the ranks of the `random` deck."""
+        rules = parse_rules(text)
+        shoe = fill_shoe(rules, _deck_of(cards, seed), cards.shoe, cards.seen)
+        return cls(blackjack(rules, shoe))
+
+    @property
+    def title(self) -> str:
+        return f"Blackjack, {self.name}, with the {self.deck_name} deck"
+
+    @property
+    def deck_name(self) -> str:
+        return self.game.shoe.name
+
+    def identity(self) -> Json:
+        return super().identity() | {"cards": [list(rank) for rank in self.game.shoe.ranks]}
+
+    def as_graded(self) -> Self:
+        return self.with_game(self.game.off_the_top)
+
+    def position(self, asked: PositionSpec) -> Position:
+        return HandPosition.parse(self.game, asked)
+
+    @classmethod
+    def read_player(cls, player: PlayerSpec, game: Game) -> Bot | None:
+        if isinstance(player.given, Mapping):
+            return chart_bot("chart", Chart(player.given), require_blackjack(game, "A chart"))
+        from oddsmith.blackjack.players.chart_sources import names_chart, read_chart
+
+        if not names_chart(player.text):
+            return None
+        game = require_blackjack(game, "A chart")
+        chart, notes = read_chart(player.text, game)
+        return chart_bot(player.text, chart, game, notes)
+
+    @classmethod
+    def adapt_player(cls, player_class: type, game: Game) -> Adapter | None:
+        if not hasattr(player_class, "get_action"):
+            return None
+        from oddsmith.blackjack.players.classroom import ClassroomAdapter
+
+        return ClassroomAdapter(require_blackjack(game, "A classroom player").shoe)
+
+    def chart_of(self, learner: "Learner") -> ChartCells:
+        """Every method learns blackjack as a table."""
+        return learner.chart() or chart_of(cast(Lookup, learner.policy()).actions, self.game)
+
+    def unlearned_actions(self) -> Mapping[str, int]:
+        return {situation: DECLINE for situation in self.game.situations() if situation.startswith("insurance")}
+
+    def simulator(self, bots: Sequence[Bot], seed: int, limits: Limits | None) -> Simulator:
+        from oddsmith.blackjack.sampling import best_simulator
+
+        return best_simulator(self, bots, seed, limits)
+
+    def scorekeeper(self, bot: Bot, policy: Policy) -> Scorekeeper:
+        from oddsmith.blackjack.sampling import winnings_by_shoe
+
+        return winnings_by_shoe(bot, policy)
+
+    def report_sections(self, learned: Learned) -> list[Block]:
+        from oddsmith.blackjack.reports.learned import learned_sections
+
+        return learned_sections(self.game, learned)
+
+
+def load_blackjack(game: GameSpec, seed: int, job: str) -> BlackjackKit:
+    """For a job that no other game has."""
+    return BlackjackKit(require_blackjack(load_kit(game, seed).game, job))
+
+
+def _deck_of(cards: CardsSpec, seed: int) -> Deck:
+    if isinstance(cards.deck, Deck):
+        return cards.deck
+    if cards.deck is None:
+        return load_deck("default")
+    name = str(cards.deck)
+    if cards.deck_folder is not None and name.lower() not in DECK_NAMES:
+        return load_deck(cards.deck_folder / name)
+    return load_deck(name, seed)

@@ -1,0 +1,47 @@
+"""Strategy charts as a block of a report."""
+
+from dataclasses import dataclass
+from html import escape
+
+from oddsmith.blackjack.chart_codes import NEVER_MET
+from oddsmith.blackjack.chart_views import COLOURS, Marks, html_chart, legend
+from oddsmith.blackjack.charts import Chart
+from oddsmith.workbench.reports.pdf import typst_list, typst_text
+
+
+@dataclass(frozen=True)
+class Charts:
+    """Side by side, under their titles. Cells that differ from `against` are boxed."""
+
+    charts: dict[str, Chart]
+    against: Chart | None = None
+    marks: Marks | None = None
+
+    def html(self) -> str:
+        parts = []
+        for title, chart in self.charts.items():
+            drawn = html_chart(chart, self.against, self.marks)
+            parts.append(f'<div class="scroll"><h3>{escape(title)}</h3>{drawn}</div>')
+        return f'<div class="charts">{"".join(parts)}</div>'
+
+    def typst(self) -> str:
+        charts = typst_list(self._typst_chart(title, chart) for title, chart in self.charts.items())
+        return f"#block(breakable: false, grid(columns: {len(self.charts)}, gutter: 16pt, ..{charts}))"
+
+    def _typst_chart(self, title: str, chart: Chart) -> str:
+        cells = [typst_text(text) for text in ("", *chart.ups)]
+        for row, codes in chart.items():
+            cells.append(typst_text(row))
+            cells += [self._typst_cell(row, up, code) for up, code in codes.items()]
+        key = ";  ".join(f"{codes} {meaning}" for codes, meaning in legend(chart).items())
+        look = f"columns: {len(chart.ups) + 1}, align: center, stroke: white, inset: 3pt"
+        table = f"table({look}, ..{typst_list(cells)})"
+        return f"[#strong({typst_text(title)}) #text(size: 8pt, [#{table} #{typst_text(key)}])]"
+
+    def _typst_cell(self, row: str, up: str, code: str) -> str:
+        mark = self.marks.get((row, up), "") if self.marks else ""
+        body = typst_text(f"{code} {mark}".strip())
+        best = self.against.get(row, {}).get(up, code) if self.against else code
+        if code not in (best, NEVER_MET):
+            body = f"box(stroke: 0.8pt, outset: 2pt, strong({body}))"
+        return f'table.cell(fill: rgb("{COLOURS[code[0]]}"), {body})'

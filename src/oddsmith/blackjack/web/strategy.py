@@ -1,0 +1,55 @@
+"""The route that says what a chart is worth. It keeps nothing."""
+
+from dataclasses import asdict
+
+from fastapi import APIRouter
+
+from oddsmith.blackjack.chart_files.reading import parse_chart
+from oddsmith.blackjack.charts import Chart, codes_for
+from oddsmith.blackjack.exact.solver import solver_for
+from oddsmith.blackjack.game import require_blackjack
+from oddsmith.blackjack.players.named import chart_bot
+from oddsmith.blackjack.web.models import ChartIn, StrategyOut
+from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.parsing import parse_spec
+from oddsmith.web.inputs import costly, kit_of, sheets_of
+from oddsmith.web.models import TextTable
+from oddsmith.workbench.reports.tables import mistakes_table
+from oddsmith.workbench.scoring import grade_bot
+
+router = APIRouter(prefix="/api", tags=["strategy"])
+
+
+@router.post("/strategy")
+def strategy(given: ChartIn) -> StrategyOut:
+    """The best chart, and the exact cost of another, given as cells or as files."""
+    with costly():
+        kit = kit_of(given)
+        game = require_blackjack(kit.game, "Strategy")
+        solver = solver_for(game)
+        chart = Chart(given.chart or solver.chart)
+        notes: list[str] = []
+        if given.files:
+            sheets = [sheet for file in given.files for sheet in sheets_of(file)]
+            chart, notes = parse_chart(sheets, game, parse_spec(f":{given.options}").settings)
+        _check_codes(chart)
+        graded = grade_bot(kit, chart_bot("chart", chart, game.off_the_top))
+        return StrategyOut(
+            rules=game.name,
+            ev=solver.ev,
+            chart_ev=graded.ev,
+            cost=graded.chart_regret or 0.0,
+            best=solver.chart,
+            chart=chart,
+            ups=list(game.labels),
+            choices={row: codes_for(row) for row in chart},
+            mistakes=TextTable(**asdict(mistakes_table(graded.mistakes, kit.terms))),
+            notes=notes,
+        )
+
+
+def _check_codes(chart: Chart) -> None:
+    for row, cells in chart.items():
+        allowed = codes_for(row)
+        if wrong := set(cells.values()) - set(allowed):
+            raise InputError(f"{quoted(row)} cannot hold {quoted(min(wrong))}. Use {' '.join(allowed)}.")

@@ -1,0 +1,69 @@
+"""Las Vegas's kit."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+from typing import Self
+
+from oddsmith.core.errors import InputError
+from oddsmith.core.parsing import parse_spec
+from oddsmith.core.rounds import Round
+from oddsmith.lasvegas.game import LasVegas, lasvegas, parse_lasvegas
+from oddsmith.lasvegas.greedy import Greedy
+from oddsmith.lasvegas.narration import LasVegasRound
+from oddsmith.lasvegas.positions import read_position, set_position
+from oddsmith.workbench.kit import Kit, PlayerKind
+from oddsmith.workbench.kit_parts import Position
+from oddsmith.workbench.loading import refuse_cards
+from oddsmith.workbench.results.base import Json
+from oddsmith.workbench.specs import CardsSpec, PositionSpec
+
+
+class LasVegasKit(Kit):
+    game: LasVegas
+
+    round_class = LasVegasRound
+    players = MappingProxyType(
+        {
+            "greedy": PlayerKind.of(Greedy()),
+            "network": PlayerKind("oddsmith.workbench.players.networks:shipped_network"),
+        }
+    )
+    usual_opponent = "expert"
+    usual_adviser = "expert"
+    hint_player = "network"
+    training_opponents = "random+random+greedy+greedy+greedy+self"
+    network_file = Path(__file__).with_name("network.safetensors")
+    web_view = "oddsmith.lasvegas.web:VIEW"
+
+    @classmethod
+    def parse(cls, text: str, cards: CardsSpec, seed: int) -> Self:
+        game = parse_lasvegas(parse_spec(text).settings)
+        refuse_cards(game, cards)
+        return cls(game)
+
+    def baselines(self) -> list[str]:
+        return [*super().baselines(), "expert"]
+
+    def position(self, asked: PositionSpec) -> Position:
+        """The position settles how many seats there are, and whether there are neutral dice."""
+        if asked.position is None or asked.cards is not None or asked.up is not None:
+            raise InputError("Las Vegas needs a position, and no cards. Give it with --position FILE.")
+        given = read_position(asked.position)
+        seats = self.game.with_seats(len(given["cash"])).seats
+        neutral = self.game.neutral or any(key.startswith("white") for key in given)
+        return _GivenPosition(lasvegas(seats, neutral), given)
+
+
+@dataclass(frozen=True)
+class _GivenPosition:
+    game: LasVegas
+    given: Json
+
+    def set_up(self, seed: int) -> Round:
+        played = LasVegasRound(self.game, self.game.new_states())
+        set_position(self.game, played.state, self.given)
+        return played
+
+    def exact_values(self) -> None:
+        return None

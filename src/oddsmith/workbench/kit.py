@@ -1,0 +1,174 @@
+"""A kit is all that the workbench knows about a game beyond the protocol.
+
+Everything has a default, so `Kit(game)` serves any `Game`. A game that has more to offer subclasses it. The jobs ask
+the kit, and never which game they are serving. Where a class may be slow to import, the text `module:name` will do.
+"""
+
+import copy
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from oddsmith import games
+from oddsmith.core.bot import Bot, ChartCells
+from oddsmith.core.errors import InputError, needs_game
+from oddsmith.core.judge import Judge
+from oddsmith.core.player import Limits
+from oddsmith.core.protocol import Game, Policy
+from oddsmith.core.rounds import Round
+from oddsmith.workbench.document import Block
+from oddsmith.workbench.kit_parts import Adapter, Learned, Measure, Position, Scorekeeper, Simulator
+from oddsmith.workbench.results.base import About, Json, Terms
+from oddsmith.workbench.specs import CardsSpec, PlayerSpec, PositionSpec
+
+if TYPE_CHECKING:  # they bring in Pydantic
+    from oddsmith.core.learner import Learner
+    from oddsmith.core.settings import Settings
+
+MakeBot = Callable[[PlayerSpec, "Kit"], Bot]
+
+
+@dataclass(frozen=True)
+class PlayerKind:
+    """A player that has a name. One with settings may be named at any game, and must refuse those it cannot play."""
+
+    make: MakeBot | str
+    settings: "type[Settings] | str | None" = None
+    baseline: bool = True  # whether `compare` ranks the methods against it
+    bets: bool = False  # whether it lives off earlier rounds, so that no judge can grade it
+
+    @classmethod
+    def of(cls, policy: Policy) -> "PlayerKind":
+        """For a policy with no settings and no scratch space."""
+        return cls(lambda player, kit: Bot.of(player.name, policy))
+
+
+class Kit:
+    judge_class: ClassVar[type[Judge] | None] = None
+    round_class: ClassVar[type[Round]] = Round  # it puts events in words, and says what users' players are shown
+    players: ClassVar[Mapping[str, PlayerKind]] = {}  # beside those that play any game
+    methods: ClassVar[Mapping[str, "type[Learner] | str"]] = {}  # likewise
+    measures: ClassVar[Mapping[str, Measure | str]] = {}  # for studies, likewise
+    terms: ClassVar[Terms] = Terms()
+    takes_bets: ClassVar[bool] = False  # whether rounds follow one another, each with its bets
+
+    usual_opponent: ClassVar[str] = "mcts"  # in `play`
+    usual_adviser: ClassVar[str | None] = None  # whom `advise` asks, where there is no judge
+    hint_player: ClassVar[str] = "mcts"  # whose values are the hints, likewise
+    training_opponents: ClassVar[str] = "random+self"  # of `dqn`
+    network_file: ClassVar[Path | None] = None  # a trained network that comes with the game
+    web_view: ClassVar[str | None] = None  # module:name of its `GameView`
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def __getstate__(self) -> dict[str, object]:
+        """A judge may hold a great deal, and belongs to one game. A copy makes its own."""
+        return {name: value for name, value in vars(self).items() if name != "judge"}
+
+    # The game
+
+    @classmethod
+    def parse(cls, text: str, cards: CardsSpec, seed: int) -> Self:
+        """For a built-in game, the one that the user typed."""
+        raise NotImplementedError
+
+    @property
+    def name(self) -> str:
+        return self.game.name
+
+    @property
+    def title(self) -> str:
+        """For the head of a report."""
+        return self.game.name
+
+    @property
+    def deck_name(self) -> str | None:
+        return None
+
+    def about(self) -> About:
+        return About(rules=self.game.name, deck=self.deck_name, _terms=self.terms)
+
+    def identity(self) -> Json:
+        """What a saved file records of the game that it was made for."""
+        return {"game": self.game.name, "actions": list(self.game.actions)}
+
+    def with_game(self, game: Game) -> Self:
+        if game is self.game:
+            return self
+        kit = copy.copy(self)
+        kit.game = game
+        return kit
+
+    def with_seats(self, seats: int) -> Self:
+        return self.with_game(self.game.with_seats(seats))
+
+    def as_graded(self) -> Self:
+        """With the form of the game that methods learn and the judge grades."""
+        return self
+
+    # The judge
+
+    @cached_property
+    def judge(self) -> Judge | None:
+        if self.judge_class is None:
+            return None
+        judge = self.judge_class(self.game)
+        if judge.game.seats > 1:
+            raise InputError(
+                f"A judge grades one seat, and {self.name} has {judge.game.seats}. Give it no judge_class."
+            )
+        return judge
+
+    def require_judge(self, job: str) -> Judge:
+        if self.judge is None:
+            raise needs_game(job, games.WITH_A_JUDGE, self.name)
+        return self.judge
+
+    def position(self, asked: PositionSpec) -> Position:
+        raise needs_game("advise", games.WITH_A_JUDGE, self.name)
+
+    # Players
+
+    def baselines(self) -> list[str]:
+        """The players that `compare` ranks the methods against."""
+        own = [name for name, kind in self.players.items() if kind.baseline]
+        if self.judge_class is not None:
+            own.insert(0, "optimal")
+        return [*own, "random", "mcts", "flat-mc"]
+
+    @classmethod
+    def read_player(cls, player: PlayerSpec, game: Game) -> Bot | None:
+        """A player given in a form of this kit's own, such as a chart. It refuses a game that is not the kit's."""
+        return None
+
+    @classmethod
+    def adapt_player(cls, player_class: type, game: Game) -> Adapter | None:
+        """For a user's class that is written to an interface of this kit's own. It refuses likewise."""
+        return None
+
+    def chart_of(self, learner: "Learner") -> ChartCells | None:
+        """What it has learned, as people would write it down. It is saved with the player."""
+        return learner.chart()
+
+    def unlearned_actions(self) -> Mapping[str, int]:
+        """What a trained table does in the situations that `as_graded` leaves out."""
+        return {}
+
+    # Playing many rounds
+
+    def simulator(self, bots: Sequence[Bot], seed: int, limits: Limits | None) -> Simulator | None:
+        """None to play these through the protocol."""
+        return None
+
+    def scorekeeper(self, bot: Bot, policy: Policy) -> Scorekeeper | None:
+        """For a study of the first seat's winnings. None if each round is a deal of its own, for a bet of one."""
+        return None
+
+    # Reports
+
+    def report_sections(self, learned: Learned) -> list[Block]:
+        """What the reports of `train` and `compare` show of a trained player, after the learning curves."""
+        return []

@@ -1,0 +1,126 @@
+"""The players and the methods that have names: those for any game, and those that kits add."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from oddsmith.core.bot import Bot
+from oddsmith.core.lazy import imported
+from oddsmith.core.policies import Uniform
+from oddsmith.workbench.kit import Kit, PlayerKind
+from oddsmith.workbench.loading import built_in_kits
+from oddsmith.workbench.specs import PlayerSpec
+
+if TYPE_CHECKING:  # they bring in Pydantic
+    from oddsmith.core.learner import Learner
+    from oddsmith.core.settings import Settings
+
+_HERE = "oddsmith.workbench.players"
+
+
+def _optimal(player: PlayerSpec, kit: Kit) -> Bot:
+    return Bot.of(player.name, kit.require_judge("optimal").best_policy())
+
+
+OPTIMAL = PlayerKind(_optimal)
+ANY_GAME_PLAYERS = {
+    "random": PlayerKind.of(Uniform()),
+    "mcts": PlayerKind(f"{_HERE}.searchers:tree_search", "oddsmith.methods.mcts:SearchSettings"),
+    "flat-mc": PlayerKind(f"{_HERE}.searchers:flat_search", "oddsmith.methods.flat_mc:FlatSettings"),
+    "expert": PlayerKind(f"{_HERE}.expert:expert", "oddsmith.methods.lookahead:LookaheadSettings"),
+    "human": PlayerKind(f"{_HERE}.users:human"),
+}
+_CLASSIC_METHODS = {
+    "q-learning": "oddsmith.methods.tabular.q_learning:QLearning",
+    "sarsa": "oddsmith.methods.tabular.sarsa:Sarsa",
+    "monte-carlo": "oddsmith.methods.tabular.monte_carlo:MonteCarlo",
+    "value-iteration": "oddsmith.methods.dynamic_programming:ValueIteration",
+    "policy-iteration": "oddsmith.methods.dynamic_programming:PolicyIteration",
+}
+_DEEP_METHODS = {"dqn": "oddsmith.workbench.players.deep:DeepLearner"}
+
+
+def kits_to_ask(kit: Kit) -> Iterator[type[Kit]]:
+    """The game's own, and only then the built-in ones. Another game's kit can say why a name will not do here."""
+    yield type(kit)
+    yield from built_in_kits()
+
+
+def players_of(kit: Kit) -> dict[str, PlayerKind]:
+    kinds = {**ANY_GAME_PLAYERS, **kit.players}
+    if kit.judge_class is not None:
+        kinds["optimal"] = OPTIMAL
+    return kinds
+
+
+def player_kind(player: PlayerSpec, kit: Kit) -> PlayerKind | None:
+    """Of any game. None if the name is no player's."""
+    if not _could_be_a_name(player.name):
+        return None
+    if player.name == "optimal":
+        return OPTIMAL
+    if player.name in players_of(kit):
+        return players_of(kit)[player.name]
+    for other in built_in_kits():
+        if player.name in other.players:
+            return other.players[player.name]
+    return None
+
+
+def varies_its_bet(player: PlayerSpec, kit: Kit) -> bool:
+    kind = player_kind(player, kit)
+    return kind is not None and kind.bets
+
+
+def methods_of(kits: Iterable[type[Kit]]) -> Mapping[str, "type[Learner] | str"]:
+    """In the order that `compare` trains them."""
+    own = {name: learner for kit in kits for name, learner in kit.methods.items()}
+    return {**_CLASSIC_METHODS, **own, **_DEEP_METHODS}
+
+
+def learner_class(name: str, kit: Kit) -> "type[Learner] | None":
+    """Of any game. None if the name is no method's."""
+    if not _could_be_a_name(name):
+        return None
+    for asked in kits_to_ask(kit):
+        if learner := methods_of([asked]).get(name):
+            return imported(learner)
+    return None
+
+
+def is_method(player: PlayerSpec, kit: Kit) -> bool:
+    """Studies and `tune` take methods where they take players."""
+    return _learner_named_by(player, kit) is not None
+
+
+def settings_class(player: PlayerSpec, kit: Kit) -> "type[Settings] | None":
+    """Of a named player or a method. None if it has no settings."""
+    if learner := _learner_named_by(player, kit):
+        return learner.settings_class
+    kind = player_kind(player, kit)
+    if kind is None or kind.settings is None:
+        return None
+    return imported(kind.settings)
+
+
+def built_in_method_settings() -> dict[str, "type[Settings]"]:
+    learners: dict[str, type[Learner]] = {name: imported(one) for name, one in methods_of(built_in_kits()).items()}
+    return {name: learner.settings_class for name, learner in learners.items()}
+
+
+def built_in_player_settings() -> dict[str, "type[Settings]"]:
+    kinds = dict(ANY_GAME_PLAYERS)
+    for kit in built_in_kits():
+        kinds.update(kit.players)
+    return {name: imported(kind.settings) for name, kind in kinds.items() if kind.settings is not None}
+
+
+def _learner_named_by(player: PlayerSpec, kit: Kit) -> "type[Learner] | None":
+    if player.name in players_of(kit):
+        return None
+    return learner_class(player.name.strip().replace("_", "-"), kit)
+
+
+def _could_be_a_name(name: str) -> bool:
+    """A path is none, so no other game need be imported for it."""
+    return re.fullmatch(r"\w[\w-]*", name) is not None

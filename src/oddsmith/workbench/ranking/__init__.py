@@ -1,1 +1,0 @@
-"""What `compare` ranks players by."""

@@ -1,0 +1,37 @@
+"""The results of `solve` and `advise`."""
+
+import copy
+from dataclasses import dataclass, field
+
+from oddsmith.core.bot import ChartCells
+from oddsmith.core.judge import Judge
+from oddsmith.workbench.results.base import GameResult
+
+
+@dataclass(kw_only=True)
+class Solution(GameResult):
+    ev: float  # of one round under best play
+    out: str | None
+    _judge: Judge = field(repr=False, compare=False)
+
+    computed = ("chart_ev", "chart")
+
+    @property
+    def chart(self) -> ChartCells | None:
+        """None in a game that has no charts."""
+        return copy.deepcopy(self._judge.best_chart())
+
+    @property
+    def chart_ev(self) -> float | None:
+        return self._judge.best_chart_value()
+
+
+@dataclass(kw_only=True)
+class Advice(GameResult):
+    values: dict[str, float]
+    best: str
+    insurance: float | None = None  # what taking it adds, where it is on offer
+    player: str | None = None
+    visits: dict[str, int] | None = None  # of a search
+    seed: int | None = None
+    tree: list[str] | None = None

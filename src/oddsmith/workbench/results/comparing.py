@@ -1,0 +1,53 @@
+"""The result of `compare`."""
+
+from dataclasses import dataclass
+
+from oddsmith.workbench.results.base import GameResult, Result
+from oddsmith.workbench.results.scores import Grade, Score
+
+
+@dataclass(kw_only=True)
+class Standing(Result):
+    """A row of the ranked table."""
+
+    player: str
+    seconds: float  # to train it, or else to grade it
+    ev: float
+    ci95: float
+    exact: bool = False
+    regret: float | None = None  # where the game has a judge
+    chart_regret: float | None = None
+    win_rate: float | None = None  # in a contest
+    money: float | None = None  # in a league: its mean score, and in how many games
+    money_ci95: float | None = None
+    games: int | None = None
+    n: int | None = None  # its training budget
+    unit: str | None = None
+
+    @classmethod
+    def of(cls, score: Score, seconds: float = 0.0) -> "Standing":
+        row = cls(player=score.player, seconds=seconds, ev=score.ev, ci95=score.ci95)
+        if isinstance(score, Grade):
+            row.exact = score.exact
+            row.regret = score.regret
+            row.chart_regret = score.chart_regret
+        else:
+            row.win_rate = score.win_rate
+        return row
+
+
+@dataclass
+class Meeting:
+    player: str
+    rival: str
+    games: int
+    ahead: float  # the share of them in which the player ended with more money, with equal money as a half
+    ci95: float
+
+
+@dataclass(kw_only=True)
+class Comparison(GameResult):
+    seed: int
+    rows: list[Standing]  # best first
+    meetings: list[Meeting]  # who beats whom, in a league
+    report: str

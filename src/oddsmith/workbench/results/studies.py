@@ -1,0 +1,49 @@
+"""The result of `study`, and of each of its cells."""
+
+from dataclasses import dataclass, field
+
+from oddsmith.workbench.results.base import Result
+from oddsmith.workbench.results.tuning import SettingValue
+
+BATCHES = 40
+
+
+@dataclass
+class Outcome:
+    """A sampled figure comes as the means of BATCHES batches. Batch for batch, all players meet the same deals."""
+
+    metric: str = ""  # regret, ev, win_rate or score
+    batches: list[float] = field(default_factory=list)  # just one if it is exact
+    n: int | None = None
+    seconds: float = 0.0
+    error: str | None = None
+
+
+@dataclass(kw_only=True)
+class Row(Result):
+    part: str
+    game: str
+    deck: str | None
+    player: str
+    settings: dict[str, SettingValue]
+    train: int | None
+    seed: int
+    status: str  # done, kept from an earlier run, failed, or in a dry run missing
+    metric: str | None = None
+    value: float | None = None
+    ci95: float | None = None
+    baseline: str | None = None
+    difference: float | None = None  # the value less the baseline's
+    difference_ci95: float | None = None
+    n: int | None = None
+    seconds: float | None = None
+    error: str | None = None
+
+
+@dataclass(kw_only=True)
+class Study(Result):
+    title: str
+    rows: list[Row] = field(repr=False)
+    csv: str | None = None
+    report: str | None = None
+    pdf: str | None = None

@@ -1,0 +1,77 @@
+"""A bot's score: its grade where the game has a judge, and elsewhere what it wins against `random`.
+
+The bot must have been made for `kit.as_graded()`.
+"""
+
+from dataclasses import replace
+
+from oddsmith.core.bot import Bot
+from oddsmith.core.executor import Executor
+from oddsmith.core.judge import ExactGrade, Judge
+from oddsmith.core.stats import allowing_for_rare_events
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.players.lookup import player_named
+from oddsmith.workbench.results.scores import Grade, Score
+from oddsmith.workbench.sampling.budgets import FEWEST_BY_DEFAULT, default_rounds
+from oddsmith.workbench.sampling.decisions import sample_regret
+from oddsmith.workbench.sampling.journals import Sampling
+from oddsmith.workbench.sampling.simulation import simulate_bots
+
+COSTLY_MISTAKE = 1.0  # in bets: what the interval allows a mistake to cost that the sample did not meet
+TOO_FEW_MISTAKES = "Too few mistakes were met to tell their cost, so the interval allows for rare ones. Raise -n."
+
+
+def score(kit: Kit, bot: Bot, seed: int, executor: Executor, share: float = 1) -> Score:
+    """`share` scales the usual number of rounds."""
+    n = max(int(default_rounds(kit.game, [bot]) * share), FEWEST_BY_DEFAULT)
+    sampling = Sampling(n, seed, executor)
+    if kit.judge is not None:
+        return grade_bot(kit, bot, sampling)
+    others = [player_named("random", kit)] * (kit.game.seats - 1)
+    return simulate_bots(kit, [bot, *others], sampling).players[0]
+
+
+def grade_bot(kit: Kit, bot: Bot, sampling: Sampling | None = None) -> Grade:
+    """Exactly if the judge can, and else by decision."""
+    judge = kit.require_judge("grade")
+    exact = judge.exact_grade(bot)
+    if exact is None:
+        return grade_by_decision(kit, bot, sampling or Sampling())
+    return _exact_grade(kit, judge, bot, exact)
+
+
+def grade_by_decision(kit: Kit, bot: Bot, sampling: Sampling) -> Grade:
+    judge = kit.require_judge("grade")
+    losses, mistakes = sample_regret(kit, judge, bot, sampling)
+    ci95 = allowing_for_rare_events(losses.ci95, losses.n, COSTLY_MISTAKE)
+    notes = bot.notes
+    if ci95 > 2 * losses.ci95:
+        notes = [*notes, TOO_FEW_MISTAKES]
+    return Grade(
+        **kit.about(),
+        player=bot.name,
+        ev=judge.optimum - losses.mean,
+        regret=losses.mean,
+        exact=False,
+        ci95=ci95,
+        n=losses.n,
+        seed=sampling.seed,
+        notes=notes,
+        _find_mistakes=lambda: mistakes,
+    )
+
+
+def _exact_grade(kit: Kit, judge: Judge, bot: Bot, exact: ExactGrade) -> Grade:
+    grade = Grade(
+        **kit.about(),
+        player=bot.name,
+        ev=exact.ev,
+        regret=judge.optimum - exact.ev,
+        exact=True,
+        ci95=0.0,
+        notes=bot.notes,
+        _find_mistakes=exact.mistakes,
+    )
+    if exact.chart is None:
+        return grade
+    return replace(grade, chart=exact.chart.cells, chart_regret=exact.chart.regret, _find_played=exact.chart.as_played)

@@ -1,0 +1,166 @@
+"""What a job is asked to do, as typed records: a game, a player, a method, and how to run.
+
+The Python functions, the command line, the web API and study files all build these, and the jobs take nothing else.
+Making one reads no file and imports nothing slow.
+"""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.parsing import check_seconds, parse_count, parse_spec
+from oddsmith.core.storage.files import PathLike, check_writable
+
+Cards = str | Iterable[str | int | float]
+Counts = str | Sequence[int]
+Number = int | float | str  # such as 10_000_000, 1e7 or "10M"
+
+
+@dataclass(frozen=True)
+class CardsSpec:
+    """What a card game is dealt from. Its kit reads these, and any other game refuses them."""
+
+    deck: object = None  # a name, a file, or a deck that the game has read already
+    shoe: Counts | None = None
+    seen: Cards | None = None
+    deck_folder: Path | None = None  # where a deck's file is looked for, if not in the current folder
+
+    @property
+    def given(self) -> bool:
+        return any(value is not None for value in self.options().values())
+
+    def options(self) -> dict[str, object]:
+        """As a command takes them."""
+        return {"deck": self.deck, "shoe": self.shoe, "seen": self.seen}
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    source: object  # a text, a path, a `Game` or a `Kit`
+    cards: CardsSpec = field(default_factory=CardsSpec)
+
+    @classmethod
+    def of(cls, game: object, deck: object = None, shoe: Counts | None = None, seen: Cards | None = None) -> "GameSpec":
+        return cls(game, CardsSpec(deck, shoe, seen))
+
+    @property
+    def text(self) -> str:
+        """As a command takes it."""
+        if isinstance(self.source, str | os.PathLike):
+            return str(self.source)
+        return str(getattr(self.source, "name", self.source))
+
+
+@dataclass(frozen=True, eq=False)
+class PlayerSpec:
+    label: str  # what checkpoints and reports call it
+    text: str = ""  # `name`, `name:key=value,…`, `file.py:Class`, or files
+    given: object = None  # instead of a text: a chart, a class or an instance
+
+    @classmethod
+    def parse(cls, player: object) -> "PlayerSpec":
+        label = str(getattr(player, "__name__", player))
+        if isinstance(player, list | tuple):
+            return cls(label, "+".join(map(str, player)).strip())
+        if isinstance(player, str | os.PathLike):
+            return cls(label, str(player).strip())
+        return cls(label, given=player)
+
+    @property
+    def name(self) -> str:
+        return self.text.partition(":")[0].lower()
+
+    @cached_property
+    def settings(self) -> dict[str, str]:
+        """Only a named player has them: a colon in a file's path is no setting."""
+        return parse_spec(self.text).settings
+
+    def as_method(self) -> "MethodSpec":
+        return MethodSpec.parse(self.text)
+
+
+@dataclass(frozen=True)
+class MethodSpec:
+    text: str  # `name` or `name:key=value,…`
+    name: str
+    settings: Mapping[str, str]
+
+    @classmethod
+    def parse(cls, text: str) -> "MethodSpec":
+        name, settings = parse_spec(text)
+        return cls(text, name, settings)
+
+    def with_settings(self, more: Mapping[str, object]) -> "MethodSpec":
+        settings = dict(self.settings)
+        for key, value in more.items():
+            typed = str(value).strip()
+            if not typed:
+                raise InputError(
+                    f"Cannot read the setting {quoted(f'{key}=')} of {quoted(self.name)}. Write key=value."
+                )
+            settings[key.strip().lower().replace("-", "_")] = typed
+        pairs = ",".join(f"{key}={value}" for key, value in settings.items())
+        return MethodSpec(f"{self.name}:{pairs}" if pairs else self.name, self.name, settings)
+
+    def as_player(self) -> PlayerSpec:
+        """A search is tuned as a method is, but needs no training."""
+        return PlayerSpec.parse(self.text)
+
+
+@dataclass(frozen=True)
+class RunSpec:
+    """Only the seed bears on the result."""
+
+    seed: int | None = None
+    threads: int | None = None
+    cluster: str | None = None
+    checkpoint: PathLike | bool | None = None  # True for a file in the current folder
+    resume: bool = False
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How long to train. With neither, the method decides."""
+
+    n: int | None = None
+    seconds: float | None = None
+
+    @classmethod
+    def parse(cls, n: Number | None, seconds: float | None) -> "Budget":
+        check_seconds(seconds)
+        if n is not None and seconds is not None:
+            raise InputError("Both -n and --seconds were given. Keep one.")
+        return cls(None if n is None else parse_count(n, "budget"), seconds)
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where a job writes, if anywhere."""
+
+    path: PathLike | None = None
+    force: bool = False  # whether it may replace what is there
+
+    @property
+    def name(self) -> str | None:
+        return None if self.path is None else str(self.path)
+
+    def check(self) -> None:
+        """Refuse, before any work is done, a file that is taken or cannot be written."""
+        if self.path is not None:
+            check_writable(self.path, self.force)
+
+
+@dataclass(frozen=True)
+class PositionSpec:
+    """What `advise` is asked about. Each kit reads the fields that suit its game."""
+
+    cards: Cards | None = None
+    up: str | int | float | None = None
+    position: PathLike | Mapping[str, object] | None = None
+
+
+def parse_rounds(n: Number | None) -> int | None:
+    return None if n is None else parse_count(n, "number of rounds")

@@ -1,0 +1,97 @@
+"""A study's plan: its parts, and the cells of each. A cell is one figure to be measured."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+from oddsmith.core.storage.files import is_file
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.loading import load_kit
+from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.players.methods import load_method
+from oddsmith.workbench.players.names import is_method, settings_class
+from oddsmith.workbench.players.paths import located, note_files, paths_in, split_path
+from oddsmith.workbench.results.tuning import SettingValue
+from oddsmith.workbench.specs import GameSpec, MethodSpec, PlayerSpec
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Its fields are as the file wrote them. They are saved with its result, and name it."""
+
+    game: str
+    deck: str | None
+    player: str
+    settings: dict[str, SettingValue]
+    train: int | None  # a method's budget
+    seed: int
+    measure: str
+    n: int | None  # rounds to measure over
+    against: str | None  # the player in the other seats
+    folder: str  # of the study file, which its paths start from
+
+    @property
+    def name(self) -> str:
+        """Of its player, with its settings."""
+        if not self.settings:
+            return self.player
+        return MethodSpec.parse(self.player).with_settings(self.settings).text
+
+    @cached_property
+    def named_files(self) -> list[Path]:
+        """Those of its game, its deck and its player. They may use others."""
+        paths: list[Path] = []
+        for text in (self.game, self.deck or "", self.player):
+            names, _ = split_path(text)
+            paths += filter(is_file, paths_in(names, Path(self.folder)))
+        return paths
+
+    @cached_property
+    def key(self) -> str:
+        """The name of its saved result, which lists all else that it depends on."""
+        fields = json.dumps(asdict(self) | {"folder": ""}, sort_keys=True).encode()
+        contents = b"".join(path.read_bytes() for path in self.named_files)
+        return hashlib.sha256(fields + contents).hexdigest()[:16]
+
+    def load_kit(self) -> Kit:
+        return load_kit(game_beside(Path(self.folder), self.game, self.deck), self.seed)
+
+    def player_spec(self, text: str, kit: Kit) -> PlayerSpec:
+        """With any file that it names found beside the study."""
+        settings = settings_class(PlayerSpec.parse(text), kit)
+        return PlayerSpec.parse(located(text, Path(self.folder), settings.file_settings if settings else ()))
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    text: str
+    x: str | None  # what the plot runs along
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class StudyPlan:
+    title: str
+    text: str
+    parts: list[Part]
+
+
+def game_beside(folder: Path, game: str, deck: str | None) -> GameSpec:
+    return GameSpec.of(located(game, folder), deck and located(deck, folder))
+
+
+def check_player(player: PlayerSpec, kit: Kit) -> None:
+    """It reads the player's files, but does not make a player that is costly to make."""
+    settings = settings_class(player, kit)
+    if settings is None:
+        if player.text not in kit.baselines():
+            load_player(player, kit)
+        return
+    if is_method(player, kit):
+        load_method(player.as_method(), kit.as_graded())
+    else:
+        settings.parse(player.name, player.settings)
+    note_files(player.settings, settings.file_settings)
