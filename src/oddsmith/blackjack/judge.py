@@ -23,6 +23,7 @@ class BlackjackJudge(Judge):
     """It values one round off the top of a fresh shoe, with a flat bet."""
 
     game: Blackjack
+    compiled = True
 
     def __init__(self, game: Blackjack) -> None:
         super().__init__(game.off_the_top)

@@ -9,7 +9,7 @@ outright grades it exactly.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from oddsmith.core.bot import Bot, ChartCells
 from oddsmith.core.errors import InputError
@@ -62,6 +62,8 @@ class Judge(ABC):
 
     Making one must be cheap, so do the solving when it is first needed.
     """
+
+    compiled: ClassVar[bool] = False  # whether its appraiser is; if not, fewer rounds are sampled by default
 
     def __init__(self, game: Game) -> None:
         self.game = game  # as it is graded: a subclass may keep a plainer form than it was given

@@ -23,7 +23,7 @@ TOO_FEW_MISTAKES = "Too few mistakes were met to tell their cost, so the interva
 
 def score(kit: Kit, bot: Bot, seed: int, executor: Executor, share: float = 1) -> Score:
     """`share` scales the usual number of rounds."""
-    n = max(int(default_rounds(kit.game, [bot]) * share), FEWEST_BY_DEFAULT)
+    n = max(int(default_rounds(kit.game, [bot], kit.judge) * share), FEWEST_BY_DEFAULT)
     sampling = Sampling(n, seed, executor)
     if kit.judge is not None:
         return grade_bot(kit, bot, sampling)

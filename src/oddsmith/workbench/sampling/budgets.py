@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from oddsmith.core.bot import Bot
 from oddsmith.core.executor import Executor
+from oddsmith.core.judge import Judge
 from oddsmith.core.protocol import Game
 
 INTERPRETED = 300  # how much slower plain Python is
@@ -25,8 +26,10 @@ def chunk_size(game: Game, bots: Sequence[Bot]) -> int:
     return game.seats * max(1, rounds // game.seats)
 
 
-def default_rounds(game: Game, bots: Sequence[Bot]) -> int:
-    rounds = DEFAULT_EFFORT / _effort_of_a_round(game, bots, fast=game.compiled)
+def default_rounds(game: Game, bots: Sequence[Bot], judge: Judge | None = None) -> int:
+    """With a judge, for grading by decision."""
+    fast = game.compiled and (judge is None or judge.compiled)
+    rounds = DEFAULT_EFFORT / _effort_of_a_round(game, bots, fast)
     rounds = min(max(rounds, FEWEST_BY_DEFAULT), MOST_BY_DEFAULT)
     return int(float(f"{rounds:.1g}"))  # a round number
 

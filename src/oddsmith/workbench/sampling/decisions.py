@@ -97,7 +97,7 @@ def sample_regret(kit: Kit, judge: Judge, bot: Bot, sampling: Sampling) -> tuple
     kit = kit.with_game(judge.game)
     game = kit.game
     situations = judge.situations()
-    n = sampling.n or default_rounds(game, [bot])
+    n = sampling.n or default_rounds(game, [bot], judge)
     work = _Grading(kit, judge.appraiser(), len(situations), bot, sampling.seed)
     executor = executor_for(game, [bot], sampling.executor)
     parts = chunks(n, chunk_size(game, [bot]))

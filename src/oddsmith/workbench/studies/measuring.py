@@ -116,7 +116,7 @@ class _PlayerMeasurement:
 
 def _sampled(metric: str, deals: Deals, n: int | None) -> Outcome:
     game = deals.kit.game
-    n = n or default_rounds(game, deals.bots)
+    n = n or default_rounds(game, deals.bots, deals.judge)
     size = math.ceil(n / (BATCHES * game.seats)) * game.seats
     return Outcome(metric, [deals.mean(batch, size) for batch in range(BATCHES)], size * BATCHES)
 
