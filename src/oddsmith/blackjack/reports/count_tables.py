@@ -3,12 +3,15 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import NamedTuple
 
+from oddsmith.blackjack.counting.indices import Index
+from oddsmith.blackjack.results import CountResult, SimulatedScore
 from oddsmith.workbench.document import TextTable
-from oddsmith.workbench.reports.tables import interval, payoff, percent
+from oddsmith.workbench.reports.tables import NOTHING, interval, payoff, percent
 
 STRIP_COLUMNS = 8
+RAREST_SHOWN = 0.002  # a count's frequency
 _DECKS_LEFT = {"exact": "", "half": ", judged to the nearest half deck", "whole": ", judged to the nearest deck"}
 _ROUNDED = {
     "floor": "rounded down, so that -0.5 is -1",
@@ -17,7 +20,7 @@ _ROUNDED = {
 }
 
 
-def verdict(result: Any) -> str:
+def verdict(result: CountResult) -> str:
     if math.isnan(result.ci95):
         return "Too few shoes were played to tell. Play more rounds with -n."
     if abs(result.win_per_round) <= result.ci95:
@@ -37,11 +40,12 @@ def how_to_count(balanced: bool, start: float, rounding: str = "floor", estimate
     return f"{running} Bet and play by the true count: {true} ({_ROUNDED[rounding]})."
 
 
-def summary_table(result: Any) -> TextTable:
+def summary_table(result: CountResult) -> TextTable:
     def figure(value: float | None, digits: int = 0) -> str:
         return "none" if value is None else f"{value:,.{digits}f}"
 
     bank = f"of {result.bankroll:,.12g}"
+    correlations = ", ".join(f"{one:.2f}" for one in result.correlations.values())
     rows = {
         "Win a round (95%)": payoff(result.win_per_round, result.ci95),
         "SD a round": figure(result.sd_per_round, 3),
@@ -53,23 +57,19 @@ def summary_table(result: Any) -> TextTable:
         f"  in a trip of {result.trip_rounds:,} rounds": percent(result.trip_risk, digits=2),
         f"  before winning {result.goal:,.12g}": percent(result.risk_before_goal, digits=2),
         f"Bankroll for a risk of {100 * result.risk:g}%": figure(result.bankroll_for_risk),
-        "Betting, playing and insurance correlations": ", ".join(f"{c:.2f}" for c in result.correlations.values()),
+        "Betting, playing and insurance correlations": correlations,
     }
     return TextTable([f"{result.system}, {len(result.indices)} indices", ""], list(rows.items()))
 
 
-def by_count_table(result: Any) -> TextTable:
-    rows = [
-        [
-            f"{at.count:+}",
-            percent(at.frequency, digits=2),
-            "too rare" if at.rare else percent(at.advantage, at.ci95, signed=True, digits=2),
-            "–" if at.rare else f"{at.variance:.2f}",
-            f"{at.bet:,g}",
-        ]
-        for at in result.by_count
-        if at.frequency >= 0.002
-    ]
+def by_count_table(result: CountResult) -> TextTable:
+    rows = []
+    for at in result.by_count:
+        if at.frequency < RAREST_SHOWN:
+            continue
+        advantage = "too rare" if at.rare else percent(at.advantage, at.ci95, signed=True, digits=2)
+        variance = NOTHING if at.rare else f"{at.variance:.2f}"
+        rows.append([f"{at.count:+}", percent(at.frequency, digits=2), advantage, variance, f"{at.bet:,g}"])
     return TextTable([count_name(result.balanced), "Frequency", "Advantage (95%)", "Variance", "Bet"], rows, words=0)
 
 
@@ -77,31 +77,51 @@ def count_name(balanced: bool) -> str:
     return "True count" if balanced else "Running count"
 
 
-def ramp_table(result: Any) -> TextTable:
+def ramp_table(result: CountResult) -> TextTable:
     return bets_table(result.balanced, result.ramp, result.spots)
+
+
+class _Column(NamedTuple):
+    """Counts that bet alike."""
+
+    first: int
+    last: int
+    bet: float
+    spots: float
 
 
 def bets_table(balanced: bool, ramp: Mapping[int, float], spots: Mapping[int, float]) -> TextTable:
     """Counts that bet alike share a column, so that it fits a card."""
+    columns = _columns(ramp, spots)
+    bets = [f"{column.bet:,g}" if column.bet else "sit out" for column in columns]
+    if set(spots.values()) == {1}:
+        rows = [["Bet", *bets]]
+    else:
+        rows = [["Bet a spot", *bets], ["Spots", *(f"{column.spots:g}" for column in columns)]]
+    return TextTable([count_name(balanced), *_column_names(columns)], rows)
 
-    def at(steps: Mapping[int, float], count: int) -> float:
-        return steps[min(max(count, min(steps)), max(steps))]
 
-    several = set(spots.values()) != {1}
-    changing = [count for steps in (ramp, spots) if len(steps) > 1 for count in steps] or [0]
-    counts = range(min(changing), max(changing) + 1)
-    groups = [list(group) for _, group in groupby(counts, lambda count: (at(ramp, count), at(spots, count)))]
-    names = [f"{group[0]:+}" if len(group) == 1 else f"{group[0]:+} to {group[-1]:+}" for group in groups]
-    names = [f"≤ {groups[0][-1]:+}", *names[1:-1], f"≥ {groups[-1][0]:+}"] if len(groups) > 1 else ["any"]
-    rows = [
-        [
-            "Bet a spot" if several else "Bet",
-            *(f"{at(ramp, group[0]):,g}" if at(ramp, group[0]) else "sit out" for group in groups),
-        ]
-    ]
-    if several:
-        rows.append(["Spots", *(f"{at(spots, group[0]):g}" for group in groups)])
-    return TextTable([count_name(balanced), *names], rows)
+def _columns(ramp: Mapping[int, float], spots: Mapping[int, float]) -> list[_Column]:
+    named = [count for steps in (ramp, spots) if len(steps) > 1 for count in steps] or [0]
+    counts = range(min(named), max(named) + 1)
+    columns = []
+    for (bet, spots_played), group in groupby(counts, lambda count: (_step_at(ramp, count), _step_at(spots, count))):
+        alike = list(group)
+        columns.append(_Column(alike[0], alike[-1], bet, spots_played))
+    return columns
+
+
+def _step_at(steps: Mapping[int, float], count: int) -> float:
+    """The first and the last stand for all counts beyond them."""
+    return steps[min(max(count, min(steps)), max(steps))]
+
+
+def _column_names(columns: list[_Column]) -> list[str]:
+    if len(columns) == 1:
+        return ["any"]
+    lowest, *middle, highest = columns
+    names = [f"{one.first:+}" if one.first == one.last else f"{one.first:+} to {one.last:+}" for one in middle]
+    return [f"≤ {lowest.last:+}", *names, f"≥ {highest.first:+}"]
 
 
 def in_strips(table: TextTable) -> list[TextTable]:
@@ -117,7 +137,7 @@ def tags_table(tags: Mapping[str, float]) -> TextTable:
     return TextTable(["Card", *tags], [["Tag", *map(_tag, tags.values())]])
 
 
-def effects_table(result: Any) -> TextTable:
+def effects_table(result: CountResult) -> TextTable:
     rows = [
         [card, _tag(tag), percent(result.effects_of_removal[card], signed=True)] for card, tag in result.tags.items()
     ]
@@ -128,15 +148,18 @@ def _tag(tag: float) -> str:
     return f"{tag:+g}" if tag else "0"
 
 
-def condition(index: Any) -> str:
+def condition(index: Index) -> str:
     return f"{index.direction.replace('>=', '≥')} {index.index:+}"
 
 
-def indices_table(indices: Sequence[Any]) -> TextTable:
-    rows = [[i.hand, i.up, i.action, condition(i), f"{100 * i.gain:.4f}" if i.gain else "–"] for i in indices]
+def indices_table(indices: Sequence[Index]) -> TextTable:
+    rows = []
+    for index in indices:
+        gain = f"{100 * index.gain:.4f}" if index.gain else NOTHING
+        rows.append([index.hand, index.up, index.action, condition(index), gain])
     return TextTable(["Hand", "Up card", "Action", "When", "Min. bets per 100 rounds"], rows, words=4)
 
 
-def scores_table(scores: Sequence[Mapping[str, Any]]) -> TextTable:
+def scores_table(scores: Sequence[SimulatedScore]) -> TextTable:
     rows = [[row["system"], str(row["indices"]), f"{row['score']:.1f}{interval(row['ci95'], 1)}"] for row in scores]
     return TextTable(["System", "Indices", "SCORE (95%)"], rows)

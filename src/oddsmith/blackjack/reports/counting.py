@@ -1,24 +1,30 @@
 """The reports of `count` and `evolve-count`."""
 
-from typing import Any
-
 import altair as alt
 import numpy as np
+from altair.typing import ChartType as Plot
 
 from oddsmith.blackjack.counting.betting import steps_of
 from oddsmith.blackjack.counting.card import marked_chart
 from oddsmith.blackjack.players.plans import Plan
 from oddsmith.blackjack.reports import count_tables as tables
 from oddsmith.blackjack.reports.chart_block import Charts
+from oddsmith.blackjack.results import CountResult, EvolvedCount
 from oddsmith.core.plotting import PALETTE
+from oddsmith.core.protocol import Array
 from oddsmith.workbench.document import Block, Document, Heading, Paragraph, TextTable
-from oddsmith.workbench.reports.plots import figure, series_encodings
+from oddsmith.workbench.reports.plots import GREY, Datum, figure, plot_of, series_colour, series_shape
+from oddsmith.workbench.results.base import with_deck
 
-PATHS, STEPS, SHOWN = 2000, 200, 15
+PATHS = 2000
+STEPS = 200  # of each path
+SHOWN = 15
+PERCENTILES = {"p5": 5, "p25": 25, "money": 50, "p75": 75, "p95": 95}
+MOST_ROUNDS_SHOWN = 1e6
 
 
-def count_report(result: Any, plan: Plan, command: str) -> Document:
-    horizon = int(min(max(2 * (result.n0 or 0), result.trip_rounds), 1e6))
+def count_report(result: CountResult, plan: Plan, command: str) -> Document:
+    horizon = int(min(max(2 * (result.n0 or 0), result.trip_rounds), MOST_ROUNDS_SHOWN))
     blocks: list[Block] = [
         Paragraph(f"{tables.verdict(result)} The figures come from {result.n:,} rounds with seed {result.seed}."),
         tables.summary_table(result),
@@ -38,30 +44,18 @@ def count_report(result: Any, plan: Plan, command: str) -> Document:
     return Document(f"Counting with {result.system}", result.rules, command, blocks)
 
 
-def evolved_count_report(result: Any, plan: Plan, command: str) -> Document:
-    series = series_encodings([row["system"] for row in result.scores])
-    x, y = alt.X("indices:Q", title="Indices to memorise"), alt.Y("score:Q", title="SCORE").scale(zero=False)
-    modelled = alt.Chart(alt.Data(values=[{**point, "series": point["system"]} for point in result.curve])).encode(x, y)
-    played = [
-        {**row, "series": row["system"], "low": row["score"] - row["ci95"], "high": row["score"] + row["ci95"]}
-        for row in result.scores
-    ]
-    tried = alt.Chart(alt.Data(values=played)).encode(x, color=series["color"])
-    plot = alt.layer(
-        modelled.mark_line().encode(color=series["color"]),
-        tried.mark_rule().encode(alt.Y("low:Q", title="SCORE"), y2="high:Q"),
-        tried.mark_point(filled=True, size=90, opacity=1).encode(y, shape=series["shape"]),
-    )
+def evolved_count_report(result: EvolvedCount, plan: Plan, command: str) -> Document:
+    bets = tables.bets_table(result.balanced, steps_of(plan.bets, plan.model.frequency), spots={0: 1})
     blocks: list[Block] = [
         Paragraph(f"Lines are the model's estimates. Points are from {result.n:,} rounds, with seed {result.seed}."),
-        figure(plot.properties(width=640, height=300), "SCORE against the number of indices"),
+        figure(_scores(result), "SCORE against the number of indices"),
         tables.scores_table(result.scores),
-        *_card(result, plan, tables.bets_table(result.balanced, steps_of(plan.bets, plan.model.frequency), {0: 1})),
+        *_card(result, plan, bets),
     ]
     return Document("An evolved counting strategy", result.rules, command, blocks)
 
 
-def _card(result: Any, plan: Plan, bets: TextTable) -> list[Block]:
+def _card(result: CountResult | EvolvedCount, plan: Plan, bets: TextTable) -> list[Block]:
     """It must be enough to play from."""
     system = plan.system
     chart, marks = marked_chart(plan.game, plan.model.effects.chart, plan.indices)
@@ -71,11 +65,10 @@ def _card(result: Any, plan: Plan, bets: TextTable) -> list[Block]:
         "Make a cell's first play, unless the count is as a note after it says: H<0 means hit below 0. "
         "If two notes apply, take the later. A pair that cannot be split plays as its total."
     )
-    deck = "" if result.deck == "default" else f", deck {result.deck}"
     counting = tables.how_to_count(result.balanced, result.initial_count, system.rounding, system.estimate)
     return [
         Heading("Card to print", new_page=True),
-        Paragraph(f"{result.rules}{deck}. {counting}"),
+        Paragraph(f"{with_deck(result.rules, result.deck)}. {counting}"),
         tables.tags_table(result.tags),
         *tables.in_strips(bets),
         Paragraph(f"{insure} {reading}"),
@@ -85,37 +78,64 @@ def _card(result: Any, plan: Plan, bets: TextTable) -> list[Block]:
     ]
 
 
-def _advantage(result: Any) -> Any:
-    rows = [
-        {"count": at.count, "advantage": at.advantage, "low": at.advantage - at.ci95, "high": at.advantage + at.ci95}
-        for at in result.by_count
-        if not at.rare
-    ]
-    base = alt.Chart(alt.Data(values=rows)).encode(
-        alt.X("count:Q", title=tables.count_name(result.balanced)).axis(tickMinStep=1)
-    )
+def _scores(result: EvolvedCount) -> Plot:
+    systems = [row["system"] for row in result.scores]
+    colour = series_colour(systems)
+    x = alt.X("indices:Q", title="Indices to memorise")
+    y = alt.Y("score:Q", title="SCORE").scale(zero=False)
+    modelled = plot_of([{**point, "series": point["system"]} for point in result.curve])
+    played: list[Datum] = []
+    for row in result.scores:
+        interval = {"low": row["score"] - row["ci95"], "high": row["score"] + row["ci95"]}
+        played.append({**row, "series": row["system"], **interval})
+    simulated = plot_of(played).encode(x, color=colour)
     return alt.layer(
-        alt.Chart(alt.Data(values=[{}])).mark_rule(color="#55605c").encode(y=alt.datum(0)),
+        modelled.mark_line().encode(x, y, color=colour),
+        simulated.mark_rule().encode(alt.Y("low:Q", title="SCORE"), y2="high:Q"),
+        simulated.mark_point(filled=True, size=90, opacity=1).encode(y, shape=series_shape(systems)),
+    ).properties(width=640, height=300)
+
+
+def _advantage(result: CountResult) -> Plot:
+    data: list[Datum] = []
+    for at in result.by_count:
+        if at.advantage is not None and at.ci95 is not None:
+            interval = {"low": at.advantage - at.ci95, "high": at.advantage + at.ci95}
+            data.append({"count": at.count, "advantage": at.advantage, **interval})
+    base = plot_of(data).encode(alt.X("count:Q", title=tables.count_name(result.balanced)).axis(tickMinStep=1))
+    return alt.layer(
+        plot_of([{}]).mark_rule(color=GREY).encode(y=alt.datum(0)),
         base.mark_rule(color=PALETTE[0]).encode(alt.Y("low:Q", title="Advantage").axis(format="+.1~%"), y2="high:Q"),
         base.mark_point(filled=True, color=PALETTE[0], opacity=1).encode(y="advantage:Q"),
     ).properties(width=700, height=280)
 
 
-def _fan(result: Any, horizon: int) -> Any:
-    step, rng = horizon / STEPS, np.random.default_rng(result.seed)
-    moves = rng.normal(result.win_per_round * step, result.sd_per_round * step**0.5, (PATHS, STEPS))
-    paths = result.bankroll + np.cumsum(np.pad(moves, ((0, 0), (1, 0))), axis=1)
-    paths *= np.minimum.accumulate(paths, axis=1) > 0
-    levels = np.percentile(paths, [5, 25, 50, 75, 95], axis=0).T.tolist()
-    bands = [{"rounds": at * step, **dict(zip("abcde", row, strict=True))} for at, row in enumerate(levels)]
-    walks = [
-        {"rounds": at * step, "walk": walk, "c": float(money)} for (walk, at), money in np.ndenumerate(paths[:SHOWN])
-    ]
+def _random_walks(result: CountResult, rounds_a_step: float) -> Array:
+    """[path, step] the bankroll, which stays at zero once it gets there."""
+    mean = result.win_per_round * rounds_a_step
+    sd = result.sd_per_round * rounds_a_step**0.5
+    moves = np.random.default_rng(result.seed).normal(mean, sd, (PATHS, STEPS))
+    from_the_start = np.pad(moves, ((0, 0), (1, 0)))
+    paths = result.bankroll + np.cumsum(from_the_start, axis=1)
+    ruined = np.minimum.accumulate(paths, axis=1) <= 0
+    return np.where(ruined, 0.0, paths)
+
+
+def _fan(result: CountResult, horizon: int) -> Plot:
+    rounds_a_step = horizon / STEPS
+    paths = _random_walks(result, rounds_a_step)
+    levels = np.percentile(paths, list(PERCENTILES.values()), axis=0).T.tolist()  # [step, percentile]
+    bands: list[Datum] = []
+    for step, row in enumerate(levels):
+        bands.append({"rounds": step * rounds_a_step, **dict(zip(PERCENTILES, row, strict=True))})
+    walks: list[Datum] = []
+    for (walk, step), money in np.ndenumerate(paths[:SHOWN]):
+        walks.append({"rounds": step * rounds_a_step, "walk": walk, "money": float(money)})
     x = alt.X("rounds:Q", title="Rounds").axis(format="~s").scale(nice=False)
-    base = alt.Chart(alt.Data(values=bands)).encode(x)
+    base = plot_of(bands).encode(x)
     return alt.layer(
-        base.mark_area(color=PALETTE[0], opacity=0.15).encode(alt.Y("a:Q", title="Bankroll"), y2="e:Q"),
-        base.mark_area(color=PALETTE[0], opacity=0.2).encode(y="b:Q", y2="d:Q"),
-        alt.Chart(alt.Data(values=walks)).mark_line(color="#555", strokeWidth=0.5).encode(x, y="c:Q", detail="walk:N"),
-        base.mark_line(color=PALETTE[0], strokeWidth=3).encode(y="c:Q"),
+        base.mark_area(color=PALETTE[0], opacity=0.15).encode(alt.Y("p5:Q", title="Bankroll"), y2="p95:Q"),
+        base.mark_area(color=PALETTE[0], opacity=0.2).encode(y="p25:Q", y2="p75:Q"),
+        plot_of(walks).mark_line(color="#555", strokeWidth=0.5).encode(x, y="money:Q", detail="walk:N"),
+        base.mark_line(color=PALETTE[0], strokeWidth=3).encode(y="money:Q"),
     ).properties(width=700, height=300)

@@ -1,82 +1,100 @@
 """A blackjack policy and its values, laid out as in Sutton and Barto's figure 5.2."""
 
-from typing import Any
-
 import altair as alt
 import numpy as np
+from altair.typing import ChartType as Plot
 
 from oddsmith.blackjack.chart_views import COLOURS
 from oddsmith.blackjack.decks import POINT, ace_first
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.tables import ACTIONS, UNSPLIT
 from oddsmith.core.protocol import Array
+from oddsmith.workbench.reports.plots import Datum, plot_of
 
-_COLOURS = dict(zip(ACTIONS, (COLOURS[code] for code in "SHDPR"), strict=False))
+_COLOURS = {action: COLOURS[code] for action, code in zip(ACTIONS, "SHDPR", strict=False)}
+LOWEST_TOTAL = 12  # below it, a hit cannot bust
 
 
-def value_and_policy(game: Blackjack, actions: Array, values: Array) -> Any:
-    ups = [game.labels.index(label) for label in ace_first(game.labels)]
-    labels, panels = [game.labels[column] for column in ups], []
+def value_and_policy(game: Blackjack, actions: Array, values: Array) -> Plot:
+    """`actions` and `values` are by table index."""
+    ups = list(ace_first(game.labels))
+    columns = [game.labels.index(up) for up in ups]
+    panels = []
     for soft, title in ((True, "Usable ace"), (False, "No usable ace")):
-        # Longer hands come later and so stand for their total: they can only hit or stand.
-        hands = {
-            hand.total / POINT: game.tables.index[UNSPLIT, number, ups]
-            for number, hand in sorted(enumerate(game.tables.hands), key=lambda item: item[1].cards)
-            if hand.soft == soft and hand.total >= 12 * POINT and game.tables.legal[UNSPLIT, number, 0]
-        }
+        hands = _hands_by_total(game, soft)
         if hands:
             totals = sorted(hands)
-            indices = np.array([hands[total] for total in totals])
-            panels.append(_policy(title, totals, labels, actions[indices]) | _surface(totals, labels, values[indices]))
+            indices = np.array([game.tables.index[UNSPLIT, hands[total], columns] for total in totals])
+            policy = _policy(title, totals, ups, actions[indices])
+            panels.append(alt.hconcat(policy, _surface(totals, ups, values[indices])))
     return alt.vconcat(*panels)
 
 
-def _policy(title: str, totals: list[float], ups: list[str], actions: Array) -> Any:
-    cells = [
-        {"total": total, "up": up, "action": ACTIONS[action], "code": ACTIONS[action][0].upper()}
-        for total, row in zip(totals, actions, strict=True)
-        for up, action in zip(ups, row, strict=True)
-    ]
-    used = [name for name in _COLOURS if any(cell["action"] == name for cell in cells)]
-    grid = alt.Chart(alt.Data(values=cells), title=title, width=240, height=max(240, 12 * len(totals))).encode(
+def _hands_by_total(game: Blackjack, soft: bool) -> dict[float, int]:
+    """The longest hand stands for its total, since it can only hit or stand."""
+    hands = game.tables.hands
+    by_total = {}
+    for number in sorted(range(len(hands)), key=lambda number: hands[number].cards):
+        hand = hands[number]
+        has_a_choice = game.tables.legal[UNSPLIT, number, 0]
+        if hand.soft == soft and hand.total >= LOWEST_TOTAL * POINT and has_a_choice:
+            by_total[hand.total / POINT] = number
+    return by_total
+
+
+def _policy(title: str, totals: list[float], ups: list[str], actions: Array) -> Plot:
+    cells: list[Datum] = []
+    for (row, column), action in np.ndenumerate(actions):
+        name = ACTIONS[action]
+        cells.append({"total": totals[row], "up": ups[column], "action": name, "code": name[0].upper()})
+    used = [name for name in _COLOURS if ACTIONS.index(name) in actions]
+    grid = plot_of(cells).properties(title=title, width=240, height=max(240, 12 * len(totals)))
+    grid = grid.encode(
         alt.X("up:N", title="Dealer showing", sort=ups).axis(labelAngle=0),
         alt.Y("total:O", title="Player sum", sort="descending"),
     )
     colour = alt.Color("action:N", title=None, scale=alt.Scale(domain=used, range=[_COLOURS[name] for name in used]))
-    return grid.mark_rect(stroke="white").encode(colour) + grid.mark_text(fontSize=10).encode(text="code:N")
+    return alt.layer(grid.mark_rect(stroke="white").encode(colour), grid.mark_text(fontSize=10).encode(text="code:N"))
 
 
-def _surface(totals: list[float], ups: list[str], values: Array) -> Any:
+def _surface(totals: list[float], ups: list[str], values: Array) -> Plot:
     """A wireframe in oblique projection, since Vega-Lite has no third axis."""
+    last_up = len(ups) - 1
+    last_total = len(totals) - 1
 
-    def spot(up: float, total: float, value: float, **more: Any) -> dict[str, Any]:
-        across, back = up / max(len(ups) - 1, 1), total / max(len(totals) - 1, 1)
-        return {"x": across + 0.6 * back, "y": 0.3 * (value + 1) + 0.45 * back - 0.15 * across, **more}
+    def projected(up: float, total: float, value: float) -> tuple[float, float]:
+        across = up / max(last_up, 1)
+        back = total / max(last_total, 1)
+        return across + 0.6 * back, 0.3 * (value + 1) + 0.45 * back - 0.15 * across
 
-    last_up, last_total = len(ups) - 1, len(totals) - 1
-    mesh = [
-        spot(up, total, float(value), line=line, order=up + total)
-        for (total, up), value in np.ndenumerate(values)
-        for line in (f"total {total}", f"up {up}")
-        if np.isfinite(value)
-    ]
+    def vertex(place: tuple[float, float, float], line: str, order: int) -> Datum:
+        x, y = projected(*place)
+        return {"x": x, "y": y, "line": line, "order": order}
+
+    def label(text: str, place: tuple[float, float, float], dx: float = 0, dy: float = 0) -> Datum:
+        x, y = projected(*place)
+        return {"x": x + dx, "y": y + dy, "text": text}
+
+    mesh = []
+    for (total, up), value in np.ndenumerate(values):
+        if np.isfinite(value):
+            mesh.append(vertex((up, total, float(value)), f"total {total}", up + total))
+            mesh.append(vertex((up, total, float(value)), f"up {up}", up + total))
     corners = [(0, 0, 1), (0, 0, -1), (last_up, 0, -1), (last_up, last_total, -1), (0, last_total, -1), (0, 0, -1)]
-    frame = [spot(*corner, line="frame", order=order) for order, corner in enumerate(corners)]
-    labels = [spot(0, 0, value, text=f"{value:+}" if value else "0", dx=-0.07, dy=0) for value in (-1, 0, 1)]
-    labels += [spot(at, 0, -1, text=ups[at], dx=0, dy=-0.06) for at in (0, last_up)]
-    labels += [spot(last_up, at, -1, text=f"{totals[at]:g}", dx=0.1, dy=0) for at in (0, last_total)]
-    labels += [spot(last_up / 2, 0, -1, text="Dealer showing", dx=-0.1, dy=-0.1)]
-    labels += [spot(last_up, last_total / 2, -1, text="Player sum", dx=0.22, dy=-0.04)]
-    for label in labels:
-        label["x"], label["y"] = label["x"] + label["dx"], label["y"] + label["dy"]
-
-    def layer(points: list[dict[str, Any]]) -> Any:
-        x, y = alt.X("x:Q", axis=None).scale(domain=[-0.15, 1.8]), alt.Y("y:Q", axis=None).scale(domain=[-0.25, 1.05])
-        return alt.Chart(alt.Data(values=points)).encode(x, y)
-
-    path = {"detail": "line:N", "order": "order:Q"}
+    frame = [vertex(corner, "frame", order) for order, corner in enumerate(corners)]
+    labels = [label(text, (0, 0, value), dx=-0.07) for text, value in (("-1", -1), ("0", 0), ("+1", 1))]
+    labels += [label(ups[at], (at, 0, -1), dy=-0.06) for at in (0, last_up)]
+    labels += [label(f"{totals[at]:g}", (last_up, at, -1), dx=0.1) for at in (0, last_total)]
+    labels.append(label("Dealer showing", (last_up / 2, 0, -1), dx=-0.1, dy=-0.1))
+    labels.append(label("Player sum", (last_up, last_total / 2, -1), dx=0.22, dy=-0.04))
     return alt.layer(
-        layer(frame).mark_line(color="#999", strokeWidth=1).encode(**path),
-        layer(mesh).mark_line(color="#0072B2", strokeWidth=1).encode(**path),
-        layer(labels).mark_text(fontSize=12).encode(text="text:N"),
+        _on_the_page(frame).mark_line(color="#999", strokeWidth=1).encode(detail="line:N", order="order:Q"),
+        _on_the_page(mesh).mark_line(color="#0072B2", strokeWidth=1).encode(detail="line:N", order="order:Q"),
+        _on_the_page(labels).mark_text(fontSize=12).encode(text="text:N"),
     ).properties(width=380, height=270, title="Value")
+
+
+def _on_the_page(points: list[Datum]) -> alt.Chart:
+    x = alt.X("x:Q", axis=None).scale(domain=[-0.15, 1.8])
+    y = alt.Y("y:Q", axis=None).scale(domain=[-0.25, 1.05])
+    return plot_of(points).encode(x, y)

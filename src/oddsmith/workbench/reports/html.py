@@ -1,5 +1,6 @@
 """A document as one HTML file that needs no network and no script."""
 
+from collections.abc import Sequence
 from html import escape
 
 from oddsmith.workbench.document import Block, Document, Figure, Heading, Paragraph, TextTable
@@ -44,7 +45,8 @@ def to_html(document: Document) -> str:
 
 def _block(block: Block) -> str:
     if isinstance(block, Heading):
-        return f'<h2 class="{"page" * block.new_page}">{escape(block.text)}</h2>'
+        kind = "page" if block.new_page else ""
+        return f'<h2 class="{kind}">{escape(block.text)}</h2>'
     if isinstance(block, Paragraph):
         return f"<p>{escape(block.text)}</p>"
     if isinstance(block, Figure):
@@ -55,9 +57,14 @@ def _block(block: Block) -> str:
 
 
 def _table(table: TextTable) -> str:
-    lines = []
-    for tag, cells in [("th", table.columns), *(("td", row) for row in table.rows)]:
-        kinds = ["words" if at < table.words else "figure" for at in range(len(cells))]
-        row = (f'<{tag} class="{kind}">{escape(cell)}</{tag}>' for kind, cell in zip(kinds, cells, strict=True))
-        lines.append(f"<tr>{''.join(row)}</tr>")
+    lines = [_row("th", table.columns, table.words)]
+    lines += [_row("td", row, table.words) for row in table.rows]
     return f'<div class="scroll"><table class="data">{"".join(lines)}</table></div>'
+
+
+def _row(tag: str, cells: Sequence[str], words: int) -> str:
+    drawn = []
+    for at, cell in enumerate(cells):
+        kind = "words" if at < words else "figure"
+        drawn.append(f'<{tag} class="{kind}">{escape(cell)}</{tag}>')
+    return f"<tr>{''.join(drawn)}</tr>"

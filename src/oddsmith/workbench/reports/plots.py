@@ -1,36 +1,40 @@
-"""Plots, defined once with Altair and rendered without a browser."""
+"""What all plots share, and learning curves. They are defined with Altair, and rendered without a browser."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import altair as alt
+from altair.typing import ChartType as Plot
 
 from oddsmith.core.plotting import PALETTE, to_svg
 from oddsmith.workbench.document import Figure
+from oddsmith.workbench.results.training import CurvePoint
 
 # Each series has a marker as well as a colour.
-SHAPES = [
-    "circle",
-    "square",
-    "triangle-up",
-    "diamond",
-    "cross",
-    "triangle-down",
-    "triangle-left",
-    "triangle-right",
-]
+SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left", "triangle-right"]
+GREY = "#55605c"
 SMALLEST_REGRET = 1e-6  # a logarithmic axis has no zero
+SHORTEST_TRAINING = 1e-3  # likewise
+DECADES = [10.0**power for power in range(-6, 13)]
+
+Datum = Mapping[str, object]
 
 
-def figure(plot: Any, description: str) -> Figure:
+def figure(plot: Plot, description: str) -> Figure:
     return Figure(to_svg(plot), description)
 
 
-def series_encodings(names: Sequence[str]) -> dict[str, Any]:
-    return {
-        "color": alt.Color("series:N", title=None, scale=alt.Scale(domain=list(names), range=PALETTE)),
-        "shape": alt.Shape("series:N", title=None, scale=alt.Scale(domain=list(names), range=SHAPES)),
-    }
+def plot_of(data: Sequence[Datum]) -> alt.Chart:
+    return alt.Chart(alt.Data(values=list(data)))
+
+
+def series_colour(names: Sequence[str]) -> alt.Color:
+    """For data with a field `series`."""
+    return alt.Color("series:N", title=None, scale=alt.Scale(domain=list(names), range=PALETTE))
+
+
+def series_shape(names: Sequence[str]) -> alt.Shape:
+    return alt.Shape("series:N", title=None, scale=alt.Scale(domain=list(names), range=SHAPES))
 
 
 class CurveStyle(NamedTuple):
@@ -39,40 +43,48 @@ class CurveStyle(NamedTuple):
     in_bets: bool
 
 
-def learning_curves(curves: Mapping[str, Sequence[Mapping[str, float]]], unit: str, style: CurveStyle) -> Any:
+def learning_curves(curves: Mapping[str, Sequence[CurvePoint]], unit: str, style: CurveStyle) -> Plot:
     """The score against `unit`s of training."""
-    names, floor = style.names, style.floor
-    points: list[dict[str, Any]] = [
-        {**point, "series": name, "x": max(point["seconds" if unit == "seconds" else "n"], 1e-3)}
-        for name, curve in curves.items()
-        for point in curve
-    ]
-    decades = [10.0**power for power in range(-6, 13)]
+    points = [point for curve in curves.values() for point in curve]
+    by_seconds = unit == "seconds"
     x = alt.X("x:Q", title=f"{unit.title()} of training", scale=alt.Scale(type="log", nice=False))
-    base = alt.Chart(alt.Data(values=points)).encode(x.axis(format="~g" if unit == "seconds" else "~s", values=decades))
+    base = plot_of(_curve_data(curves, "seconds" if by_seconds else "n"))
+    base = base.encode(x.axis(format="~g" if by_seconds else "~s", values=DECADES))
     legend = alt.Legend(values=list(curves), symbolOpacity=1)  # or it would be as faint as an interval's band
-    series = {name: channel.legend(legend) for name, channel in series_encodings(names).items()}
+    colour = series_colour(style.names).legend(legend)
+    shape = series_shape(style.names).legend(legend)
+
     layers = []
     if "regret" in points[0]:
-        for point in points:
-            point["regret"] = max(point["regret"], SMALLEST_REGRET)
-        top = max(1e-4, *(point["regret"] for point in points))
-        sampled = any("ci95" in point for point in points)
-        title = "Regret a round, sampled by decision" if sampled else "Exact regret a round"
-        regret = alt.Y("regret:Q", title=title, scale=alt.Scale(type="log", domainMax=2 * top))
-        base = base.properties(data=alt.Data(values=points)).encode(
-            regret.axis(format=".4~%" if style.in_bets else "~g", values=decades)
-        )
+        base = base.encode(_regret_axis(points, style.in_bets))
     else:
         title = "Win rate against random players" if "win_rate" in points[0] else "Mean payoff"
         base = base.encode(alt.Y("ev:Q", title=title, scale=alt.Scale(zero=False)))
-        band = base.transform_calculate(low="datum.ev - datum.ci95", high="datum.ev + datum.ci95").mark_area(
-            opacity=0.12
-        )
-        layers.append(band.encode(alt.Y("low:Q", title=title), y2="high:Q", color=series["color"]))
-    layers += [base.mark_line().encode(color=series["color"]), base.mark_point(filled=True, opacity=1).encode(**series)]
-    if floor is not None and floor > SMALLEST_REGRET:
-        mark = alt.Chart(alt.Data(values=[{"regret": floor}])).encode(y="regret:Q")
-        label = mark.mark_text(text="the best chart", align="left", x=6, dy=-8, fontSize=12, color="#55605c")
-        layers += [mark.mark_rule(strokeDash=[5, 4], color="#55605c"), label]
+        band = base.transform_calculate(low="datum.ev - datum.ci95", high="datum.ev + datum.ci95")
+        layers.append(band.mark_area(opacity=0.12).encode(alt.Y("low:Q", title=title), y2="high:Q", color=colour))
+    layers.append(base.mark_line().encode(color=colour))
+    layers.append(base.mark_point(filled=True, opacity=1).encode(color=colour, shape=shape))
+    if style.floor is not None and style.floor > SMALLEST_REGRET:
+        level = plot_of([{"regret": style.floor}]).encode(y="regret:Q")
+        layers.append(level.mark_rule(strokeDash=[5, 4], color=GREY))
+        layers.append(level.mark_text(text="the best chart", align="left", x=6, dy=-8, fontSize=12, color=GREY))
     return alt.layer(*layers).properties(width=640, height=320)
+
+
+def _curve_data(curves: Mapping[str, Sequence[CurvePoint]], along: str) -> list[Datum]:
+    data: list[Datum] = []
+    for name, curve in curves.items():
+        for point in curve:
+            datum = {**point, "series": name, "x": max(point[along], SHORTEST_TRAINING)}
+            if "regret" in point:
+                datum["regret"] = max(point["regret"], SMALLEST_REGRET)
+            data.append(datum)
+    return data
+
+
+def _regret_axis(points: Sequence[CurvePoint], in_bets: bool) -> alt.Y:
+    sampled = any("ci95" in point for point in points)
+    title = "Regret a round, sampled by decision" if sampled else "Exact regret a round"
+    top = max(1e-4, *(point["regret"] for point in points))
+    y = alt.Y("regret:Q", title=title, scale=alt.Scale(type="log", domainMax=2 * top))
+    return y.axis(format=".4~%" if in_bets else "~g", values=DECADES)

@@ -2,74 +2,113 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 from oddsmith.core.stats import mean_interval
 from oddsmith.workbench.document import TextTable
-from oddsmith.workbench.reports.tables import percent, short_count
+from oddsmith.workbench.reports.tables import NOTHING, percent, short_count
+from oddsmith.workbench.results.studies import Row
+from oddsmith.workbench.results.tuning import SettingValue
 
 METRICS = {"regret": "Regret a round", "ev": "Value a round", "win_rate": "Win rate", "score": "SCORE"}
 UNITS = "Values and regrets are percentages of a minimum bet, or in a game with no bets of a payoff of 1."
+ROUNDING_ERROR = 1e-12  # an interval no wider belongs to an exact figure
+
+Fact = SettingValue | None
+
+
+class Estimate(NamedTuple):
+    value: float
+    ci95: float
 
 
 @dataclass
 class Point:
-    facts: dict[str, Any]  # its game, deck, player, budget and settings
-    value: float
-    ci95: float
+    """The rows that differ only in their seeds."""
+
+    facts: dict[str, Fact]  # its game, deck, player, budget and settings
+    estimate: Estimate
     baseline: str | None
-    difference: tuple[float, float] | None
+    difference: Estimate | None
 
 
-def points_of(rows: Sequence[Any]) -> list[Point]:
-    unset = dict.fromkeys(key for row in rows for key in row.settings)
-    groups: dict[str, tuple[dict[str, Any], list[Any]]] = {}
+def points_of(rows: Sequence[Row]) -> list[Point]:
+    """The rows have all been measured."""
+    setting_names = [key for row in rows for key in row.settings]
+    by_facts: dict[str, list[Row]] = {}
     for row in rows:
-        facts = {key: getattr(row, key) for key in ("game", "deck", "player", "train")} | unset | row.settings
-        groups.setdefault(repr(facts), (facts, []))[1].append(row)
-    return [
-        Point(
-            facts,
-            *_mean(seeds, "value", "ci95"),
-            seeds[0].baseline,
-            _mean(seeds, "difference", "difference_ci95") if all(row.baseline for row in seeds) else None,
-        )
-        for facts, seeds in groups.values()
-    ]
+        by_facts.setdefault(repr(_facts_of(row, setting_names)), []).append(row)
+    points = []
+    for seeds in by_facts.values():
+        estimate = _over_seeds([Estimate(row.value or 0.0, row.ci95 or 0.0) for row in seeds])
+        difference = None
+        if all(row.baseline for row in seeds):
+            difference = _over_seeds([Estimate(row.difference or 0.0, row.difference_ci95 or 0.0) for row in seeds])
+        points.append(Point(_facts_of(seeds[0], setting_names), estimate, seeds[0].baseline, difference))
+    return points
 
 
-def _mean(rows: Sequence[Any], value: str, ci95: str) -> tuple[float, float]:
-    return (
-        mean_interval([getattr(row, value) for row in rows])
-        if rows[1:]
-        else (getattr(rows[0], value), getattr(rows[0], ci95))
-    )
+def _facts_of(row: Row, setting_names: Sequence[str]) -> dict[str, Fact]:
+    facts: dict[str, Fact] = {"game": row.game, "deck": row.deck, "player": row.player, "train": row.train}
+    for name in setting_names:
+        facts[name] = row.settings.get(name)
+    return facts
+
+
+def _over_seeds(estimates: Sequence[Estimate]) -> Estimate:
+    """With several, the interval is over the seeds."""
+    if len(estimates) == 1:
+        return estimates[0]
+    return Estimate(*mean_interval([estimate.value for estimate in estimates]))
 
 
 def varying(points: Sequence[Point]) -> list[str]:
-    return [key for key in points[0].facts if len({point.facts[key] for point in points} - {None}) > 1]
+    """The facts in which the points differ."""
+    keys = []
+    for key in points[0].facts:
+        values = {point.facts[key] for point in points} - {None}
+        if len(values) > 1:
+            keys.append(key)
+    return keys
 
 
-def label(key: str, value: Any) -> str:
-    named = {"game": value, "player": value, "deck": f"deck {value}", "train": f"budget {_cell(key, value)}"}
-    return str(named.get(key, f"{key}={value}"))
-
-
-def _cell(key: str, value: Any) -> str:
-    return "–" if value is None else short_count(value) if key == "train" else str(value)
+def label(key: str, value: Fact) -> str:
+    if key in ("game", "player"):
+        return str(value)
+    if key == "deck":
+        return f"deck {value}"
+    if key == "train":
+        return f"budget {_cell(key, value)}"
+    return f"{key}={value}"
 
 
 def study_table(points: Sequence[Point], metric: str) -> TextTable:
-    def figure(value: float, ci95: float, signed: bool) -> str:
-        if metric == "score":
-            return f"{value:{'+' * signed}.1f} ± {ci95:.1f}"
-        return percent(value, ci95 * (ci95 > 1e-12), signed, 1 if metric == "win_rate" else 3)
+    keys = varying(points) or ["player"]
+    baselines = {point.baseline for point in points if point.baseline is not None}
+    columns = [*(key.title() for key in keys), METRICS[metric]]
+    if baselines:
+        columns.append(f"Against {min(baselines)}" if len(baselines) == 1 else "Against the first")
+    rows = []
+    for point in points:
+        row = [_cell(key, point.facts[key]) for key in keys]
+        row.append(_figure(point.estimate, metric, signed=metric == "ev"))
+        if baselines:
+            row.append(_figure(point.difference, metric, signed=True) if point.difference else NOTHING)
+        rows.append(row)
+    return TextTable(columns, rows, words=len(keys))
 
-    keys, baselines = varying(points) or ["player"], {point.baseline for point in points} - {None}
-    against = [f"Against {next(iter(baselines))}" if len(baselines) == 1 else "Against the first"] * bool(baselines)
-    rows = [
-        [*(_cell(key, point.facts[key]) for key in keys), figure(point.value, point.ci95, metric == "ev")]
-        + [figure(*point.difference, True) if point.difference else "–"] * len(against)
-        for point in points
-    ]
-    return TextTable([*(key.title() for key in keys), METRICS[metric], *against], rows, words=len(keys))
+
+def _cell(key: str, value: Fact) -> str:
+    if value is None:
+        return NOTHING
+    return short_count(float(value)) if key == "train" else str(value)
+
+
+def _figure(estimate: Estimate, metric: str, signed: bool) -> str:
+    value, ci95 = estimate
+    if metric == "score":
+        sign = "+" if signed else ""
+        return f"{value:{sign}.1f} ± {ci95:.1f}"
+    if ci95 <= ROUNDING_ERROR:
+        ci95 = 0.0
+    return percent(value, ci95, signed, digits=1 if metric == "win_rate" else 3)

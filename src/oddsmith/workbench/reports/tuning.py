@@ -1,7 +1,7 @@
 """The report of `tune`."""
 
-from itertools import accumulate
-from typing import Any
+import math
+from collections.abc import Sequence
 
 import altair as alt
 
@@ -9,42 +9,26 @@ from oddsmith.core.plotting import PALETTE
 from oddsmith.workbench.document import Block, Document, Heading, Paragraph
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.learning.spaces import Choices, Range, Space
-from oddsmith.workbench.reports.plots import figure
+from oddsmith.workbench.reports.plots import Datum, figure, plot_of
 from oddsmith.workbench.reports.tables import retrial_table, trials_table
-from oddsmith.workbench.results.tuning import Tuning
+from oddsmith.workbench.results.tuning import Trial, Tuning
 
 
 def tuning_report(kit: Kit, result: Tuning, space: Space, command: str) -> Document:
-    points: list[dict[str, Any]] = [
-        {
-            **trial.settings,
-            "trial": number,
-            "score": trial.score,
-            "low": trial.score - (trial.ci95 or 0),
-            "high": trial.score + (trial.ci95 or 0),
-        }
-        for number, trial in enumerate(result.trials, 1)
-        if trial.score is not None
-    ]
-    for point, record in zip(points, accumulate((point["score"] for point in points), max), strict=True):
-        point["record"] = record
     title = "Win rate against random players" if kit.game.contest else "Value a round"
     y = alt.Y("score:Q", title=title).scale(zero=False).axis(format=".2~%")
-    base = alt.Chart(alt.Data(values=points))
+    base = plot_of(_trial_data(result.trials))
     dots = base.mark_point(filled=True, color=PALETTE[0], opacity=0.8, size=50).encode(y)
-    course = alt.layer(
-        base.mark_line(interpolate="step-after", color=PALETTE[1]).encode(y="record:Q"),
-        base.mark_rule(color=PALETTE[0]).encode(alt.Y("low:Q", title=title), y2="high:Q"),
-        dots,
-    ).encode(alt.X("trial:Q", title="Trial").axis(tickMinStep=1))
-    panels = [
-        dots.encode(_axis(key, values), y.title(None)).properties(width=180, height=140)
-        for key, values in space.items()
-    ]
+    best_so_far = base.mark_line(interpolate="step-after", color=PALETTE[1]).encode(y="record:Q")
+    intervals = base.mark_rule(color=PALETTE[0]).encode(alt.Y("low:Q", title=title), y2="high:Q")
+    course = alt.layer(best_so_far, intervals, dots).encode(alt.X("trial:Q", title="Trial").axis(tickMinStep=1))
+    panels = []
+    for key, values in space.items():
+        panels.append(dots.encode(_setting_axis(key, values), y.title(None)).properties(width=180, height=140))
+
+    again = f"The best trial was partly lucky, so it ran again beside the defaults, with seed {result.best.seed}."
     blocks: list[Block] = [
-        Paragraph(
-            f"The best trial was partly lucky, so it ran again beside the defaults, with seed {result.best.seed}."
-        ),
+        Paragraph(again),
         retrial_table(result),
         Paragraph(f"To use it: {result.best.method}"),
         Heading("The trials"),
@@ -55,11 +39,21 @@ def tuning_report(kit: Kit, result: Tuning, space: Space, command: str) -> Docum
     return Document(f"Tuning {result.defaults.method}", kit.title, command, blocks)
 
 
-def _axis(key: str, values: Range | Choices) -> Any:
+def _trial_data(trials: Sequence[Trial]) -> list[Datum]:
+    data: list[Datum] = []
+    record = -math.inf
+    for number, trial in enumerate(trials, 1):
+        if trial.score is None:
+            continue
+        record = max(record, trial.score)
+        ci95 = trial.ci95 or 0
+        figures = {"score": trial.score, "low": trial.score - ci95, "high": trial.score + ci95, "record": record}
+        data.append({**trial.settings, "trial": number, **figures})
+    return data
+
+
+def _setting_axis(key: str, values: Range | Choices) -> alt.X:
     if not isinstance(values, Range):
         return alt.X(f"{key}:N", sort=values).axis(labelAngle=-25)
-    return (
-        alt.X(f"{key}:Q")
-        .scale(type="log" if values.is_logarithmic else "linear", zero=False)
-        .axis(format="~g", tickCount=4)
-    )
+    x = alt.X(f"{key}:Q").scale(type="log" if values.is_logarithmic else "linear", zero=False)
+    return x.axis(format="~g", tickCount=4)
