@@ -1,7 +1,5 @@
 """Oddsmith's games as Gymnasium and PettingZoo environments. Importing this module registers them."""
 
-from typing import Any
-
 from oddsmith.core.extras import require_extra
 
 require_extra("oddsmith.gym", "gym", "gymnasium", "pettingzoo")
@@ -20,6 +18,6 @@ gymnasium.register("oddsmith/LasVegas-v0", "oddsmith.gym:LasVegasEnv")
 
 def lasvegas_env(
     players: int | None = None, neutral: bool = False, strict: bool = False, render_mode: str | None = None
-) -> Any:
+) -> OrderEnforcingWrapper:
     """Las Vegas for PettingZoo's turn-by-turn interface."""
     return OrderEnforcingWrapper(LasVegasAgents(players, neutral, strict, render_mode))

@@ -81,25 +81,32 @@ class Blackjack(Game):
 
     def signatures(self, states: Array, by_cards: bool = False) -> list[bytes]:
         """For one seat and an infinite deck, up to a split. `by_cards` tells apart hands of one total."""
-        playing, dealing = (states["phase"] < OVER) & (states["phase"] != DEALER_DRAW), states["phase"] == DEAL
-        columns = np.append(self.engine.column, np.zeros(NO_CARD + 1 - len(self.engine.column), np.uint8))
+        playing = (states["phase"] < OVER) & (states["phase"] != DEALER_DRAW)
+        dealing = states["phase"] == DEAL
+        column_of = np.zeros(NO_CARD + 1, np.uint8)  # [rank]
+        column_of[: len(self.engine.column)] = self.engine.column
         parts = [states[name] for name in ("phase", "dealt", "opened", "live", "dealer")]
         parts += [states[name][:, 0] for name in ("hand", "doubled", "insured")]
-        parts += [columns[states["hole"]], states["up_column"] * playing, states["context"] * playing]
+        parts.append(column_of[states["hole"]])
+        parts += [np.where(playing, states[name], 0) for name in ("up_column", "context")]
         if by_cards:
-            parts += [*(states["held"].T * playing), states["first"][:, 0] * dealing, states["second"][:, 0] * dealing]
+            parts += list(np.where(playing, states["held"].T, 0))
+            parts += [np.where(dealing, states[name][:, 0], 0) for name in ("first", "second")]
         rows = np.stack(parts, axis=1).astype(np.uint16)
-        return list(rows.view(f"V{2 * len(parts)}").ravel().tolist())
+        as_bytes = rows.view(f"V{rows.shape[1] * rows.itemsize}")
+        return list(as_bytes.ravel().tolist())
 
     def table_features(self) -> Array:
         """The chart's row, the up card, the legal actions, and the total as a number."""
-        rows, ups = np.unique([row for row, _ in self.tables.situations], return_inverse=True)[1], len(self.labels)
+        rows = [situation.row for situation in self.tables.situations]
+        ups = len(self.labels)
+        names, row_numbers = np.unique(rows, return_inverse=True)
+        which_row = np.eye(len(names))[np.repeat(row_numbers, ups)]
+        which_up = np.tile(np.eye(ups), (len(rows), 1))
+        is_legal = self.table_masks()[:, None] >> np.arange(DOUBLE, INSURE) & 1
         totals = {hand.row: hand.total / BLACKJACK for hand in self.tables.hands}
-        sizes = np.repeat([[totals.get(row, 0)] for row, _ in self.tables.situations], ups, axis=0)
-        flags = self.table_masks()[:, None] >> np.arange(DOUBLE, INSURE) & 1
-        return np.hstack(
-            [np.eye(rows.max() + 1)[np.repeat(rows, ups)], np.tile(np.eye(ups), (len(rows), 1)), flags, sizes]
-        )
+        total = np.repeat([[totals.get(row, 0)] for row in rows], ups, axis=0)
+        return np.hstack([which_row, which_up, is_legal, total])
 
     def table_masks(self) -> Array:
         return np.repeat([situation.legal for situation in self.tables.situations], len(self.labels)).astype(np.int64)

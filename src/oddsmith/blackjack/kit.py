@@ -19,11 +19,12 @@ from oddsmith.core.bot import Bot, ChartCells
 from oddsmith.core.player import Limits
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Game, Policy
+from oddsmith.core.storage.records import Json
 from oddsmith.workbench.document import Block
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.kit_parts import Adapter, Learned, Position, Scorekeeper, Simulator
 from oddsmith.workbench.loading import load_kit
-from oddsmith.workbench.results.base import Json, Terms
+from oddsmith.workbench.results.base import Terms
 from oddsmith.workbench.specs import CardsSpec, GameSpec, PlayerSpec, PositionSpec
 
 if TYPE_CHECKING:

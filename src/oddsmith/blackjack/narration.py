@@ -28,11 +28,14 @@ class Observation:
     others: tuple[Card, ...] = ()  # face up in other hands
 
     @classmethod
-    def of(cls, cards: list[Card], up: Card, hand: Hand, split: bool, *table: object) -> "Observation":
-        return cls(tuple(cards), up, as_number(hand.total), hand.soft, split, *table)  # type: ignore[arg-type]
+    def of(
+        cls, cards: list[Card], up: Card, hand: Hand, split: bool, seat: int = 0, others: tuple[Card, ...] = ()
+    ) -> "Observation":
+        return cls(tuple(cards), up, as_number(hand.total), hand.soft, split, seat, others)
 
     def __str__(self) -> str:
-        return f"{' '.join(self.cards)} ({'soft ' * self.soft}{self.total:g}) against {self.up}"
+        total = f"soft {self.total:g}" if self.soft else f"{self.total:g}"
+        return f"{' '.join(self.cards)} ({total}) against {self.up}"
 
 
 class BlackjackRound(Round):
@@ -52,17 +55,18 @@ class BlackjackRound(Round):
         return int(self.state["mover"])
 
     def resolve(self, outcome: int) -> None:
-        state, seats, card = self.state, self.game.seats, self.game.cards[outcome]
-        phase, at, turn, remaining = (int(state[name]) for name in ("phase", "dealt", "turn", "remaining"))
+        state = self.state
+        card = self.game.cards[outcome]
+        phase = int(state["phase"])
+        turn = int(state["turn"])
+        remaining = int(state["remaining"])
+        goes_to = self._place_of_next_card(phase, turn)
         self.game.engine.resolve(state, outcome)
-        if phase == DEAL and at > 2 * seats:
+        if goes_to is None:
             self._hole = card
         else:
+            goes_to.append(card)
             self.shown.append(card)
-            if phase == DEALER_DRAW or (phase == DEAL and at == seats):
-                self.dealer.append(card)
-            else:
-                self.hands[at % (seats + 1) if phase == DEAL else turn].append(card)
         if state["remaining"] > remaining:  # the discards are back, but not the cards on the table
             self.shown += [None, *self.dealer, *(card for hand in self.hands for card in hand)]
         if self.narrate:
@@ -89,16 +93,20 @@ class BlackjackRound(Round):
         return None if stake is None else float(stake(self.game.engine, self.state["left"]))
 
     def observe(self, rng: Stream) -> Observation:
-        turn, seat = int(self.state["turn"]), self.mover
+        turn = int(self.state["turn"])
+        seat = self.mover
         others = tuple(card for branch, hand in enumerate(self.hands) if branch != turn for card in hand)
-        hand, split = self.game.tables.hands[self.state["hand"][turn]], bool(self.state["hands"][seat] > 1)
+        hand = self.game.tables.hands[self.state["hand"][turn]]
+        split = bool(self.state["hands"][seat] > 1)
         return Observation.of(self.hands[turn], self.dealer[0], hand, split, seat, others)
 
     def branches_of(self, seat: int) -> list[int]:
         """A seat's hands, in the order they are played."""
         branches = [seat]
-        while (after := int(self.state["after"][branches[-1]])) != END and after >= self.game.seats:
-            branches.append(after)
+        following = int(self.state["after"][seat])
+        while following != END and following >= self.game.seats:  # a lower number is the next seat's first hand
+            branches.append(following)
+            following = int(self.state["after"][following])
         return branches
 
     def describe(self, branch: int) -> str:
@@ -108,9 +116,21 @@ class BlackjackRound(Round):
         held = self.game.tables.hands[hand]
         return _NAMES.get(hand) or (held.row if held.soft else points(held.total))
 
+    def _place_of_next_card(self, phase: int, turn: int) -> list[Card] | None:
+        """None for the hole card. The deal goes round the seats and the dealer twice."""
+        if phase == DEALER_DRAW:
+            return self.dealer
+        if phase != DEAL:
+            return self.hands[turn]
+        time_round, place = divmod(int(self.state["dealt"]), self.game.seats + 1)
+        if place < self.game.seats:
+            return self.hands[place]
+        return self.dealer if time_round == 0 else None
+
     def _name(self, branch: int) -> str:
         seat = int(self.state["owner"][branch])
-        who, hands = self._seat_name(seat), self.branches_of(seat)
+        who = self._seat_name(seat)
+        hands = self.branches_of(seat)
         return who if len(hands) == 1 else f"{who}, hand {hands.index(branch) + 1},"
 
     def _seat_name(self, seat: int) -> str:
@@ -140,5 +160,12 @@ class BlackjackRound(Round):
         if self.narrate and self.mover == NOBODY:
             for seat in range(self.game.seats):
                 net = self.bets[seat] * self.game.engine.payoff(self.state, seat)
-                outcome = f"wins {net:g}" if net > 0 else f"loses {-net:g}" if net < 0 else "breaks even"
-                self.log.append(f"{self._seat_name(seat)} {outcome}.")
+                self.log.append(f"{self._seat_name(seat)} {_outcome_in_words(net)}.")
+
+
+def _outcome_in_words(net: float) -> str:
+    if net > 0:
+        return f"wins {net:g}"
+    if net < 0:
+        return f"loses {-net:g}"
+    return "breaks even"

@@ -19,17 +19,19 @@ from oddsmith.blackjack.rules import PRESETS
 from oddsmith.blackjack.tables import ACTIONS, HIT, SPLIT
 from oddsmith.core.errors import InputError, either
 from oddsmith.core.policies import Uniform
-from oddsmith.core.protocol import CHANCE, NOBODY
+from oddsmith.core.protocol import CHANCE, NOBODY, State
 from oddsmith.core.rng import stream
 from oddsmith.methods.mcts import SearchSettings, new_search
 from oddsmith.methods.search_tree import ROOT
 
 BET = 2
+UP_CARD = 1  # places in the deal
+HOLE_CARD = 3
 _ENGINE_ACTIONS = {action: ACTIONS.index(name) for action, name in ACTION_NAMES.items()}
 
 
 @lru_cache(maxsize=64)
-def _table(ranks: tuple[Rank, ...], finite: bool, hands: int = 2) -> Blackjack:
+def _lab_game(ranks: tuple[Rank, ...], finite: bool, hands: int = 2) -> Blackjack:
     ranks = tuple(rank._replace(value=11_000) if rank.is_ace else rank for rank in ranks)
     return blackjack(replace(PRESETS["lab"], decks=1 if finite else None, hands=hands), Deck("classroom", ranks))
 
@@ -59,31 +61,30 @@ class Game:
         return self._play([player_cards[0], dealer_cards[0], player_cards[1], hole, *player_cards[2:]], bet)
 
     def _play(self, given: list[Card | None], bet: float) -> float:
+        """`given` are dealt first, in the order of the deal. None among them is a card from the pile."""
         pile = list(self.cards)
         kinds = {(card.rank, card.value): card for card in (*pile, *given) if card}
         numbers = {kind: number for number, kind in enumerate(sorted(kinds, key=str))}
-        table = _table(tuple(rank_of(kinds[kind]) for kind in numbers), finite=False)  # the pile is kept here
-        played, up = BlackjackRound(table, table.new_states(), self.verbose), []
+        game = _lab_game(tuple(rank_of(kinds[kind]) for kind in numbers), finite=False)  # the pile is kept here
+        played = BlackjackRound(game, game.new_states(), self.verbose)
+        state = played.state
+        up: list[Card] = []
         hands: list[list[Card]] = [[]]
-        told, state = 0, played.state
         while played.mover != NOBODY:
-            phase, at, turn = int(state["phase"]), int(state["dealt"]), int(state["turn"])
+            hand = hands[state["turn"]]
             if played.mover == CHANCE:
-                card = (given.pop(0) if given and phase != DEALER_DRAW else None) or _draw(pile)
+                card = _next_card(given, pile, state)
+                _lay(card, state, hand, up)
                 played.resolve(numbers[card.rank, card.value])
-                if (phase, at) == (DEAL, 1):
-                    up.append(card)
-                elif phase != DEALER_DRAW and (phase, at) != (DEAL, 3):
-                    hands[turn].append(card)
             else:
-                action = HIT if given else self._ask(hands[turn], table.legal_actions(state), up)
+                action = HIT if given else self._ask(hand, game.legal_actions(state), up)
                 played.act(action)
                 if action == SPLIT:
-                    hands.append([hands[turn].pop()])
-            for line in played.log[told:]:
+                    hands.append([hand.pop()])
+            for line in played.log:
                 print(line)
-            told = len(played.log)
-        won = bet * table.engine.payoff(state, 0)
+            played.log.clear()
+        won = bet * game.engine.payoff(state, 0)
         return int(won) if won == int(won) else won
 
     def _ask(self, hand: list[Card], legal: list[int], up: list[Card]) -> int:
@@ -97,6 +98,21 @@ class Game:
                 f"{self.player.name} kept choosing {name_of(choice)[:60]} on {hand}. Return {legal_names}."
             )
         return _ENGINE_ACTIONS[choice]
+
+
+def _next_card(given: list[Card | None], pile: list[Card], state: State) -> Card:
+    if given and state["phase"] != DEALER_DRAW:
+        return given.pop(0) or _draw(pile)
+    return _draw(pile)
+
+
+def _lay(card: Card, state: State, hand: list[Card], up: list[Card]) -> None:
+    """Where the player will see it, if it does."""
+    in_the_deal = state["dealt"] if state["phase"] == DEAL else None
+    if in_the_deal == UP_CARD:
+        up.append(card)
+    elif in_the_deal != HOLE_CARD and state["phase"] != DEALER_DRAW:
+        hand.append(card)
 
 
 def _draw(pile: list[Card]) -> Card:
@@ -114,14 +130,15 @@ class MCTSPlayer(Player):
         copies = Counter(map(rank_of, self.deck)) | Counter(map(rank_of, [*cards, dealer_cards[0]]))
         ranks = sorted(copies)
         hands = 2 if Action.SPLIT in actions else 1
-        table = _table(tuple(rank._replace(copies=copies[rank]) for rank in ranks), True, hands)
-        rng, hand = stream(random.getrandbits(63)), [ranks.index(rank_of(card)) for card in cards]
-        played = deal_position(table, table.new_states(), hand, ranks.index(rank_of(dealer_cards[0])), rng)
+        game = _lab_game(tuple(rank._replace(copies=copies[rank]) for rank in ranks), True, hands)
+        rng = stream(random.getrandbits(63))
+        hand = [ranks.index(rank_of(card)) for card in cards]
+        played = deal_position(game, game.new_states(), hand, ranks.index(rank_of(dealer_cards[0])), rng)
         if played.mover == NOBODY:
             return Action.STAND
         settings = SearchSettings.parse("MCTSPlayer", {"simulations": sys.modules["oddsmith.classroom"].MCTS_N})
-        search = new_search(table, settings, Uniform())
-        search.choose(table.engine, played.state, rng)
+        search = new_search(game, settings, Uniform())
+        search.choose(game.engine, played.state, rng)
         root = search.tree.edges[ROOT]
         values = np.where(root["visits"] > 0, root["value"], -np.inf)
         return max(actions, key=lambda action: values[_ENGINE_ACTIONS[action]])

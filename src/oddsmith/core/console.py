@@ -3,7 +3,7 @@
 import codecs
 import io
 import sys
-from typing import Any
+from typing import cast
 
 _IN_ASCII = {
     "≥": ">=",
@@ -26,6 +26,7 @@ def spell_out_missing_signs() -> None:
             stream.reconfigure(errors="oddsmith")
 
 
-def _spelled_out(error: Any) -> tuple[str, int]:
+def _spelled_out(failure: UnicodeError) -> tuple[str, int]:
+    error = cast(UnicodeEncodeError, failure)
     signs = error.object[error.start : error.end]
     return "".join(_IN_ASCII.get(sign, "?") for sign in signs), error.end

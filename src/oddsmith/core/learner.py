@@ -1,11 +1,12 @@
 """What the workbench asks of a method that learns."""
 
-from typing import Any, ClassVar, Protocol
+from typing import ClassVar, Protocol
 
 from oddsmith.core.bot import ChartCells
 from oddsmith.core.executor import Executor
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Settings
+from oddsmith.core.storage.records import Json
 
 
 class Opponents(Protocol):
@@ -69,7 +70,7 @@ class Learner:
         """[table index] what the learner thinks each state is worth."""
         return None
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self) -> Json:
         """What a saved player needs beside its arrays."""
         return {}
 

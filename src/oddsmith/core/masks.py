@@ -1,22 +1,30 @@
 """Sets of actions as bit masks, with bit `a` set for action `a`."""
 
-from typing import Any
-
 import numpy as np
 from numba.extending import overload
+from numpy.typing import NDArray
 
-from oddsmith.core.compiling.intrinsics import signed, trailing_zeros
+from oddsmith.core.compiling.intrinsics import Body, signed, trailing_zeros
 from oddsmith.core.compiling.kernels import INLINED, kernel
 from oddsmith.core.rng import Stream, below
 
 # Small masks are read from tables, since a loop's end is hard to predict.
 SMALL = 256
 SIZES = np.array([mask.bit_count() for mask in range(SMALL)], np.uint8)
-_MEMBERS = np.array([sorted(range(8), key=lambda bit: not mask >> bit & 1) for mask in range(SMALL)], np.uint8)
 
 
 def actions_in(mask: int) -> list[int]:
     return [action for action in range(int(mask).bit_length()) if mask >> action & 1]
+
+
+def _members_of_small_masks() -> NDArray[np.uint8]:
+    members = np.zeros((SMALL, 8), np.uint8)
+    for mask in range(SMALL):
+        members[mask, : SIZES[mask]] = actions_in(mask)
+    return members
+
+
+_MEMBERS = _members_of_small_masks()  # [mask, n] its nth action
 
 
 def first_of(mask: int) -> int:
@@ -30,7 +38,7 @@ def without_first(mask: int) -> int:
 
 
 @overload(first_of, strict=False, jit_options=INLINED)
-def _compiled_first(mask: Any) -> Any:
+def _compiled_first(mask: object) -> Body:
     return lambda mask: trailing_zeros(signed(mask)) & 63  # known not to be negative, which spares a check as an index
 
 
@@ -39,9 +47,11 @@ def any_of(mask: int, rng: Stream) -> int:
     """One of the actions in a mask, each as likely as the next."""
     if mask < SMALL:
         return signed(_MEMBERS[mask, below(rng, SIZES[mask])])
-    count, rest = 0, mask
+    count = 0
+    rest = mask
     while rest:
-        count, rest = count + 1, without_first(rest)
+        count += 1
+        rest = without_first(rest)
     for _ in range(below(rng, count)):
         mask = without_first(mask)
     return first_of(mask)

@@ -1,7 +1,7 @@
 """Policies that suit any game, and the loop that plays rounds with them."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.masks import any_of, first_of
@@ -26,7 +26,8 @@ class Lookup(NamedTuple):
     actions: Array  # [table index] int64
 
     def choose(self, engine: Engine, state: State, rng: Stream) -> int:
-        action, legal = self.actions[engine.table_index(state)], engine.legal(state)
+        action = self.actions[engine.table_index(state)]
+        legal = engine.legal(state)
         return action if legal >> action & 1 else first_of(legal)
 
 
@@ -35,8 +36,8 @@ class Seated(NamedTuple):
     """One policy for the seats in a mask, and another for the rest."""
 
     seats: int
-    policy: Any
-    others: Any
+    policy: Policy
+    others: Policy
 
     def choose(self, engine: Engine, state: State, rng: Stream) -> int:
         if self.seats >> engine.mover(state) & 1:
@@ -47,11 +48,13 @@ class Seated(NamedTuple):
 def seat(policies: Sequence[Policy]) -> Policy:
     """One policy for a whole table, given one for each seat."""
     # Sorted by class, so that every order of the same players shares one compiled loop.
-    distinct = sorted({id(policy): policy for policy in policies}.values(), key=lambda p: type(p).__name__)
-    table = distinct.pop()
+    by_identity = {id(policy): policy for policy in policies}
+    distinct = sorted(by_identity.values(), key=lambda policy: type(policy).__name__)
+    everyone = distinct.pop()
     for policy in reversed(distinct):
-        table = Seated(sum(1 << s for s, other in enumerate(policies) if other is policy), policy, table)
-    return table
+        its_seats = sum(1 << place for place, seated in enumerate(policies) if seated is policy)
+        everyone = Seated(its_seats, policy, everyone)
+    return everyone
 
 
 @kernel

@@ -6,6 +6,7 @@ table at which nothing has been played yet.
 """
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Protocol
@@ -53,9 +54,11 @@ class Engine(Protocol):
     def table_index(self, state: State) -> int:
         """What the mover sees, as a number below `Game.table_size`. Only tables need it."""
 
+    def outcomes(self, state: State) -> Iterable[tuple[int, float]]:
+        """Each chance outcome with its probability. An engine that writes `sample` may do without it."""
+
     def sample(self, state: State, rng: Stream) -> int:
-        """Draw a chance outcome. By default it is drawn from `outcomes(state)`, a list of
-        (outcome, probability)."""
+        """Draw a chance outcome. By default it is drawn from `outcomes`."""
 
     def advance(self, state: State, rng: Stream) -> None:
         """Sample and resolve until a seat moves or the round is over."""
@@ -114,26 +117,33 @@ class Game:
     max_decisions: int = 1000  # in a round, all seats together
     contest: bool = False  # payoffs are shares of one win, and seats should rotate
     markov: bool = True  # whether the table index settles the odds of what follows
-    effort: float = 1  # the work of a round, in rounds of blackjack, to size chunks and budgets
+    effort: float = 1  # the work of a round, where a hand of cards is 1, to size chunks and budgets
     features: int = 0
     afterstate: tuple[int, int] | None = None  # parts, and features of each
     score_unit: float = 0  # a large lead; 0 if the game keeps no score
 
     def __post_init__(self) -> None:
         cls = type(self.own_engine)
-        needed = ["start", "mover", "legal", "apply", "payoff", *["table_index"] * (self.table_size > 0)]
-        needed += ["features"] * (self.features > 0) + ["afterstate"] * bool(self.afterstate)
-        for verb in needed:
+        for verb in self._needed_verbs():
             if not hasattr(cls, verb):
                 raise InputError(f"The engine of {self.name} has no method {verb!r}. Add it.")
         if not 1 <= len(self.actions) <= MAX_ACTIONS or self.seats < 1:
             raise InputError(f"{self.name} needs at least one seat and 1 to {MAX_ACTIONS} actions.")
         self._check_declarations()
-        for verb, default in (
-            _DEFAULTS | {"view_key": _index_view if hasattr(cls, "table_index") else _no_view}
-        ).items():
+        view_key = _index_view if hasattr(cls, "table_index") else _no_view
+        for verb, default in {**_DEFAULTS, "view_key": view_key}.items():
             if not hasattr(cls, verb):
                 add_method(cls, verb, default)
+
+    def _needed_verbs(self) -> list[str]:
+        verbs = ["start", "mover", "legal", "apply", "payoff"]
+        if self.table_size > 0:
+            verbs.append("table_index")
+        if self.features > 0:
+            verbs.append("features")
+        if self.afterstate:
+            verbs.append("afterstate")
+        return verbs
 
     def _check_declarations(self) -> None:
         for name, least in _LEAST.items():
@@ -146,7 +156,7 @@ class Game:
             fix = 'List its fields like [("total", "i8"), ("dice", "i8", 2)].'
             raise InputError(f"The state of {self.name} is no NumPy record: {error}. {fix}") from None
 
-    def __setstate__(self, fields: dict[str, Any]) -> None:
+    def __setstate__(self, fields: dict[str, object]) -> None:
         """On another process, the engine's class still needs its default verbs."""
         vars(self).update(fields)
         self.__post_init__()
@@ -156,7 +166,7 @@ class Game:
         return is_compiled(self.engine)
 
     @property
-    def own_engine(self) -> Any:
+    def own_engine(self) -> Engine:
         """The engine as it was written, without the checks that a user's is given."""
         return getattr(self.engine, "unchecked", self.engine)
 
@@ -222,10 +232,12 @@ class Game:
 
 
 @kernel
-def _sample(engine: Any, state: State, rng: Stream) -> int:
-    left, drawn = uniform(rng), 0
+def _sample(engine: Engine, state: State, rng: Stream) -> int:
+    left = uniform(rng)
+    drawn = 0
     for outcome, probability in engine.outcomes(state):
-        left, drawn = left - probability, outcome
+        left -= probability
+        drawn = outcome
         if left < 0:
             break
     return drawn
@@ -277,7 +289,7 @@ def _outlook(engine: Engine, state: State, seat: int) -> float:
     return engine.payoff(state, seat) if engine.mover(state) == NOBODY else 0.0
 
 
-_DEFAULTS: dict[str, Any] = {
+_DEFAULTS: dict[str, Callable[..., object]] = {
     "sample": _sample,
     "advance": _advance,
     "redraw": _redraw,
@@ -291,6 +303,6 @@ _DEFAULTS: dict[str, Any] = {
 }
 
 
-def writes_own(engine: Any, verb: str) -> bool:
+def writes_own(engine: Engine, verb: str) -> bool:
     """Whether the verb is the engine's own, and not the default."""
     return getattr(type(engine), verb) is not _DEFAULTS[verb]

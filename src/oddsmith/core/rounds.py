@@ -14,7 +14,8 @@ class Round:
 
     def __init__(self, game: Game, states: Array, narrate: bool = True) -> None:
         self.game = game
-        self.states, self.narrate = states, narrate
+        self.states = states
+        self.narrate = narrate
         self.log: list[str] = []
         self.bets = [1.0] * game.seats
         self.shown: list[object] = []  # every card face up so far; None marks a shuffle

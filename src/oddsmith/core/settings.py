@@ -1,7 +1,7 @@
 """The base of every method's typed record of settings."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, get_args, get_origin
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
@@ -42,12 +42,13 @@ class Settings(BaseModel):
             yield Described(name, field.description or "", default, ["true", "false"] if bool in kinds else listed)
 
     @classmethod
-    def parse(cls, owner: str, given: Mapping[str, Any]) -> Self:
+    def parse(cls, owner: str, given: Mapping[str, object]) -> Self:
         for key in given:
             if key not in cls.model_fields:
                 raise unknown(f"setting of {owner},", key, cls.model_fields)
+        implied = {other: value for key, other, value in cls.implies if key in given}
         try:
-            return cls(**{other: value for key, other, value in cls.implies if key in given} | dict(given))
+            return cls.model_validate({**implied, **given})
         except ValidationError as error:
             first = error.errors()[0]
             reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")

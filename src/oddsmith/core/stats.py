@@ -4,12 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+Numbers = NDArray[np.floating]
+
 Z95 = 1.959963984540054
+_T_OF_FEW = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 5: 2.571}
 FEWEST_ROUNDS = 10  # and as many shoes, where those are the samples
 PLENTY_OF_EVENTS = 50
 NONE_SEEN = 3  # an event that n rounds did not show may still come up to 3 times in n, at 95%
@@ -23,10 +25,14 @@ def mean_interval(sample: ArrayLike) -> tuple[float, float]:
 
 def student_t(samples: float) -> float:
     """What a standard error is multiplied by for 95%. NaN for one sample."""
-    df = int(samples) - 1
-    if df <= 5:
-        return (math.nan, 12.706, 4.303, 3.182, 2.776, 2.571)[max(df, 0)]
-    return Z95 + 2.3723 / df + 2.8225 / df**2 + 2.556 / df**3 if df < 10_000 else Z95
+    df = int(samples) - 1  # degrees of freedom
+    if df < 1:
+        return math.nan
+    if df in _T_OF_FEW:
+        return _T_OF_FEW[df]
+    if df >= 10_000:
+        return Z95
+    return Z95 + 2.3723 / df + 2.8225 / df**2 + 2.556 / df**3  # the series in 1 / df
 
 
 def allowing_for_rare_events(ci95: float, rounds: int, swing: float) -> float:
@@ -47,7 +53,7 @@ def has_few_events(ci95: float, rounds: int, swing: float) -> bool:
     return (ci95 / Z95 * rounds) ** 2 < PLENTY_OF_EVENTS * swing**2
 
 
-def rising_fit(values: NDArray[Any], weights: NDArray[Any]) -> NDArray[Any]:
+def rising_fit(values: Numbers, weights: Numbers) -> Numbers:
     """The nearest sequence that never falls, by weighted least squares: neighbours that fall are pooled."""
     pools: list[tuple[float, float, int]] = []  # mean, weight and length
     for mean, weight in zip(values.tolist(), weights.tolist(), strict=True):
@@ -61,7 +67,7 @@ def rising_fit(values: NDArray[Any], weights: NDArray[Any]) -> NDArray[Any]:
     return np.array([mean for mean, _, length in pools for _ in range(length)])
 
 
-def expected_excess(gap: NDArray[Any], sd: NDArray[Any]) -> NDArray[Any]:
+def expected_excess(gap: Numbers, sd: Numbers) -> Numbers:
     """How far a normal error with this SD is expected to reach beyond a gap."""
     z = np.clip(gap / (sd + 1e-12), 0, 30)
     tail = np.asarray(np.frompyfunc(math.erfc, 1, 1)(z / math.sqrt(2)), float) / 2
@@ -85,7 +91,8 @@ class Moments:
         return cls(n, mean, float(((values - mean) ** 2 * counts).sum()))
 
     def __add__(self, other: "Moments") -> "Moments":
-        n, gap = self.n + other.n, other.mean - self.mean
+        n = self.n + other.n
+        gap = other.mean - self.mean
         share = other.n / n if n else 0.0
         return Moments(n, self.mean + gap * share, self.squares + other.squares + gap * gap * self.n * share)
 
@@ -115,11 +122,16 @@ class ShoeSums:
         return ShoeSums(tuple(a + b for a, b in zip(self.sums, other.sums, strict=True)))
 
     @property
+    def count(self) -> float:
+        return self.sums[0]
+
+    @property
     def ci95(self) -> float:
         shoes, w, r, ww, wr, rr = self.sums
         if shoes < FEWEST_ROUNDS:
             return math.nan
-        return student_t(shoes) * math.sqrt(max(ww - 2 * w / r * wr + (w / r) ** 2 * rr, 0) * shoes / (shoes - 1)) / r
+        residuals = max(ww - 2 * w / r * wr + (w / r) ** 2 * rr, 0)  # Σ (w - mean · r)², with mean = Σw / Σr
+        return student_t(shoes) * math.sqrt(residuals * shoes / (shoes - 1)) / r
 
 
 @dataclass
@@ -138,7 +150,7 @@ class Tally:
         """NaN if there are too few rounds to tell, or if all were alike and so show nothing of what else can happen."""
         if self.outcomes is not None and len(self.outcomes) < 2:
             return math.nan
-        own = self.shoes.ci95 if self.shoes.sums[0] else self.moments.ci95
+        own = self.shoes.ci95 if self.shoes.count else self.moments.ci95
         swing = max((abs(payoff - self.moments.mean) for payoff in self.outcomes or ()), default=0.0)
         return allowing_for_rare_events(own, self.moments.n, swing)
 
@@ -153,12 +165,13 @@ class Tally:
             payoffs, counts = np.unique(payoffs, return_counts=True)
         outcomes: Counter[float] = Counter()
         signs: Counter[int] = Counter()
-        for payoff, count in zip(
-            np.asarray(payoffs, float).round(12).tolist(), np.asarray(counts).tolist(), strict=True
-        ):
-            outcomes[payoff + 0.0] += count
-            signs[(payoff > 0) - (payoff < 0)] += count
-        return cls(Moments.of(payoffs, counts), signs, +outcomes)
+        rounded = np.asarray(payoffs, float).round(12) + 0.0  # adding 0 turns -0.0 into 0.0
+        each_sign = np.sign(rounded).astype(int).tolist()
+        for payoff, sign, count in zip(rounded.tolist(), each_sign, np.asarray(counts).tolist(), strict=True):
+            if count:
+                outcomes[payoff] += count
+                signs[sign] += count
+        return cls(Moments.of(payoffs, counts), signs, outcomes)
 
     def __add__(self, other: "Tally") -> "Tally":
         outcomes = None

@@ -5,15 +5,17 @@ reward is the share of the win at the end.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError, either
 from oddsmith.core.protocol import Array
+from oddsmith.core.storage.records import Json
 from oddsmith.lasvegas.engine import CASINOS
 from oddsmith.lasvegas.features import FEATURES
 from oddsmith.lasvegas.game import LasVegas, lasvegas
@@ -23,7 +25,13 @@ from oddsmith.workbench.players.lookup import load_player
 from oddsmith.workbench.runner import Runner
 from oddsmith.workbench.specs import PlayerSpec
 
+Action = int | np.integer
 _METADATA = {"render_modes": ["ansi", "human"], "render_fps": 1}
+
+
+class _View(NamedTuple):
+    observation: Array
+    mask: Array
 
 
 class _Seats:
@@ -34,29 +42,33 @@ class _Seats:
     strict: bool
     render_mode: str | None
 
-    def _open(self, bots: Sequence[Any], rng: np.random.Generator) -> None:
+    def _open(self, bots: Sequence[Bot | None], rng: np.random.Generator) -> None:
         narrate = self.render_mode is not None
         self.runner = Runner(LasVegasKit(self.game), bots, int(rng.integers(2**63)), narrate=narrate)
         self._told = 0
         self.runner.begin()
 
-    def _move(self, action: Any) -> bool:
+    def _move(self, action: Action) -> bool:
         """Returns whether the action was illegal."""
         legal = self.game.legal_actions(self.runner.round.state)
-        if self.strict and int(action) not in legal:
+        illegal = int(action) not in legal
+        if illegal and self.strict:
             raise InputError(f"Action {action} is illegal: no die shows that face. Choose {either(map(str, legal))}.")
-        self.runner.act(int(action) if int(action) in legal else legal[0])
-        return int(action) not in legal
+        self.runner.act(legal[0] if illegal else int(action))
+        return illegal
 
-    def _view(self, seat: int) -> tuple[Array, Array]:
-        """The observation and the action mask. Only the mover has a roll."""
-        state, seen = self.runner.states.copy()[0], np.zeros(FEATURES, np.float32)
-        state["roll"] *= self.runner.round.mover == seat
+    def _view(self, seat: int) -> _View:
+        """Only the mover has a roll."""
+        state = self.runner.states.copy()[0]
+        if self.runner.round.mover != seat:
+            state["roll"] = 0
         state["turn"] = seat
+        seen = np.zeros(FEATURES, np.float32)
         self.game.engine.features(state, seen)
         if self.runner.over:  # a softmax over no action would be NaN
-            return seen, np.ones(CASINOS, np.int8)
-        return seen, (self.game.engine.legal(state) >> np.arange(CASINOS) & 1).astype(np.int8)
+            return _View(seen, np.ones(CASINOS, np.int8))
+        is_legal = self.game.engine.legal(state) >> np.arange(CASINOS) & 1
+        return _View(seen, is_legal.astype(np.int8))
 
     def _show(self) -> None:
         if self.render_mode == "human" and self.runner.round.log[self._told :]:
@@ -71,7 +83,7 @@ def _box() -> spaces.Box:
     return spaces.Box(0, 6, (FEATURES,), np.float32)
 
 
-class LasVegasEnv(_Seats, gymnasium.Env[Any, Any]):
+class LasVegasEnv(_Seats, gymnasium.Env[Array, Action]):
     """The agent's seat is drawn at each reset. `opponents` is one player for all other seats, or one for each."""
 
     metadata = _METADATA
@@ -85,29 +97,35 @@ class LasVegasEnv(_Seats, gymnasium.Env[Any, Any]):
         render_mode: str | None = None,
     ) -> None:
         listed = list(opponents) if isinstance(opponents, list | tuple) else None
-        self.game = lasvegas(players or (len(listed) + 1 if listed else None), neutral, seats_given=True)
-        self.game.with_seats(len(listed) + 1 if listed else self.game.seats)
-        named: list[Any] = listed or [opponents] * (self.game.seats - 1)
+        seats = len(listed) + 1 if listed else None
+        self.game = lasvegas(players or seats, neutral, seats_given=True)
+        if seats is not None:
+            self.game.with_seats(seats)  # refuses a number of players that disagrees
+        named: Sequence[object] = listed or [opponents] * (self.game.seats - 1)
         self.opponents = [load_player(PlayerSpec.parse(player), LasVegasKit(self.game)) for player in named]
-        self.strict, self.render_mode = strict, render_mode
-        self.action_space, self.observation_space = spaces.Discrete(CASINOS), _box()
+        self.strict = strict
+        self.render_mode = render_mode
+        self.action_space = spaces.Discrete(CASINOS)
+        self.observation_space = _box()
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Array, Json]:
         super().reset(seed=seed)
         self.seat = int(self.np_random.integers(self.game.seats))
         self._open([*self.opponents[: self.seat], None, *self.opponents[self.seat :]], self.np_random)
         return self._look({})
 
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Action) -> tuple[Array, float, bool, bool, Json]:
         if not hasattr(self, "runner") or self.runner.over:
             raise gymnasium.error.ResetNeeded("The game is over. Call reset() to start another.")
         seen, info = self._look({"illegal": self._move(action)})
-        return seen, self.runner.winnings()[self.seat] if self.runner.over else 0.0, self.runner.over, False, info
+        over = self.runner.over
+        reward = self.runner.winnings()[self.seat] if over else 0.0
+        return seen, reward, over, False, info
 
     def action_masks(self) -> Array:
-        return self._view(self.seat)[1]
+        return self._view(self.seat).mask
 
-    def _look(self, info: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    def _look(self, info: Json) -> tuple[Array, Json]:
         while not self.runner.over and self.runner.round.mover != self.seat:
             self.runner.act(self.runner.choice())
         self._show()
@@ -124,27 +142,31 @@ class LasVegasAgents(_Seats, AECEnv):
         self, players: int | None = None, neutral: bool = False, strict: bool = False, render_mode: str | None = None
     ) -> None:
         super().__init__()
-        self.game, self.strict, self.render_mode = lasvegas(players, neutral), strict, render_mode
+        self.game = lasvegas(players, neutral)
+        self.strict = strict
+        self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.seats)]
         self.observation_spaces = {agent: _box() for agent in self.possible_agents}
         self.action_spaces = {agent: spaces.Discrete(CASINOS) for agent in self.possible_agents}
         self._rng = np.random.default_rng()
 
-    def observation_space(self, agent: str) -> Any:
+    def observation_space(self, agent: str) -> spaces.Box:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> Any:
+    def action_space(self, agent: str) -> spaces.Discrete:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+    def reset(self, seed: int | None = None, options: Json | None = None) -> None:
         self._rng = self._rng if seed is None else np.random.default_rng(seed)
         self._open([None] * self.game.seats, self._rng)
-        self.agents, self._skip_agent_selection = list(self.possible_agents), None
-        self._cumulative_rewards, self.truncations = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.agents = list(self.possible_agents)
+        self._skip_agent_selection = None
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, Json] = {agent: {} for agent in self.agents}
         self._update()
 
-    def step(self, action: Any) -> None:
+    def step(self, action: Action) -> None:
         if not self.agents:
             raise gymnasium.error.ResetNeeded("The game is over. Call reset() to start another.")
         if self.runner.over:
@@ -153,7 +175,7 @@ class LasVegasAgents(_Seats, AECEnv):
         self._update()
 
     def observe(self, agent: str) -> Array:
-        return self._view(self.possible_agents.index(agent))[0]
+        return self._view(self.possible_agents.index(agent)).observation
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -162,8 +184,10 @@ class LasVegasAgents(_Seats, AECEnv):
         over = self.runner.over
         self.agent_selection: str = self.agents[0 if over else self.runner.round.mover]
         self.terminations = dict.fromkeys(self.agents, over)
-        self.rewards = {agent: won * over for agent, won in zip(self.agents, self.runner.winnings(), strict=True)}
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        if over:
+            self.rewards = dict(zip(self.agents, self.runner.winnings(), strict=True))
         self._accumulate_rewards()
         for seat, agent in enumerate(self.agents):
-            self.infos[agent] = self.infos[agent] | {"action_mask": self._view(seat)[1]}
+            self.infos[agent] = self.infos[agent] | {"action_mask": self._view(seat).mask}
         self._show()

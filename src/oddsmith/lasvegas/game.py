@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations_with_replacement
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.parsing import parse_switch
@@ -42,21 +42,39 @@ class LasVegas(Game):
         return "lasvegas"
 
     def with_seats(self, seats: int) -> Game:
-        return super().with_seats(seats) if self.seats_given or seats == self.seats else lasvegas(seats, self.neutral)
+        if self.seats_given or seats == self.seats:
+            return super().with_seats(seats)
+        return lasvegas(seats, self.neutral)
 
     def relatives(self) -> list[Game]:
-        return [lasvegas(seats, white) for seats in range(2, 6) for white in (False, True) if seats < 5 or not white]
+        games: list[Game] = []
+        for seats in range(2, MAX_SEATS + 1):
+            games.append(lasvegas(seats))
+            if seats < MAX_SEATS:
+                games.append(lasvegas(seats, neutral=True))
+        return games
 
     def outcomes(self, state: State) -> list[tuple[int, float]]:
         if state["phase"] == DEAL:
             return [(10 * value, n / int(state["left"])) for value, n in enumerate(state["pile"].tolist()) if n]
-        held = state["hand"][state["turn"]], state["white"][state["turn"]]
-        own, white = (0, SPARE_DICE) if state["phase"] == SPARE else map(int, held)
-        return [(a | b << WHITE_SHIFT, p * q) for a, p in _rolls(own) for b, q in _rolls(white)]
+        if state["phase"] == SPARE:
+            return _rolls_of_both(0, SPARE_DICE)
+        seat = state["turn"]
+        return _rolls_of_both(int(state["hand"][seat]), int(state["white"][seat]))
+
+
+def _rolls_of_both(own_dice: int, white_dice: int) -> list[tuple[int, float]]:
+    rolls = []
+    for own, own_chance in _rolls(own_dice):
+        for white, white_chance in _rolls(white_dice):
+            rolls.append((own | white << WHITE_SHIFT, own_chance * white_chance))
+    return rolls
 
 
 @cache
 def _rolls(dice: int) -> list[tuple[int, float]]:
+    """Each with its chance. A roll has a hexadecimal digit for each face, which says how many dice show it."""
+
     def ways(faces: tuple[int, ...]) -> float:
         return math.factorial(dice) / math.prod(map(math.factorial, Counter(faces).values()))
 
@@ -65,14 +83,15 @@ def _rolls(dice: int) -> list[tuple[int, float]]:
 
 
 def lasvegas(seats: int | None = None, neutral: bool = False, seats_given: bool = False) -> LasVegas:
-    most = MAX_SEATS - neutral
+    most = MAX_SEATS - 1 if neutral else MAX_SEATS  # the white dice are the last seat's
     seats = most if seats is None else seats
     if not 2 <= seats <= most:
-        table = "Las Vegas with neutral dice" if neutral else "Las Vegas"
-        raise InputError(f"{table} has 2 to {most} seats, not {seats}. Give one player for each.")
-    whites = WHITE_DICE[seats] * neutral if neutral else 0
+        kind = "Las Vegas with neutral dice" if neutral else "Las Vegas"
+        raise InputError(f"{kind} has 2 to {most} seats, not {seats}. Give one player for each.")
+    whites = WHITE_DICE[seats] if neutral else 0
+    name = f"lasvegas:players={seats}"
     return LasVegas(
-        name=f"lasvegas:players={seats}" + ",neutral=true" * neutral,
+        name=f"{name},neutral=true" if neutral else name,
         engine=cast("CompleteLasVegasEngine", LasVegasEngine(seats, whites)),
         state=STATE,
         actions=tuple("123456"),
@@ -88,7 +107,7 @@ def lasvegas(seats: int | None = None, neutral: bool = False, seats_given: bool 
     )
 
 
-def parse_lasvegas(settings: dict[str, Any]) -> LasVegas:
+def parse_lasvegas(settings: dict[str, str]) -> LasVegas:
     for key in settings:
         if key not in ("players", "seats", "neutral"):
             raise unknown("setting of lasvegas,", key, ("players", "neutral"))

@@ -8,6 +8,7 @@ from typing import Self
 from oddsmith.core.errors import InputError
 from oddsmith.core.parsing import parse_spec
 from oddsmith.core.rounds import Round
+from oddsmith.core.storage.records import Json
 from oddsmith.lasvegas.game import LasVegas, lasvegas, parse_lasvegas
 from oddsmith.lasvegas.greedy import Greedy
 from oddsmith.lasvegas.narration import LasVegasRound
@@ -15,7 +16,6 @@ from oddsmith.lasvegas.positions import read_position, set_position
 from oddsmith.workbench.kit import Kit, PlayerKind
 from oddsmith.workbench.kit_parts import Position
 from oddsmith.workbench.loading import refuse_cards
-from oddsmith.workbench.results.base import Json
 from oddsmith.workbench.specs import CardsSpec, PositionSpec
 
 

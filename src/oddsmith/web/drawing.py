@@ -2,9 +2,9 @@
 
 from pydantic import BaseModel, create_model
 
+from oddsmith.core.storage.records import Json
 from oddsmith.web.models import Step
 from oddsmith.web.view import view_name, view_of, views
-from oddsmith.workbench.results.base import Json
 from oddsmith.workbench.sessions.tree import Node, Searched, Session
 
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage import saved
+from oddsmith.core.storage.records import Json
 from oddsmith.web.inputs import costly, game_of, kit_of
 from oddsmith.web.models import TrainingIn
 from oddsmith.web.view import JobKind, views
 from oddsmith.workbench.jobs.training import Outputs, train
 from oddsmith.workbench.players.methods import load_method
-from oddsmith.workbench.results.base import Json
 from oddsmith.workbench.specs import Budget, MethodSpec, Output, RunSpec
 
 PLAYER = "player"

@@ -18,10 +18,10 @@ from pydantic import BaseModel, Field
 
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import write_atomically
+from oddsmith.core.storage.records import Json
 from oddsmith.web.job_kinds import JOB_KINDS, TRAINING, player_file
 from oddsmith.web.models import ChartCells, TextTable
 from oddsmith.web.view import JobKind
-from oddsmith.workbench.results.base import Json
 
 MAX_RUNNING = 2
 MAX_KEPT = 30

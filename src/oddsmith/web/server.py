@@ -17,6 +17,7 @@ from fastapi.staticfiles import StaticFiles
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.storage.files import is_file
+from oddsmith.core.storage.records import Json
 from oddsmith.core.version import __version__
 from oddsmith.web.catalogue import catalogue
 from oddsmith.web.guard import Guard, host_name
@@ -25,7 +26,6 @@ from oddsmith.web.models import Catalogue, MoveIn, Problem, TableIn
 from oddsmith.web.tables import Tables
 from oddsmith.web.view import views
 from oddsmith.workbench.players.paths import split_path
-from oddsmith.workbench.results.base import Json
 
 _FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
 

@@ -15,6 +15,7 @@ from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
 from oddsmith.core.storage import records
 from oddsmith.core.storage.files import unsealed
+from oddsmith.core.storage.records import Json
 from oddsmith.web.drawing import AnyNodeOut, NodeOut, drawn, step_of
 from oddsmith.web.inputs import costly, kit_of, text_of
 from oddsmith.web.jobs import Jobs
@@ -22,7 +23,6 @@ from oddsmith.web.models import AnalysisOut, MoveIn, TableIn, TableOut, Upload
 from oddsmith.web.view import view_name, view_of
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.lookup import player_named
-from oddsmith.workbench.results.base import Json
 from oddsmith.workbench.sessions.analysis import Review, review, values_at
 from oddsmith.workbench.sessions.tree import DEAL, Node, Session
 

@@ -13,10 +13,10 @@ from oddsmith import games
 from oddsmith.core.errors import InputError
 from oddsmith.core.judge import Judge
 from oddsmith.core.lazy import imported
+from oddsmith.core.storage.records import Json
 from oddsmith.web.models import GameIn, ShoeCount
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.loading import kit_class_of
-from oddsmith.workbench.results.base import Json
 from oddsmith.workbench.sessions.tree import Node, Session
 
 Request = TypeVar("Request", bound=BaseModel)

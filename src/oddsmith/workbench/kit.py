@@ -18,9 +18,10 @@ from oddsmith.core.judge import Judge
 from oddsmith.core.player import Limits
 from oddsmith.core.protocol import Game, Policy
 from oddsmith.core.rounds import Round
+from oddsmith.core.storage.records import Json
 from oddsmith.workbench.document import Block
 from oddsmith.workbench.kit_parts import Adapter, Learned, Measure, Position, Scorekeeper, Simulator
-from oddsmith.workbench.results.base import About, Json, Terms
+from oddsmith.workbench.results.base import About, Terms
 from oddsmith.workbench.specs import CardsSpec, PlayerSpec, PositionSpec
 
 if TYPE_CHECKING:  # they bring in Pydantic

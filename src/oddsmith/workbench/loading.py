@@ -5,7 +5,6 @@ import sys
 import tomllib
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any
 
 from oddsmith import games
 from oddsmith.core.contract.trial import checked
@@ -13,6 +12,7 @@ from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.lazy import imported
 from oddsmith.core.protocol import Game
 from oddsmith.core.storage.files import read_text
+from oddsmith.core.storage.records import Json
 from oddsmith.core.user_code.loading import Reference, load_object, note_class, parse_reference
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.specs import CardsSpec, GameSpec
@@ -70,7 +70,7 @@ def _ready(given: Game | Kit, cards: CardsSpec) -> Kit:
     return kit.with_game(checked(kit.game))
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path) -> Json:
     """It may have been pasted from a page, with its fence and its no-break spaces."""
     text = read_text(path).replace("\u00a0", " ")
     try:

@@ -20,12 +20,13 @@ from oddsmith.core.rng import choose_seed
 from oddsmith.core.stats import Z95
 from oddsmith.core.storage import records, saved
 from oddsmith.core.storage.files import remove
+from oddsmith.core.storage.records import Json
 from oddsmith.methods.genetic.running import evolve
 from oddsmith.workbench.document import command_line
 from oddsmith.workbench.learning.checkpoints import prepare_checkpoint
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.reports.saving import check_report, save_report
-from oddsmith.workbench.results.base import Json, plain
+from oddsmith.workbench.results.base import plain
 from oddsmith.workbench.sampling.journals import Sampling
 from oddsmith.workbench.specs import GameSpec, Number, Output, RunSpec
 

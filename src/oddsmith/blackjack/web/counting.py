@@ -10,9 +10,9 @@ from oddsmith.blackjack.reports import count_tables
 from oddsmith.blackjack.specs import RiskSpec
 from oddsmith.blackjack.web.models import CountIn
 from oddsmith.core.parsing import parse_amount
+from oddsmith.core.storage.records import Json
 from oddsmith.web.inputs import game_of, kit_of
 from oddsmith.web.view import JobKind
-from oddsmith.workbench.results.base import Json
 from oddsmith.workbench.specs import Output, RunSpec
 
 

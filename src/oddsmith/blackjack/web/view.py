@@ -19,11 +19,11 @@ from oddsmith.blackjack.web import strategy
 from oddsmith.blackjack.web.counting import COUNTING
 from oddsmith.blackjack.web.models import BlackjackOut, HandOut
 from oddsmith.core.protocol import Array
+from oddsmith.core.storage.records import Json
 from oddsmith.games import DEFAULT_GAME
 from oddsmith.web.inputs import sheets_of
 from oddsmith.web.models import GameIn, ShoeCount
 from oddsmith.web.view import GameView
-from oddsmith.workbench.results.base import Json
 from oddsmith.workbench.runner import Runner
 from oddsmith.workbench.sessions.tree import Node, Session
 

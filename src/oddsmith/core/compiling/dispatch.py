@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numba
 
 from oddsmith.core import progress
 from oddsmith.core.compiling import cache
 from oddsmith.core.compiling.internals import TAKES_SHORTCUTS, event
+
+if TYPE_CHECKING:
+    from numba.core.dispatcher import Dispatcher
 
 if TAKES_SHORTCUTS:
     from oddsmith.core.compiling import shortcuts
@@ -17,13 +20,14 @@ if TAKES_SHORTCUTS:
 class MachineCode:
     """`folder` is this kernel's alone, or None if its code is not to be kept."""
 
-    def __init__(self, function: Callable[..., Any], options: dict[str, Any], folder: Path | None) -> None:
-        self.function, self.options = function, options
+    def __init__(self, function: Callable[..., object], options: dict[str, object], folder: Path | None) -> None:
+        self.function = function
+        self.options = options
         self.folder = folder if folder and cache.clear_if_damaged(folder) else None
         self.dispatcher = self._new_dispatcher()
         self.versions = 0  # of the machine code, one for each set of argument types met
 
-    def __call__(self, *args: Any) -> Any:
+    def __call__(self, *args: object) -> object:
         try:
             return self.dispatcher(*args)
         except OSError:  # no kernel touches a file, so this is the cache: it is full, or cannot be read
@@ -34,7 +38,7 @@ class MachineCode:
                 if self.folder and self.dispatcher.stats.cache_misses:
                     cache.seal(self.folder)
 
-    def _call_without_cache(self, args: tuple[Any, ...]) -> Any:
+    def _call_without_cache(self, args: tuple[object, ...]) -> object:
         progress.note(f"Compiled code cannot be kept in {cache.root()}. Free space there for a quicker start.")
         try:
             return self.dispatcher(*args)  # if only the saving failed, the code is ready
@@ -43,11 +47,12 @@ class MachineCode:
             self.dispatcher = self._new_dispatcher()
             return self.dispatcher(*args)
 
-    def _new_dispatcher(self) -> Any:
+    def _new_dispatcher(self) -> "Dispatcher":
         dispatcher = numba.njit(nogil=True, **self.options)(self.function)
         if self.folder is None:
             return dispatcher
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(self.folder)
+        usual = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = str(self.folder)
         try:
             if TAKES_SHORTCUTS:
                 shortcuts.enable_caching(dispatcher)
@@ -63,12 +68,12 @@ class MachineCode:
 class _CompileNotice(event.Listener):
     said = False
 
-    def on_start(self, _: Any) -> None:
+    def on_start(self, _: object) -> None:
         if not self.said:
             self.said = True
             progress.note("Compiling for this machine. Later runs start at once.")
 
-    def on_end(self, _: Any) -> None:
+    def on_end(self, _: object) -> None:
         pass
 
 

@@ -14,16 +14,20 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba import types
 from numba.extending import overload, register_jitable
 
 from oddsmith.core.compiling import cache
 from oddsmith.core.compiling.dispatch import MachineCode
 from oddsmith.core.compiling.internals import TAKES_SHORTCUTS, BaseTuple, infer_getattr, make_overload_method_template
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+AnyFunction = Callable[..., object]
+Options = dict[str, object]  # of Numba's compiler
+Shape = tuple["type | Shape", ...]  # the classes of some arguments; a tuple among them is its class and its own shape
+Function = TypeVar("Function", bound=AnyFunction)
 Class = TypeVar("Class", bound=type)
 
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: Options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _CALLEE = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": False}
 if TAKES_SHORTCUTS:
     from oddsmith.core.compiling.shortcuts import CalleeCompiler
@@ -53,11 +57,11 @@ def outlined_kernel(function: Function) -> Function:
     return _wrap(function, _CALLEE)
 
 
-def _wrap(function: Function, as_callee: dict[str, Any]) -> Function:
-    runners: dict[tuple[Any, ...], Callable[..., Any]] = {}
+def _wrap(function: Function, as_callee: Options) -> Function:
+    runners: dict[Shape, AnyFunction] = {}
 
     @functools.wraps(function)
-    def call(*args: Any) -> Any:
+    def call(*args: object) -> object:
         if _has_plain_python(*map(type, args)):
             return function(*args)
         shape = _shape(args)
@@ -88,7 +92,7 @@ def compiled(cls: Class) -> Class:
     return cls
 
 
-def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
+def add_method(cls: type, name: str, method: AnyFunction) -> None:
     """Give a class a kernel as a method."""
     setattr(cls, name, method)
     key = _method_key(name, method)
@@ -96,7 +100,7 @@ def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
         return
     _method_keys.add(key)
 
-    def body(self: Any, *args: Any) -> Any:
+    def body(self: types.BaseNamedTuple, *args: object) -> object:
         return getattr(self.instance_class, name).__wrapped__
 
     usual: Any = make_overload_method_template(BaseTuple, key, _signed_like(method, body), "never")
@@ -104,7 +108,7 @@ def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
     class Template(usual):
         """Numba would keep one method of a name for all tuples, though a user's may take other arguments than ours."""
 
-        def resolve(self, record: Any, attribute: str) -> Any:
+        def resolve(self, record: object, attribute: str) -> object:
             found = getattr(getattr(record, "instance_class", None), name, None) if attribute == name else None
             fits = inspect.isfunction(found) and _method_key(name, found) == key
             return super().resolve(record, key) if fits else None
@@ -113,47 +117,50 @@ def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
     overload(body, strict=False, jit_options=_options_for(method, INLINED))(body)
 
 
-def _method_key(name: str, method: Callable[..., Any]) -> str:
+def _method_key(name: str, method: AnyFunction) -> str:
     """Methods with one key are typed and compiled alike."""
     parameters = [one.replace(annotation=one.empty) for one in inspect.signature(method).parameters.values()]
     return f"{name}{parameters}{_is_ours(method)}"
 
 
-def _is_ours(function: Callable[..., Any]) -> bool:
+def _is_ours(function: AnyFunction) -> bool:
     return function.__module__.startswith("oddsmith.")
 
 
-def _options_for(function: Callable[..., Any], usual: dict[str, Any]) -> dict[str, Any]:
+def _options_for(function: AnyFunction, usual: Options) -> Options:
     return usual if _is_ours(function) else usual | _BOUNDS_CHECKED
 
 
-def _explain(error: Exception, args: tuple[Any, ...]) -> None:
+def _explain(error: Exception, args: tuple[object, ...]) -> None:
     """Compiled code can raise only fixed words. An argument with `_explain_failure` may raise better ones."""
     for arg in args:
-        if hasattr(type(arg), "_explain_failure"):
-            arg._explain_failure(error)
+        if explain_failure := getattr(type(arg), "_explain_failure", None):
+            explain_failure(arg, error)
         elif isinstance(arg, tuple):
             _explain(error, arg)
 
 
-def is_compiled(*args: Any) -> bool:
+def is_compiled(*args: object) -> bool:
     """Whether a kernel given these arguments runs at native speed."""
     return all(map(_can_compile, _flatten(_shape(args))))
 
 
-def _signed_like(model: Callable[..., Any], chooser: Any) -> Any:
+def _signed_like(model: AnyFunction, chooser: AnyFunction) -> AnyFunction:
     """Numba reads a call's parameters from the function that chooses its body."""
-    chooser.__signature__ = inspect.signature(model)
+    vars(chooser)["__signature__"] = inspect.signature(model)
     return chooser
 
 
-def _shape(args: tuple[Any, ...]) -> tuple[Any, ...]:
+def _shape(args: tuple[object, ...]) -> Shape:
     return tuple([(type(arg), _shape(arg)) if isinstance(arg, tuple) else type(arg) for arg in args])
 
 
-def _flatten(shape: tuple[Any, ...]) -> Iterator[type]:
+def _flatten(shape: Shape) -> Iterator[type]:
     for part in shape:
-        yield from _flatten(part) if isinstance(part, tuple) else [part]
+        if isinstance(part, tuple):
+            yield from _flatten(part)
+        else:
+            yield part
 
 
 def _can_compile(cls: type) -> bool:
@@ -166,7 +173,7 @@ def _has_plain_python(*classes: type) -> bool:
     return not all(map(_can_compile, classes))
 
 
-def _runner(function: Callable[..., Any], shape: tuple[Any, ...]) -> Callable[..., Any]:
+def _runner(function: AnyFunction, shape: Shape) -> AnyFunction:
     classes = set(_flatten(shape))
     if numba.config.DISABLE_JIT or not all(map(_can_compile, classes)):
         return function
@@ -174,9 +181,11 @@ def _runner(function: Callable[..., Any], shape: tuple[Any, ...]) -> Callable[..
     methods = [member for cls in records for member in vars(cls).values() if hasattr(member, "__wrapped__")]
     sources = [function, *records, *(method for method in methods if inspect.isfunction(method))]
     folder = cache.folder_for(source.__module__ for source in sources)
-    return MachineCode(function, _options_for(function, _OPTIONS), folder and folder / _name_of(function, shape))
+    if folder is not None:
+        folder /= _name_of(function, shape)
+    return MachineCode(function, _options_for(function, _OPTIONS), folder)
 
 
-def _name_of(function: Callable[..., Any], shape: tuple[Any, ...]) -> str:
+def _name_of(function: AnyFunction, shape: Shape) -> str:
     """Two processes that add different signatures to one cache index can mix them up, so each shape has its own."""
     return hashlib.sha256(f"{function.__module__}.{function.__qualname__}{shape}".encode()).hexdigest()[:12]

@@ -7,18 +7,19 @@ Before it loads cached code, Numba imports all that it would need to compile, wh
 short command. Kernels call none of it, and the compiler imports it for itself.
 """
 
-from typing import Any
-
+from llvmlite import ir
+from numba.core.base import BaseContext
 from numba.core.caching import FunctionCache
-from numba.core.codegen import JITCodeLibrary
+from numba.core.codegen import Codegen, CodeLibrary, JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.dispatcher import Dispatcher
 
 
 class _NoMachineCode:
-    def __init__(self, codegen: Any) -> None:
+    def __init__(self, codegen: Codegen) -> None:
         self._codegen = codegen
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         return getattr(self._codegen, name)
 
     def set_env(self, name: str, env: object) -> None:
@@ -26,7 +27,7 @@ class _NoMachineCode:
 
 
 class _LinkedOnly(JITCodeLibrary):
-    def add_ir_module(self, module: Any) -> None:
+    def add_ir_module(self, module: ir.Module) -> None:
         for function in module.functions:  # a kernel that is not forced inline must stay a call
             if "oddsmith" in function.name and function.blocks and "alwaysinline" not in function.attributes:
                 function.attributes.add("noinline")
@@ -40,17 +41,17 @@ class _LinkedOnly(JITCodeLibrary):
 
 
 class CalleeCompiler(Compiler):
-    def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
+    def __init__(self, typing: object, target: BaseContext, library: CodeLibrary | None, *rest: object) -> None:
         if library is None:
             library = _LinkedOnly(_NoMachineCode(target.codegen()), "callee")
         super().__init__(typing, target, library, *rest)
 
 
 class _QuickCache(FunctionCache):
-    def load_overload(self, signature: Any, context: Any) -> Any:
+    def load_overload(self, signature: object, context: BaseContext) -> object:
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
 
 
-def enable_caching(dispatcher: Any) -> None:
-    dispatcher._cache = _QuickCache(dispatcher.py_func)
+def enable_caching(dispatcher: Dispatcher) -> None:
+    dispatcher._cache = _QuickCache(dispatcher.py_func)  # type: ignore[attr-defined]

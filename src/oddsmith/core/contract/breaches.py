@@ -1,14 +1,13 @@
 """The ways in which a game can break the protocol, and the words for each."""
 
-from typing import Any
-
 import numpy as np
 from numba import types
 from numba.extending import overload
 
+from oddsmith.core.compiling.intrinsics import Body
 from oddsmith.core.compiling.kernels import INLINED
 from oddsmith.core.errors import InputError
-from oddsmith.core.protocol import State
+from oddsmith.core.protocol import AnyEngine, State
 from oddsmith.core.user_code.blame import place_of
 
 MAX_CHANCE_EVENTS = 1_000_000  # with no decision between them
@@ -58,7 +57,7 @@ class Breach(Exception):
     """Compiled code raises it, having left the rule, the answer and the state in its engine."""
 
 
-def refuse(engine: Any, rule: int, state: State, answer: Any) -> None:
+def refuse(engine: AnyEngine, rule: int, state: State, answer: object) -> None:
     """Raise the error for a rule that a `Checked` engine found broken."""
     verb, deed, fix = _WORDS[rule]
     facts = {
@@ -73,8 +72,8 @@ def refuse(engine: Any, rule: int, state: State, answer: Any) -> None:
 
 
 @overload(refuse, strict=False, jit_options=INLINED | {"forceinline": False})
-def _compiled_refuse(engine: Any, rule: Any, state: Any, answer: Any) -> Any:
-    def leave_evidence(engine: Any, rule: int, state: State, answer: Any) -> None:
+def _compiled_refuse(engine: types.Type, rule: types.Type, state: types.Type, answer: types.Type) -> Body:
+    def leave_evidence(engine: AnyEngine, rule: int, state: State, answer: float) -> None:
         engine.broken_state[0] = state
         engine.breach[0]["rule"] = rule
         engine.breach[0]["answer"] = answer
@@ -83,22 +82,22 @@ def _compiled_refuse(engine: Any, rule: Any, state: Any, answer: Any) -> Any:
     return leave_evidence
 
 
-def is_whole(answer: Any) -> bool:
+def is_whole(answer: object) -> bool:
     return isinstance(answer, (int, np.integer, np.bool_))
 
 
-def is_number(answer: Any) -> bool:
+def is_number(answer: object) -> bool:
     return isinstance(answer, (int, float, np.integer, np.floating)) or hasattr(answer, "__float__")
 
 
 @overload(is_whole, strict=False, jit_options=INLINED)
-def _compiled_is_whole(answer: Any) -> Any:
+def _compiled_is_whole(answer: types.Type) -> Body:
     whole = isinstance(answer, types.Integer | types.Boolean)
     return lambda answer: whole
 
 
 @overload(is_number, strict=False, jit_options=INLINED)
-def _compiled_is_number(answer: Any) -> Any:
+def _compiled_is_number(answer: types.Type) -> Body:
     return lambda answer: True  # anything else fails to compile
 
 
@@ -109,6 +108,6 @@ def described(state: State) -> str:
     return fields if len(fields) <= 300 else fields[:299] + "…"
 
 
-def _shown(value: Any) -> str:
+def _shown(value: object) -> str:
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     return repr(round(value, 9) if isinstance(value, float) else value)[:80]

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddsmith.core.compiling.kernels import compiled, is_compiled
+from oddsmith.core.compiling.kernels import Class, compiled, is_compiled
 from oddsmith.core.contract import breaches
 from oddsmith.core.contract.breaches import is_number, is_whole, refuse
 from oddsmith.core.contract.diagnosis import explain
-from oddsmith.core.protocol import CHANCE, NOBODY, Array, Game, State, writes_own
+from oddsmith.core.protocol import CHANCE, NOBODY, Array, Engine, Game, State, writes_own
 from oddsmith.core.rng import Stream, uniform
 
 _BREACH = np.dtype([("rule", "i8"), ("answer", "f8")])
@@ -22,13 +22,16 @@ class ListedChance(NamedTuple):
 
     unused: int = 0
 
-    def draw(self, engine: Any, state: State, rng: Stream) -> int:
+    def draw(self, engine: "Checked", state: State, rng: Stream) -> int:
         """As the protocol's default draws, but it goes on to the end of the list, to check the sum."""
-        left, drawn, total = uniform(rng), 0, 0.0
+        left = uniform(rng)
+        drawn = 0
+        total = 0.0
         for outcome, probability in engine.unchecked.outcomes(state):
             total += engine.checked_probability(state, probability)
             if left >= 0:
-                left, drawn = left - probability, outcome
+                left -= probability
+                drawn = outcome
         engine.check_sum(state, total)
         return drawn
 
@@ -39,14 +42,14 @@ class OwnChance(NamedTuple):
 
     unused: int = 0
 
-    def draw(self, engine: Any, state: State, rng: Stream) -> int:
+    def draw(self, engine: "Checked", state: State, rng: Stream) -> int:
         return engine.unchecked.sample(state, rng)
 
 
 @compiled
 class Checked(NamedTuple):
-    unchecked: Any
-    chance: Any  # one of the two above
+    unchecked: Engine
+    chance: ListedChance | OwnChance
     advances_itself: bool
     seats: int
     actions: int
@@ -178,9 +181,9 @@ class Checked(NamedTuple):
         return getattr(self.unchecked, name) if name[0] != "_" else object.__getattribute__(self, name)
 
 
-def _interpreted(cls: Any) -> Any:
+def _interpreted(cls: Class) -> Class:
     """A subclass whose methods are plain functions, so that a game in plain Python pays for no dispatch."""
-    for name, method in vars(cls.__base__).items():
+    for name, method in vars(cls.__bases__[0]).items():
         if hasattr(method, "__wrapped__") and inspect.isfunction(method):
             setattr(cls, name, inspect.unwrap(method))
     return cls
@@ -196,11 +199,12 @@ class PlainListedChance(ListedChance):
     pass
 
 
-def checked_engine(game: Game, engine: Any) -> Checked:
+def checked_engine(game: Game, engine: Engine) -> Checked:
     """`engine` is the game's own, or a stand-in for it."""
     fast = is_compiled(engine)
-    chance: Any = ListedChance() if fast else PlainListedChance()
-    return (Checked if fast else PlainChecked)(
+    chance = ListedChance() if fast else PlainListedChance()
+    checked = Checked if fast else PlainChecked
+    return checked(
         unchecked=engine,
         chance=OwnChance() if writes_own(engine, "sample") else chance,
         advances_itself=writes_own(engine, "advance"),

@@ -2,12 +2,12 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
 from numba.core.errors import NumbaError
 
 from oddsmith.core.contract.breaches import Breach, refuse
 from oddsmith.core.errors import InputError
+from oddsmith.core.protocol import AnyEngine
 from oddsmith.core.user_code.blame import place, place_of
 from oddsmith.core.user_code.libraries import is_users
 
@@ -27,7 +27,7 @@ _COMPLAINTS = {
 }
 
 
-def explain(engine: Any, error: Exception) -> None:
+def explain(engine: AnyEngine, error: Exception) -> None:
     """Raise a better error for one that came out of machine code in which a `Checked` engine took part."""
     if isinstance(error, InputError):
         return

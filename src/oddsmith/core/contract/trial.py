@@ -2,7 +2,7 @@
 
 import copy
 import traceback
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakSet
 
 from oddsmith.core.compiling.kernels import compiled, kernel
@@ -10,11 +10,12 @@ from oddsmith.core.contract.breaches import Breach, described
 from oddsmith.core.contract.checked import Checked, checked_engine
 from oddsmith.core.errors import InputError
 from oddsmith.core.masks import any_of
-from oddsmith.core.protocol import NOBODY, Engine, Game, State
+from oddsmith.core.protocol import NOBODY, AnyEngine, Engine, Game, State
 from oddsmith.core.rng import Stream, stream
 from oddsmith.core.user_code.blame import blame, place_of
 
-ROUNDS, DECISIONS = 200, 3000  # whichever comes first
+ROUNDS = 200
+DECISIONS = 3000  # the trial ends with whichever comes first
 
 _passed: WeakSet[Game] = WeakSet()  # a study loads its game for every cell
 
@@ -40,7 +41,7 @@ def _run_trial(game: Game) -> None:
         raise
 
 
-def _try(game: Game, engine: Any) -> None:
+def _try(game: Game, engine: Engine) -> None:
     state = game.new_states()[0]
     try:
         _play(checked_engine(game, engine), _Table() if game.table_size else _NoTable(), state, stream(0))
@@ -52,12 +53,14 @@ def _try(game: Game, engine: Any) -> None:
         raise blame(_place_of_verb(engine, verb), error, when) from error
 
 
-def _interpreted(engine: Any) -> Any:
+def _interpreted(engine: AnyEngine) -> Engine:
     """Only the very class that was compiled runs as machine code, so a subclass runs as Python."""
-    return type(type(engine).__qualname__, (type(engine),), {})(*engine)
+    compiled_class = type(engine)
+    subclass = type(compiled_class.__qualname__, (compiled_class,), {})
+    return subclass(*engine)
 
 
-def _place_of_verb(engine: Any, verb: str) -> str:
+def _place_of_verb(engine: Engine, verb: str) -> str:
     """Where to look if no line of the user's failed: the verb's answer would not do, or the verb is missing."""
     method = getattr(engine, verb, None)
     if method is None or method.__module__.startswith("oddsmith."):
@@ -67,9 +70,12 @@ def _place_of_verb(engine: Any, verb: str) -> str:
 
 def _verb_in(error: BaseException) -> str:
     """The last verb that was asked for."""
-    names = [frame.name for frame in traceback.extract_tb(error.__traceback__)]
-    verbs = ["outcomes" if name == "draw" else name for name in names if name in vars(Engine) or name == "draw"]
-    return verbs[-1] if verbs else "start"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if frame.name == "draw":  # the step of `Checked` that reads the outcomes
+            return "outcomes"
+        if frame.name in vars(Engine):
+            return frame.name
+    return "start"
 
 
 @compiled
@@ -91,7 +97,7 @@ class _NoTable(NamedTuple):
 
 
 @kernel
-def _play(engine: Any, table: Any, state: State, rng: Stream) -> None:
+def _play(engine: Checked, table: _Table | _NoTable, state: State, rng: Stream) -> None:
     """A round that random play does not finish is no fault here: a better player might finish it."""
     left = DECISIONS
     for _ in range(ROUNDS):

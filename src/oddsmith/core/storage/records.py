@@ -8,27 +8,29 @@ from typing import Any
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.storage.files import PathLike, read_text, write_atomically
 
+Json = dict[str, Any]  # a JSON object, whose values no type checker can know
+
 FORMAT_VERSION = 1
 MAX_BYTES = 50_000_000
 
 
-def stamped(kind: str, content: dict[str, Any]) -> dict[str, Any]:
+def stamped(kind: str, content: Json) -> Json:
     return {"format": FORMAT_VERSION, "kind": kind, **content}
 
 
-def save(path: PathLike, kind: str, content: dict[str, Any]) -> None:
+def save(path: PathLike, kind: str, content: Json) -> None:
     write_atomically(path, text_of(kind, content))
 
 
-def text_of(kind: str, content: dict[str, Any]) -> str:
+def text_of(kind: str, content: Json) -> str:
     return json.dumps(stamped(kind, content), indent=1) + "\n"
 
 
-def load(path: PathLike, kind: str) -> dict[str, Any]:
+def load(path: PathLike, kind: str) -> Json:
     return parse(read_text(path, MAX_BYTES), kind, path)
 
 
-def parse(text: str, kind: str, name: object) -> dict[str, Any]:
+def parse(text: str, kind: str, name: object) -> Json:
     with reading(name):
         record = dict(json.loads(text))
         check_version(name, record["format"], FORMAT_VERSION)

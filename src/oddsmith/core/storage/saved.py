@@ -5,7 +5,7 @@ import time
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import safetensors
@@ -14,7 +14,7 @@ import safetensors.numpy
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array
 from oddsmith.core.storage.files import PathLike, is_file, read_bytes, write_atomically
-from oddsmith.core.storage.records import check_version, reading
+from oddsmith.core.storage.records import Json, check_version, reading
 
 FORMAT_VERSION = 1
 CHECKPOINT_SECONDS = 2.0
@@ -23,7 +23,7 @@ MAX_BYTES = 1_000_000_000
 
 class Saved(NamedTuple):
     kind: str
-    header: dict[str, Any]  # the game, the settings, the seed and whatever else the kind needs
+    header: Json  # the game, the settings, the seed and whatever else the kind needs
     arrays: dict[str, Array]
 
 
@@ -50,7 +50,8 @@ def load(path: PathLike) -> Saved:
     data = read_bytes(path, MAX_BYTES)
     with reading(path):
         length = int.from_bytes(data[:8], "little")
-        record = json.loads(json.loads(data[8 : 8 + length])["__metadata__"]["oddsmith"])
+        metadata = json.loads(data[8 : 8 + length])["__metadata__"]
+        record = json.loads(metadata["oddsmith"])
         check_version(path, record["format"], FORMAT_VERSION)
         try:
             saved = Saved(record["kind"], record["header"], safetensors.numpy.load(data))
@@ -61,14 +62,14 @@ def load(path: PathLike) -> Saved:
     return saved._replace(arrays={name: array.copy() for name, array in saved.arrays.items()})
 
 
-def header_of(path: Path) -> dict[str, Any]:
+def header_of(path: Path) -> Json:
     """Of a file that this program has just saved, without reading its arrays."""
     with path.open("rb") as file:
         metadata = json.loads(file.read(int.from_bytes(file.read(8), "little")))["__metadata__"]
     return dict(json.loads(metadata["oddsmith"])["header"])
 
 
-def check_same(path: object, before: dict[str, Any], now: dict[str, Any]) -> None:
+def check_same(path: object, before: Json, now: Json) -> None:
     """Refuse to resume a run with anything changed, and name it."""
     for key, value in json.loads(json.dumps(now)).items():
         if before.get(key) != value:
@@ -80,7 +81,9 @@ class Checkpoints:
     """Saves a run every few seconds, and, as a context, when the run is interrupted or fails."""
 
     def __init__(self, path: PathLike | None, snapshot: Callable[[], Saved]) -> None:
-        self.path, self.snapshot, self.saved_at = path, snapshot, time.monotonic()
+        self.path = path
+        self.snapshot = snapshot
+        self.saved_at = time.monotonic()
 
     def offer(self) -> None:
         if time.monotonic() - self.saved_at > CHECKPOINT_SECONDS:
@@ -99,7 +102,7 @@ class Checkpoints:
             self.save()
 
 
-def _checksum(header: dict[str, Any], arrays: dict[str, Array]) -> int:
+def _checksum(header: Json, arrays: dict[str, Array]) -> int:
     total = zlib.crc32(json.dumps(header, sort_keys=True).encode())
     for name in sorted(arrays):
         total = zlib.crc32(arrays[name].tobytes(), total)

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.storage.files import MAX_TEXT_BYTES, PathLike, decode, read_bytes
@@ -86,7 +86,7 @@ def _tidy(table: Iterable[Sequence[str]], lines: Iterable[str]) -> list[Row]:
     ]
 
 
-def csv_text(rows: Iterable[Iterable[Any]]) -> str:
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """Text that a spreadsheet would take for a formula gets an apostrophe first. Numbers stay numbers."""
     out = io.StringIO()
     for row in rows:

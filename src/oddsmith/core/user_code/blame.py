@@ -4,7 +4,6 @@ import inspect
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.storage.files import shown_path
@@ -15,7 +14,7 @@ def place(file: str, line: int | None) -> str:
     return f"{shown_path(Path(file))}, line {line}" if line else shown_path(Path(file))
 
 
-def place_of(function: Callable[..., Any], with_line: bool = True) -> str:
+def place_of(function: Callable[..., object], with_line: bool = True) -> str:
     code = getattr(inspect.unwrap(function), "__code__", None)
     if code is None:
         return repr(function)
@@ -28,9 +27,11 @@ def users_frames(error: BaseException) -> list[traceback.FrameSummary]:
 
 def blame(where: str, error: BaseException, when: str) -> InputError:
     """One line that names the user's deepest line in the traceback, or else `where`, and what went wrong."""
-    text, frames = str(error), users_frames(error)
+    text = str(error)
+    frames = users_frames(error)
     if isinstance(error, SyntaxError) and is_users_source(error.filename or ""):
-        where, text = place(error.filename or "", error.lineno), error.msg
+        where = place(error.filename or "", error.lineno)
+        text = error.msg
     elif frames:
         where = place(frames[-1].filename, frames[-1].lineno)
     return InputError(f"{where}: {type(error).__name__} {when}: {text[:200].rstrip('.')}. Fix it and run again.")

@@ -8,7 +8,7 @@ import builtins
 import hashlib
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module, invalidate_caches
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
@@ -20,6 +20,7 @@ from oddsmith.core.storage.fingerprint import Digests, digest_of, digest_of_file
 from oddsmith.core.user_code import scanning
 from oddsmith.core.user_code.libraries import is_users
 
+Names = Mapping[str, object] | None
 PREFIX = "oddsmith_user_"
 MARK = "__oddsmith_code__"  # the global by which a module knows its `UserCode`
 
@@ -133,7 +134,14 @@ class Folder:
         _displaced.setdefault(name, sys.modules.get(name))
         sys.modules[name] = module
 
-    def _import(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+    def _import(
+        self,
+        name: str,
+        globals: Names = None,
+        locals: Names = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
         top = name.partition(".")[0]
         imports_itself = globals is not None and globals.get("__name__") == f"{self.name}.{top}"
         if level or not self.has_neighbour(top) or (imports_itself and scanning.find_elsewhere(top)):

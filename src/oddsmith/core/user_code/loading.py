@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.storage import fingerprint
@@ -33,7 +33,7 @@ def parse_reference(text: str) -> Reference | None:
     return Reference(match[1], match[2], match[3] or "") if match else None
 
 
-def load_object(reference: Reference) -> Any:
+def load_object(reference: Reference) -> object:
     read_bytes(reference.path, MAX_TEXT_BYTES)  # for its refusals
     code = code_at(Path(reference.path))
     fingerprint.current().code.add(code)

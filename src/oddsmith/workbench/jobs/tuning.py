@@ -14,6 +14,7 @@ from oddsmith.core.rng import choose_seed, stream
 from oddsmith.core.settings import Settings
 from oddsmith.core.storage import fingerprint, records, saved
 from oddsmith.core.storage.files import is_file, make_folder
+from oddsmith.core.storage.records import Json
 from oddsmith.workbench.document import command_line
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.learning.spaces import Space, parse_space, suggest
@@ -24,7 +25,7 @@ from oddsmith.workbench.players.names import is_method, settings_class
 from oddsmith.workbench.players.paths import note_files
 from oddsmith.workbench.reports.saving import save_report
 from oddsmith.workbench.reports.tuning import tuning_report
-from oddsmith.workbench.results.base import Json, plain
+from oddsmith.workbench.results.base import plain
 from oddsmith.workbench.results.tuning import Trial, Tuning
 from oddsmith.workbench.sampling.cluster import executor_on
 from oddsmith.workbench.specs import Budget, GameSpec, MethodSpec, Output, PlayerSpec, RunSpec

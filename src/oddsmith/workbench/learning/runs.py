@@ -11,10 +11,10 @@ from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.storage import fingerprint, saved
+from oddsmith.core.storage.records import Json
 from oddsmith.core.version import __version__
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.methods import load_method
-from oddsmith.workbench.results.base import Json
 from oddsmith.workbench.results.scores import Grade
 from oddsmith.workbench.results.training import CurvePoint, Training
 from oddsmith.workbench.scoring import score

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypedDict
 
 import numpy as np
 
-Json = dict[str, Any]
+from oddsmith.core.storage.records import Json
 
 
 @dataclass(frozen=True)

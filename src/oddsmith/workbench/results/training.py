@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from oddsmith.core.bot import ChartCells
 from oddsmith.core.judge import Mistake
-from oddsmith.workbench.results.base import GameResult, Json
+from oddsmith.core.storage.records import Json
+from oddsmith.workbench.results.base import GameResult
 from oddsmith.workbench.results.scores import Grade, Score, SeatResult
 
 CurvePoint = dict[str, float]  # n and seconds, the score then, and any figures of the method's own

@@ -10,7 +10,7 @@ from contextlib import ExitStack, nullcontext, suppress
 from copy import copy
 from functools import lru_cache
 from itertools import islice
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 from oddsmith.core.errors import InputError, Interruption, quoted
 from oddsmith.core.executor import Chunk, Executor, Item, Result
@@ -20,9 +20,13 @@ from oddsmith.workbench.sampling import versions
 from oddsmith.workbench.sampling.parcels import pack, unpack
 from oddsmith.workbench.specs import RunSpec
 
+if TYPE_CHECKING:
+    from distributed import Future
+
 PATIENCE = 4  # seconds, for a scheduler to answer and for a first worker
 RESTART_SECONDS = 10  # for a worker to come back, once all are lost
-TASK_SECONDS, MOST_CHUNKS = 0.4, 64
+TASK_SECONDS = 0.4
+MOST_CHUNKS = 64  # in one task
 # Dask's watch on itself would take a tenth of a core from local workers.
 _DASK = {
     "distributed.admin.large-graph-warning-threshold": "1GB",
@@ -47,7 +51,8 @@ class ClusterExecutor(Executor):
     def __init__(self, threads: int | None, address: str) -> None:
         require_extra("--cluster", "cluster", "distributed")
         super().__init__(threads)
-        self.address, self.alone = address, False
+        self.address = address
+        self.alone = False  # whether a worker may run only one item at a time
 
     def __enter__(self) -> Self:
         import dask
@@ -57,7 +62,7 @@ class ClusterExecutor(Executor):
             for name in ("distributed", "distributed.client"):  # what goes wrong is told in one line of ours
                 logging.getLogger(name).setLevel(logging.CRITICAL)
             stack.enter_context(dask.config.set(_DASK))
-            target: Any = self.address
+            target: object = self.address
             if target == "local":
                 loopback = dict.fromkeys(("dashboard_address", "worker_dashboard_address"), "127.0.0.1:0")
                 quiet = {"silence_logs": logging.CRITICAL, "scheduler_kwargs": {"dashboard": False}, "memory_limit": 0}
@@ -108,8 +113,10 @@ class ClusterExecutor(Executor):
     def _map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         # A task, and not scattered data, so that the scheduler can make it again when a worker is lost.
         packed = self.client.submit(bytes, pack(work, [fingerprint.current()]))
-        window, running = 3 * max(sum(self.client.nthreads().values()), 2), deque[Any]()
-        waiting, size = iter(items), 1
+        window = 3 * max(sum(self.client.nthreads().values()), 2)  # tasks sent ahead
+        running: deque[Future] = deque()
+        waiting = iter(items)
+        size = 1
         try:
             while True:
                 while len(running) < window and (batch := list(islice(waiting, size))):
@@ -119,6 +126,7 @@ class ClusterExecutor(Executor):
                     alike = isinstance(batch[0], Chunk)
                 if not running:
                     return
+                results: list[Result]
                 results, seconds = self._result(running.popleft())
                 if alike:  # they take equal times, so several can share the scheduler's cost for a task
                     size = min(max(int(TASK_SECONDS * len(results) / seconds), 1), 2 * size, MOST_CHUNKS)
@@ -127,7 +135,7 @@ class ClusterExecutor(Executor):
             for future in running:
                 future.release()
 
-    def _result(self, future: Any) -> Any:
+    def _result(self, future: "Future") -> tuple[list[Result], float]:
         """Dask itself would wait for ever for a new worker."""
         last_worker_seen = time.monotonic()
         while True:
@@ -142,9 +150,10 @@ class ClusterExecutor(Executor):
 _unpack_work = lru_cache(maxsize=4)(unpack)
 
 
-def _run(wanted: versions.Versions, work: bytes, batch: bytes, alone: bool) -> tuple[list[Any], float]:
+def _run(wanted: versions.Versions, work: bytes, batch: bytes, alone: bool) -> tuple[list[object], float]:
     versions.check_worker(wanted)
     with _alone if alone else nullcontext():
-        function, items = _unpack_work(work), unpack(batch)
+        function = _unpack_work(work)
+        items = unpack(batch)
         started = time.perf_counter()
         return [function(item) for item in items], time.perf_counter() - started + 1e-6

@@ -17,9 +17,9 @@ from oddsmith.core.executor import Chunk, Executor
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage import fingerprint, records, saved
 from oddsmith.core.storage.files import check_writable, is_file, remove, write_to_new_file
+from oddsmith.core.storage.records import Json
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.loading import load_kit
-from oddsmith.workbench.results.base import Json
 from oddsmith.workbench.specs import GameSpec, RunSpec
 
 Total = TypeVar("Total")  # anything that `+` adds up

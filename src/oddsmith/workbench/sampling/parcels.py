@@ -11,10 +11,10 @@ from collections.abc import Iterable
 from functools import cache
 from importlib import invalidate_caches
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from oddsmith.core.storage.fingerprint import ABSENT, Fingerprint
-from oddsmith.core.user_code.folders import PREFIX, Folder, folders, lock
+from oddsmith.core.user_code.folders import PREFIX, Folder, UserCode, folders, lock
 from oddsmith.core.user_code.loading import run_file
 
 Parts = tuple[str, ...]  # a path that any system can take
@@ -32,10 +32,10 @@ class Parcel(NamedTuple):
     path: list[Parts]  # where the sender's own program found modules
 
 
-def pack(thing: Any, fingerprints: Iterable[Fingerprint]) -> bytes:
+def pack(thing: object, fingerprints: Iterable[Fingerprint]) -> bytes:
     import cloudpickle
 
-    codes: list[Any] = [code for fingerprint in fingerprints for code in fingerprint.code]
+    codes = [cast(UserCode, code) for fingerprint in fingerprints for code in fingerprint.code]
     files: dict[Parts, bytes] = {}
     packed: dict[str, PackedFolder] = {}
     for code in sorted(codes, key=lambda code: code.path):
