@@ -9,6 +9,7 @@ from oddsmith.blackjack.positions import deal_position, parse_position
 from oddsmith.core.errors import InputError
 from oddsmith.core.rng import stream
 from oddsmith.core.rounds import Round
+from oddsmith.games import POSITION_FILES_ARE_FOR
 from oddsmith.workbench.kit_parts import ExactValues
 from oddsmith.workbench.specs import PositionSpec
 
@@ -22,7 +23,7 @@ class HandPosition:
     @classmethod
     def parse(cls, game: Blackjack, asked: PositionSpec) -> "HandPosition":
         if asked.position is not None:
-            raise InputError("--position is for Las Vegas. In blackjack, give --cards and --up.")
+            raise InputError(POSITION_FILES_ARE_FOR)
         return cls(game, *parse_position(game, asked.cards, asked.up))
 
     def set_up(self, seed: int) -> Round:

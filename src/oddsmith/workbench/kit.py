@@ -129,6 +129,9 @@ class Kit:
         return self.judge
 
     def position(self, asked: PositionSpec) -> Position:
+        """What `advise` is asked about."""
+        if asked.position is not None:
+            raise InputError(games.POSITION_FILES_ARE_FOR)
         raise needs_game("advise", games.WITH_A_JUDGE, self.name)
 
     # Players
