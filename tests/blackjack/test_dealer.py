@@ -5,6 +5,9 @@ from functools import cache
 import numpy as np
 import pytest
 
+from oddsmith.blackjack.exact.constants import FIRST, NOT_DOUBLED
+from oddsmith.blackjack.exact.dealer import ADDED_NATURAL, FIRST_NATURAL, STANDING, SUMS, WEIGHT
+from oddsmith.blackjack.exact.hands import rank_of_each_card
 from oddsmith.blackjack.exact.solver import solver_for
 from oddsmith.blackjack.tables import DEALER_NATURAL, DRAWS, EMPTY
 from tests.support import load_game
@@ -12,34 +15,52 @@ from tests.support import load_game
 
 @pytest.mark.parametrize("rules, deck", [("1D H17", "default"), ("INF", "high"), ("2D", "odd")])
 def test_a_splits_weighted_sums_equal_their_terms_drawn_one_by_one(rules, deck):
-    weighted, rng = solver_for(load_game(rules, deck)).weighted, np.random.default_rng(1)
-    tables, held, values = weighted.tables, weighted.main.layout.held, range(len(weighted.counts))
+    game = load_game(rules, deck)
+    weighted = solver_for(game).weighted
+    tables = weighted.tables
+    pay = tables.pay[FIRST, NOT_DOUBLED]
+    results = pay.shape[1]
+    ranks = rank_of_each_card(game.shoe)
+    every_card = range(len(ranks))
 
-    def drawn(left, cards):
-        chance, left = 1.0, list(left)
-        for value in cards:
-            chance *= max(left[value], 0) / sum(left)
-            left[value] -= weighted.removal
-        return chance, tuple(left)
+    def draw(shoe, cards):
+        """The chance of these cards in this order, and the shoe that they leave."""
+        chance = 1.0
+        shoe = list(shoe)
+        for card in cards:
+            chance *= max(shoe[card], 0) / sum(shoe)
+            shoe[card] -= game.engine.removal
+        return chance, tuple(shoe)
 
     @cache
-    def results(hand, left):
+    def result_chances(hand, shoe):
         if tables.dealer[hand] != DRAWS:
-            return np.eye(tables.pay.shape[-1])[tables.dealer[hand]]
-        return sum(after(hand, value, left) for value in values)
+            return np.eye(results)[tables.dealer[hand]]
+        return sum(by_way_of(card, hand, shoe) for card in every_card)
 
-    def after(hand, value, left):
-        chance, left = drawn(left, [value])
-        return chance * results(tables.add[hand, weighted.ranks[value]], left) if chance else 0 * pay[0]
+    def by_way_of(card, hand, shoe):
+        """[result] the chance that the dealer draws this card next, and ends so."""
+        chance, shoe = draw(shoe, [card])
+        if not chance:
+            return np.zeros(results)
+        return chance * result_chances(tables.add[hand, ranks[card]], shoe)
 
-    pair, gone, pay = int(rng.integers(len(values))), rng.normal(size=(2, 3)), tables.pay[0, 0]
-    found = weighted.dealer.against(held, pay, pair, gone)
-    for node in rng.integers(len(held.state), size=4):
-        cards, expected = np.repeat(values, held.counts[node]).tolist(), 0
-        for more, (first, added) in enumerate(gone.T):
-            chance, left = drawn(weighted.counts, cards + [pair] * more)
-            odds = chance * np.array([after(EMPTY, up, left) for up in values])
-            naturals, pays = odds[:, DEALER_NATURAL], pay[held.state[node]]
-            plain = odds @ pays - naturals * pays[DEALER_NATURAL]
-            expected += np.array([naturals, naturals, odds.sum(1), plain]) * [[first], [added], *[[first + added]] * 2]
+    rng = np.random.default_rng(1)
+    pair_card = int(rng.integers(len(ranks)))
+    coefficients = rng.normal(size=(2, 3))
+    held = weighted.unsplit.graph.held
+    found = weighted.dealer.against(held, pay, pair_card, coefficients)
+
+    for node in rng.integers(len(held.rule_hand), size=4):
+        cards = np.repeat(every_card, held.counts[node]).tolist()
+        pays = pay[held.rule_hand[node]]
+        expected = np.zeros((SUMS, len(ranks)))
+        for j, (first, added) in enumerate(coefficients.T):
+            chance, shoe = draw(weighted.counts, cards + [pair_card] * j)
+            joint = chance * np.array([by_way_of(up, EMPTY, shoe) for up in every_card])  # [up, result]
+            naturals = joint[:, DEALER_NATURAL]
+            expected[FIRST_NATURAL] += first * naturals
+            expected[ADDED_NATURAL] += added * naturals
+            expected[WEIGHT] += (first + added) * joint.sum(axis=1)
+            expected[STANDING] += (first + added) * (joint @ pays - naturals * pays[DEALER_NATURAL])
         assert found[:, node] == pytest.approx(expected, rel=1e-9, abs=1e-13 * np.abs(expected).max())

@@ -1,68 +1,98 @@
-"""The exact values of many charts at once, side by side in vector lanes."""
+"""The exact values of many charts at once, side by side in vector lanes.
+
+This is the backward induction of `strategies`. A chart is certain of its action, so V(h) is the Q of that action.
+"""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.exact.weights import Piece, WeightedHands
+from oddsmith.blackjack.exact.weights import WeightedGraph, WeightedHands
 from oddsmith.blackjack.tables import DOUBLE, HIT, SPLIT, STAND, SURRENDER
-from oddsmith.core.compiling.kernels import kernel
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import Array
 
 LANES = 32
 
 
+@compiled
+class _GraphArrays(NamedTuple):
+    """What the kernel reads of a `WeightedGraph`."""
+
+    links: Array  # [node, card]
+    table_index: Array  # [node, up]
+    early_index: Array  # [opening, up]
+    immediate: Array  # [node, action, up]
+    opening_paths: Array  # [opening]
+
+
 def chart_values(weighted: WeightedHands, actions: Array) -> Array:
-    """`actions[chart, table index]` must resplit whenever they split, as a chart does."""
-    main, ups, count = weighted.main, len(weighted.counts), len(actions)
-    padded = np.zeros((-(-count // LANES) * LANES, actions.shape[1] + 1))  # index -1, no choice, stands
-    padded[:count, :-1] = actions
-    values = []
-    for block in np.split(padded, len(padded) // LANES):
-        lanes, splits = block.T.copy(), np.zeros((ups, len(main.starts), LANES))
-        for pair in weighted.pairs:
-            if main.starts[pair.node] and (lanes[main.layout.index[pair.node]] == SPLIT).any():
-                for piece in weighted.split(pair, np.ones(ups)):
-                    splits[:, pair.node] += _totals(piece, lanes, splits[:, :0].copy()) / main.starts[pair.node]
-        values.append(_totals(main, lanes, splits).sum(axis=0))
-    return np.concatenate(values)[:count] + (main.starts @ weighted.peeked[: len(main.starts)]).sum()
+    """[chart] its value. `actions[chart, table index]` must resplit whenever they split, as a chart does."""
+    charts, indices = actions.shape
+    blocks = math.ceil(charts / LANES)
+    padded = np.full((blocks * LANES, indices + 1), float(STAND))  # the spare index is for a node with no choice
+    padded[:charts, :indices] = actions
+    played = [_block_values(weighted, block.T.copy()) for block in np.split(padded, blocks)]
+    peeked = weighted.unsplit.total(weighted.peeked).sum()
+    return np.concatenate(played)[:charts] + peeked
 
 
-def _totals(piece: Piece, lanes: Array, splits: Array) -> Array:
-    nodes, (size, ups) = piece.layout, piece.mass.shape
+def _block_values(weighted: WeightedHands, actions: Array) -> Array:
+    """[lane] the value of the rounds that are played out, given `actions[table index, lane]`."""
+    unsplit = weighted.unsplit
+    always_resplit = np.ones(weighted.ups)
+    no_splits = np.zeros((weighted.ups, 0, LANES))
+    splits = np.zeros((weighted.ups, unsplit.graph.openings, LANES))
+    for pair in weighted.possible_pairs:
+        on_pair = actions[unsplit.graph.index[pair.node]]
+        if (on_pair == SPLIT).any():
+            for hands in weighted.weigh_split(pair, always_resplit):
+                splits[:, pair.node] += _totals(hands, actions, no_splits) / unsplit.opening_paths[pair.node]
+    return _totals(unsplit, actions, splits).sum(axis=0)
+
+
+def _totals(hands: WeightedGraph, actions: Array, splits: Array) -> Array:
+    """[up, lane] the value of a graph. `splits[up, opening, lane]` has no openings for a split hand."""
+    graph = hands.graph
+    nodes, ups = hands.weight.shape
+    arrays = _GraphArrays(graph.links, graph.index, graph.early_index, hands.immediate, hands.opening_paths)
     totals = np.zeros((ups, LANES))
-    scratch = np.empty((size, LANES))
-    _back_up(nodes.links, nodes.index, nodes.early_index, piece.worth, piece.starts, lanes, splits, scratch, totals)
+    _back_up(arrays, actions, splits, np.empty((nodes, LANES)), totals)
     return totals
 
 
 @kernel
-def _back_up(
-    links: Array,
-    index: Array,
-    early: Array,
-    worth: Array,
-    starts: Array,
-    actions: Array,  # [table index, lane]
-    splits: Array,  # [up, opening, lane]; no openings for a split hand
-    values: Array,  # [node, lane]
-    totals: Array,  # [up, lane]
-) -> None:
-    width = values.shape[1]
+def _back_up(graph: _GraphArrays, actions: Array, splits: Array, values: Array, totals: Array) -> None:
+    """`values[node, lane]` is room for V under one up card."""
+    links, table_index, early_index, immediate, opening_paths = graph
+    lanes = values.shape[1]
     for up in range(len(totals)):
         for node in range(len(values) - 1, -1, -1):
-            row, chosen = values[node], actions[index[node, up]]
-            stand, double, surrender = worth[node, STAND, up], worth[node, DOUBLE, up], worth[node, SURRENDER, up]
-            row[:] = worth[node, HIT, up]
+            value = values[node]
+            chosen = actions[table_index[node, up]]
+            stand = immediate[node, STAND, up]
+            double = immediate[node, DOUBLE, up]
+            surrender = immediate[node, SURRENDER, up]
+
+            # Every lane hits, and then those that chose otherwise are overwritten.
+            value[:] = immediate[node, HIT, up]
             for card in range(links.shape[1]):
                 if links[node, card] >= 0:
                     child = values[links[node, card]]
-                    for lane in range(width):
-                        row[lane] += child[lane]
-            for lane in range(width):
-                other = double if chosen[lane] == DOUBLE else surrender if chosen[lane] == SURRENDER else stand
-                row[lane] = row[lane] if chosen[lane] == HIT else other
-            if node < len(starts):
-                for lane in range(width):
-                    won = splits[up, node, lane] if chosen[lane] == SPLIT and node < splits.shape[1] else row[lane]
-                    totals[up, lane] += starts[node] * (
-                        surrender if actions[early[node, up], lane] == SURRENDER else won
-                    )
+                    for lane in range(lanes):
+                        value[lane] += child[lane]
+            for lane in range(lanes):
+                ending = surrender if chosen[lane] == SURRENDER else stand
+                ending = double if chosen[lane] == DOUBLE else ending
+                value[lane] = value[lane] if chosen[lane] == HIT else ending
+
+            # Only an opening can be split or surrendered early.
+            if node < len(opening_paths):
+                for lane in range(lanes):
+                    won = value[lane]
+                    if chosen[lane] == SPLIT and node < splits.shape[1]:
+                        won = splits[up, node, lane]
+                    if actions[early_index[node, up], lane] == SURRENDER:
+                        won = surrender
+                    totals[up, lane] += opening_paths[node] * won

@@ -1,20 +1,43 @@
-"""What standing is worth against the dealer, for many of the player's hands at once.
+"""The weight of each of the player's hands, and the value of standing on it.
 
-The chance of some cards in a given order is a falling factorial for each value, over one for the whole
-shoe. A split needs a weighted sum of such chances with more and more pair cards gone, but those change
-only the pair's own factor and the divisor. So that sum is a small table, and the rest is done once.
+A shoe of N cards holds n[c] copies of card c. The chance of drawing K cards in a given order, k[c] of
+them copies of c, is a ratio of falling factorials (n)_k = n (n − 1) … (n − k + 1):
 
-The player's hands lie side by side in vector lanes, in order of total. A result of the dealer's is
+    P = Π over c of (n[c])_k[c]  /  (N)_K
+
+With the player's cards and the dealer's taken together, the value of standing is the sum of P × pay over
+the dealer's hands in `dealer_hands`. Busts are not listed there, so the sum is arranged as
+
+    pay(bust) × P(no natural)  +  Σ over totals of  (pay(total) − pay(bust)) × P(total)
+
+What a natural pays depends on the peek and on doubling, so only its chance is found here.
+
+A split asks for Σ over j of coefficient[j] × P with j more copies of the pair's card drawn. Those change
+only that card's own factor and the divisor. So the sum over j is taken once, in a small table that is
+read by the *shape* of the cards: how many there are, and how many are copies of the pair's card.
+
+The player's hands lie side by side in vector lanes, in order of total. A total of the dealer's is
 skipped when it pays the same as a bust in every lane, as most do against a strong hand.
 """
 
 from functools import lru_cache
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.exact.dealer_hands import ANY, DealerHands, dealer_hands
+from oddsmith.blackjack.exact.constants import ADDED, FIRST
+from oddsmith.blackjack.exact.dealer_hands import (
+    ANY_RESULT,
+    EARLIER_COPIES,
+    EMPTY_HALF,
+    LARGE_CARDS,
+    LAST_CARD,
+    SHORTER_HALF,
+    SMALL_CARDS,
+    DealerHands,
+    dealer_hands,
+)
+from oddsmith.blackjack.exact.graphs import Held
 from oddsmith.blackjack.exact.hands import HandList
 from oddsmith.blackjack.rules import MAX_HANDS
 from oddsmith.blackjack.tables import DEALER_BUST, DEALER_NATURAL
@@ -23,151 +46,203 @@ from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.compiling.vectors import WIDTH, add_product, aligned, as_mask, load, store
 from oddsmith.core.protocol import Array
 
-# What is summed, each weighted by the chance of the player's cards and the up card. A split's first hand
-# and those that it added are told apart only against a natural.
-FIRST_NATURAL, ADDED_NATURAL, MASS, PLAIN = range(4)  # PLAIN: what standing wins when the dealer has no natural
-_BOTH = 2  # after the first and the added
-_SHORT = 5  # the most shapes of one or two cards, among which is a natural's
-MOST_GONE = 2 * MAX_HANDS - 2  # cases of pair cards out
+# The sums found for each node and up card. A split's first and added hands are told apart only against a natural.
+SUMS = 4
+FIRST_NATURAL = 0  # the part of the first hand's weight in which the dealer has a natural
+ADDED_NATURAL = 1  # the same for the added hands
+WEIGHT = 2
+STANDING = 3  # the value of standing, over the rounds in which the dealer has no natural
+MASS, PLAIN = WEIGHT, STANDING  # old names
+
+_BOTH = ADDED + 1  # the first hand and the added ones together
+_WHOSE = _BOTH + 1
+_CARDS, _PAIR_COPIES = range(2)  # of a shape
+_SHORT_SHAPES = 5  # the most shapes of one or two cards, among which is a natural's
+_MOST_COEFFICIENTS = 2 * MAX_HANDS - 2
 
 
 @compiled
-class Held(NamedTuple):
-    """The player's hands."""
+class _Factors(NamedTuple):
+    """The factors of P. In `left` and `falling` the pair's card has ones, since `by_shape` covers it."""
 
-    counts: Array  # [node, value]
-    state: Array  # [node] its row of the pay table
-    order: Array  # the nodes to work on, by total
-
-
-@compiled
-class _Odds(NamedTuple):
-    """Counts are shares of the shoe, so that long products stay in range."""
-
-    pair: int  # the value that `joint` covers
-    removal: float
-    left: Array  # [value, copies gone]
-    falling: Array  # [value, copies] of drawing so many, without the divisor
-    joint: Array  # [first, added or both; copies of the pair's value; cards] that value's factor over the divisor
-    shapes: Array  # [shape, 2] cards, and copies of the pair's value, in some hand of the dealer's; shortest first
+    pair_card: int
+    removal: float  # what drawing a card takes from the shoe
+    left: Array  # [card, copies drawn] n − k
+    falling: Array  # [card, copies drawn] (n)_k
+    by_shape: Array  # [FIRST or ADDED or _BOTH, copies of the pair's card, cards] that card's factor over the divisor
+    shapes: Array  # [shape, _CARDS or _PAIR_COPIES] those that the dealer's hands have, shortest first
     shape_of: Array  # [dealer's hand]
 
 
 @compiled
-class _Scratch(NamedTuple):
-    """The last axis is the lane."""
+class _Lanes(NamedTuple):
+    """Room to work on WIDTH of the player's hands, each in a lane of its own."""
 
-    left: Array  # [value]
-    gains: Array  # [result] the hand's chance times its pay over a bust's; see `_fill_lane` for the first three
-    joint: Array  # [first, added or both; shape]
-    halves: Array  # [half]
-    hands: Array  # [hand of one result]
-    sums: Array  # [what is summed, up]
+    left: Array  # [card, lane] what the player's cards leave of it
+    bust_pay: Array  # [1, lane]
+    multiplier: Array  # [result, lane] the player's cards' factors; for a total, times its pay less a bust's
+    by_shape: Array  # [FIRST or ADDED or _BOTH, shape of the dealer's hand, lane]
+    halves: Array  # [half, lane] its cards' factors
+    hands: Array  # [dealer's hand of one result, lane] all its factors
+    sums: Array  # [sum, up, lane]
 
 
 class Dealer:
-    """For one shoe."""
+    """For one shoe. Every count is divided by the shoe's size, so that long products stay in range."""
 
-    def __init__(self, listed: HandList, shoe: Array, removal: int) -> None:
-        self.listed, self.hands, self.removal = listed, dealer_hands(listed), removal / shoe.sum()
-        longest = 2 * int(listed.counts[-1].sum()) + 3  # the player's cards and the dealer's
-        drawn = np.arange(longest + MOST_GONE) * removal
-        self.left, rest = np.maximum(shoe[:, None] - drawn, 0) / shoe.sum(), 1 - drawn / shoe.sum()
-        self.falling = _running_product(self.left)
-        self.shifted = np.arange(longest)[:, None] + np.arange(MOST_GONE)
-        self.inverse = _running_product(np.divide(1, rest, out=np.zeros_like(rest), where=rest > 0))[self.shifted].T
+    def __init__(self, listed: HandList, counts: Array, removal: int) -> None:
+        """`counts[card]` is the shoe. `removal` is 1, or 0 for an infinite deck."""
+        size = counts.sum()
+        self.listed = listed
+        self.hands = dealer_hands(listed)
+        self.removal = removal / size
 
-    def against(self, held: Held, pay: Array, pair: int, gone: Array) -> Array:
-        """[what is summed, node, up]
+        longest_hand = int(listed.counts[-1].sum())
+        most_cards = 2 * longest_hand + 3  # the player's and the dealer's, with room to spare
+        drawn = np.arange(most_cards + _MOST_COEFFICIENTS) * removal
+        self.left = np.maximum(counts[:, None] - drawn, 0) / size  # [card, copies drawn]
+        self.falling = _products_before(self.left)
 
-        `gone[first or added, j]` weighs the case that `j` more cards of the value `pair` are out.
-        """
-        (shapes, shape_of), values, depth = _shapes(self.listed, pair), len(self.left), gone.shape[1]
-        weights = np.concatenate([gone, gone[:1] + gone[1:]])
-        joint = (self.falling[pair, self.shifted[:, :depth]] * weights[:, None]) @ self.inverse[:depth]
-        factors, falling = self.left.copy(), self.falling.copy()
-        factors[pair] = falling[pair] = 1
-        odds = _Odds(pair, self.removal, factors, falling, joint, shapes, shape_of)
+        shoe_left = 1 - drawn / size  # [cards drawn]
+        reciprocals = np.divide(1, shoe_left, out=np.zeros_like(shoe_left), where=shoe_left > 0)
+        self.plus_j = np.arange(most_cards)[:, None] + np.arange(_MOST_COEFFICIENTS)  # [k, j] k + j
+        self.over_divisor = _products_before(reciprocals)[self.plus_j].T  # [j, cards] 1 / (N)_(K + j)
 
-        rows = [values, pay.shape[1], 3 * len(shapes), len(self.hands.halves), self.hands.most, 4 * values]
-        space = aligned((sum(rows), WIDTH))
-        left, gains, joints, halves, hands, sums = (space[a:b] for a, b in pairwise([0, *accumulate(rows)]))
-        scratch = _Scratch(left, gains, joints.reshape(3, -1, WIDTH), halves, hands, sums.reshape(4, -1, WIDTH))
-        found = np.zeros((4, len(held.state), values))
-        _sum_up(self.hands, odds, held, pay, scratch, found)
-        return found
+    def against(self, held: Held, pay: Array, pair_card: int, coefficients: Array) -> Array:
+        """[sum, node, up], given `pay[rule hand, dealer's result]` and `coefficients[FIRST or ADDED, j]`."""
+        factors = self._factors(pair_card, coefficients)
+        lanes = self._new_lanes(pay.shape[1], len(factors.shapes))
+        sums = np.zeros((SUMS, len(held.rule_hand), len(self.left)))
+        _sum_over_dealer(self.hands, factors, held, pay, lanes, sums)
+        return sums
+
+    def _factors(self, pair_card: int, coefficients: Array) -> _Factors:
+        js = coefficients.shape[1]
+        both = coefficients[FIRST] + coefficients[ADDED]
+        coefficients = np.concatenate([coefficients, both[None]])
+        pair_falling = self.falling[pair_card, self.plus_j[:, :js]]  # [copies, j] (n)_(k + j)
+        by_shape = (pair_falling * coefficients[:, None]) @ self.over_divisor[:js]
+
+        left = self.left.copy()
+        falling = self.falling.copy()
+        left[pair_card] = falling[pair_card] = 1
+        shapes, shape_of = _shapes(self.listed, pair_card)
+        return _Factors(pair_card, self.removal, left, falling, by_shape, shapes, shape_of)
+
+    def _new_lanes(self, results: int, shapes: int) -> _Lanes:
+        cards = len(self.left)
+        rows = (cards, 1, results, _WHOSE * shapes, len(self.hands.halves), self.hands.most_hands, SUMS * cards)
+        left, bust_pay, multiplier, by_shape, halves, hands, sums = _aligned_blocks(rows)
+        by_shape = by_shape.reshape(_WHOSE, shapes, WIDTH)
+        sums = sums.reshape(SUMS, cards, WIDTH)
+        return _Lanes(left, bust_pay, multiplier, by_shape, halves, hands, sums)
 
 
-def _running_product(factors: Array) -> Array:
-    """Of those before each."""
+def _aligned_blocks(rows: tuple[int, ...]) -> list[Array]:
+    """Zeros [row, lane] of each height. They are cut from one array, which is quicker than making each."""
+    space = aligned((sum(rows), WIDTH))
+    blocks = []
+    start = 0
+    for height in rows:
+        blocks.append(space[start : start + height])
+        start += height
+    return blocks
+
+
+def _products_before(factors: Array) -> Array:
+    """Along the last axis, the product of the factors before each."""
     products = np.ones_like(factors)
     np.cumprod(factors[..., :-1], axis=-1, out=products[..., 1:])
     return products
 
 
 @lru_cache(maxsize=128)
-def _shapes(listed: HandList, pair: int) -> tuple[Array, Array]:
+def _shapes(listed: HandList, pair_card: int) -> tuple[Array, Array]:
+    """`_Factors.shapes` and `_Factors.shape_of`."""
     counts = dealer_hands(listed).counts
-    distinct, shape_of = np.unique(counts.sum(axis=1) << 16 | counts[:, pair], return_inverse=True)
-    return np.stack(np.divmod(distinct, 1 << 16), axis=1).astype(np.uint32), shape_of.astype(np.uint32)
+    cards = counts.sum(axis=1)
+    base = cards.max() + 1  # a shape is written as two digits in this base, since numbers sort faster than rows
+    distinct, shape_of = np.unique(cards * base + counts[:, pair_card], return_inverse=True)
+    shapes = np.stack(np.divmod(distinct, base), axis=1)
+    return shapes.astype(np.uint32), shape_of.astype(np.uint32)
 
 
 @kernel
-def _sum_up(dealer: DealerHands, odds: _Odds, held: Held, pay: Array, scratch: _Scratch, found: Array) -> None:
-    sums, halves = scratch.sums, scratch.halves
-    halves[0] = 1.0
-    for first in range(0, len(held.order), WIDTH):
-        nodes = held.order[first : first + WIDTH]
+def _sum_over_dealer(dealer: DealerHands, factors: _Factors, held: Held, pay: Array, lanes: _Lanes, out: Array) -> None:
+    """Fill `out[sum, node, up]`. A constant goes through `signed`, or `_add_result` would be compiled for each."""
+    halves, sums = lanes.halves, lanes.sums
+    halves[EMPTY_HALF] = 1.0
+    for start in range(0, len(held.order), WIDTH):
+        nodes = held.order[start : start + WIDTH]
         for lane in range(len(nodes)):
-            _fill_lane(odds, held.counts[nodes[lane]], pay[held.state[nodes[lane]]], scratch, lane)
-        for half in range(1, len(halves)):
-            shorter, value, copies = dealer.halves[half, 0], dealer.halves[half, 1], dealer.halves[half, 2]
-            left = load(scratch.left, (value, 0)) - copies * odds.removal * (value != odds.pair)
-            store(halves, (half, 0), load(halves, (shorter, 0)) * left)
+            _fill_lane(factors, held.counts[nodes[lane]], pay[held.rule_hand[nodes[lane]]], lanes, lane)
 
-        for kind in (FIRST_NATURAL, ADDED_NATURAL):
-            _add_result(dealer, odds, scratch, signed(DEALER_NATURAL), kind, kind)
-        _add_result(dealer, odds, scratch, signed(ANY), signed(_BOTH), signed(MASS))
-        for result in range(DEALER_NATURAL + 1, len(scratch.gains)):
-            if as_mask(load(scratch.gains, (result, 0))):
-                _add_result(dealer, odds, scratch, result, signed(_BOTH), signed(PLAIN))
+        # A half's product is a shorter half's, times what is left of its last card.
+        for half in range(EMPTY_HALF + 1, len(halves)):
+            card = dealer.halves[half, LAST_CARD]
+            drawn = 0.0 if card == factors.pair_card else dealer.halves[half, EARLIER_COPIES] * factors.removal
+            shorter = load(halves, (dealer.halves[half, SHORTER_HALF], 0))
+            store(halves, (half, 0), shorter * (load(lanes.left, (card, 0)) - drawn))
 
-        for up in range(sums.shape[1]):  # so far PLAIN is what the totals gain over a bust
+        # The dealer's results, but for a bust.
+        for whose, into in ((FIRST, FIRST_NATURAL), (ADDED, ADDED_NATURAL)):
+            _add_result(dealer, factors, lanes, signed(DEALER_NATURAL), whose, into)
+        _add_result(dealer, factors, lanes, signed(ANY_RESULT), signed(_BOTH), signed(WEIGHT))
+        for total in range(DEALER_NATURAL + 1, len(lanes.multiplier)):
+            if as_mask(load(lanes.multiplier, (total, 0))):  # in some lane it pays otherwise than a bust
+                _add_result(dealer, factors, lanes, total, signed(_BOTH), signed(STANDING))
+
+        # Add pay(bust) × P(no natural), hand the sums over, and clear them.
+        for up in range(sums.shape[1]):
             naturals = load(sums, (FIRST_NATURAL, up, 0)) + load(sums, (ADDED_NATURAL, up, 0))
-            busts = load(scratch.gains, (DEALER_BUST, 0)) * (load(sums, (MASS, up, 0)) - naturals)
-            store(sums, (PLAIN, up, 0), load(sums, (PLAIN, up, 0)) + busts)
-            for what in range(PLAIN + 1):
+            as_if_bust = load(lanes.bust_pay, (0, 0)) * (load(sums, (WEIGHT, up, 0)) - naturals)
+            store(sums, (STANDING, up, 0), load(sums, (STANDING, up, 0)) + as_if_bust)
+            zeros = 0.0 * as_if_bust
+            for which in range(SUMS):
                 for lane in range(len(nodes)):
-                    found[what, nodes[lane], up] = sums[what, up, lane]
-                store(sums, (what, up, 0), 0.0 * busts)
+                    out[which, nodes[lane], up] = sums[which, up, lane]
+                store(sums, (which, up, 0), zeros)
 
 
 @kernel
-def _fill_lane(odds: _Odds, counts: Array, pay: Array, scratch: _Scratch, lane: int) -> None:
-    chance, cards = 1.0, np.uint32(0)
-    for value in range(len(counts)):
-        scratch.left[value, lane] = odds.left[value, counts[value]]
-        chance, cards = chance * odds.falling[value, counts[value]], np.uint32(cards + counts[value])
-    for kind in range(_BOTH + 1):
-        joint = odds.joint[kind, counts[odds.pair] :, cards:]
-        for shape in range(len(odds.shapes) if kind == _BOTH else min(len(odds.shapes), _SHORT)):
-            scratch.joint[kind, shape, lane] = joint[odds.shapes[shape, 1], odds.shapes[shape, 0]]
-    scratch.gains[ANY, lane] = scratch.gains[DEALER_NATURAL, lane] = chance
-    scratch.gains[DEALER_BUST, lane] = pay[DEALER_BUST]
-    for result in range(DEALER_NATURAL + 1, len(pay)):
-        scratch.gains[result, lane] = chance * (pay[result] - pay[DEALER_BUST])
+def _fill_lane(factors: _Factors, counts: Array, pay: Array, lanes: _Lanes, lane: int) -> None:
+    """Take one of the player's hands out of the shoe. It has `counts[card]`, and wins `pay[dealer's result]`."""
+    product = 1.0
+    cards = np.uint32(0)
+    for card in range(len(counts)):
+        lanes.left[card, lane] = factors.left[card, counts[card]]
+        product *= factors.falling[card, counts[card]]
+        cards = np.uint32(cards + counts[card])
+
+    shapes = factors.shapes
+    for whose in range(_WHOSE):
+        after_player = factors.by_shape[whose, counts[factors.pair_card] :, cards:]
+        needed = len(shapes) if whose == _BOTH else min(len(shapes), _SHORT_SHAPES)
+        for shape in range(needed):
+            lanes.by_shape[whose, shape, lane] = after_player[shapes[shape, _PAIR_COPIES], shapes[shape, _CARDS]]
+
+    lanes.bust_pay[0, lane] = pay[DEALER_BUST]
+    lanes.multiplier[ANY_RESULT, lane] = product
+    lanes.multiplier[DEALER_NATURAL, lane] = product
+    for total in range(DEALER_NATURAL + 1, len(pay)):
+        lanes.multiplier[total, lane] = product * (pay[total] - pay[DEALER_BUST])
 
 
 @outlined_kernel
-def _add_result(dealer: DealerHands, odds: _Odds, scratch: _Scratch, result: int, kind: int, what: int) -> None:
-    """Add to the sum `what`, with the weights of `kind`. No loop branches, and each sum stays in registers."""
-    first, ups = dealer.first_hand[result], scratch.sums.shape[1]
+def _add_result(dealer: DealerHands, factors: _Factors, lanes: _Lanes, result: int, whose: int, into: int) -> None:
+    """Add one result's terms to the sum `into`. No loop branches, and each running sum stays in registers."""
+    first = dealer.first_hand[result]
     for hand in range(unsigned(first), unsigned(dealer.first_hand[result + 1])):
-        cards = load(scratch.halves, (dealer.hands[hand, 0], 0)) * load(scratch.halves, (dealer.hands[hand, 1], 0))
-        store(scratch.hands, (signed(hand) - first, 0), cards * load(scratch.joint, (kind, odds.shape_of[hand], 0)))
-    gains = load(scratch.gains, (result, 0))
+        small = load(lanes.halves, (dealer.hands[hand, SMALL_CARDS], 0))
+        large = load(lanes.halves, (dealer.hands[hand, LARGE_CARDS], 0))
+        of_shape = load(lanes.by_shape, (whose, factors.shape_of[hand], 0))
+        store(lanes.hands, (signed(hand) - first, 0), small * large * of_shape)
+
+    multiplier = load(lanes.multiplier, (result, 0))
+    ups = lanes.sums.shape[1]
     for up in range(ups):
-        total, cell = 0.0 * gains, result * ups + up
-        for term in range(unsigned(dealer.first_term[cell]), unsigned(dealer.first_term[cell + 1])):
-            total = add_product(total, dealer.orderings[term], load(scratch.hands, (dealer.terms[term], 0)))
-        store(scratch.sums, (what, up, 0), add_product(load(scratch.sums, (what, up, 0)), gains, total))
+        group = result * ups + up
+        chance = 0.0 * multiplier  # a vector of zeros
+        for term in range(unsigned(dealer.first_term[group]), unsigned(dealer.first_term[group + 1])):
+            chance = add_product(chance, dealer.orderings[term], load(lanes.hands, (dealer.term_hand[term], 0)))
+        store(lanes.sums, (into, up, 0), add_product(load(lanes.sums, (into, up, 0)), multiplier, chance))

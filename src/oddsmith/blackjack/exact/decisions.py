@@ -1,19 +1,27 @@
-"""The solver's values at the table: what each decision gives up against best play off the top.
+"""Best play's conditional values, for charging each decision of a real round with what it gives up.
 
-Summed over a round, these charges have the same mean as the player's regret and a small part of
-the variance of counting money. A split hand is held against one-hand values with the pair cards
-out, which ignores only the other hands' cards.
+The charge is V(h) − Q(h, the action taken), as in `mistakes`, but on the hands that are actually dealt. Summed
+over a round, the charges have the same mean as the player's regret and a small part of the variance of counting
+money. A split hand is held against one-hand values with the pair cards out, which ignores only the other
+hands' cards.
+
+A resplit is valued by what it does to the hands that still wait for a second card. With w of them in a seat of
+n hands, and p the chance that the next one pairs up and may be split again, together they are worth
+
+    W(w, n) = (the next hand, where it is played) + (1 − p) W(w − 1, n) + p W(w + 1, n + 1)
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from oddsmith.blackjack.engine import END, NO_CARD, BlackjackEngine
-from oddsmith.blackjack.exact.layouts import PLAYS
+from oddsmith.blackjack.exact.constants import MAY_SPLIT, NONE, PLAYS
+from oddsmith.blackjack.exact.openings import Pair
 from oddsmith.blackjack.exact.optimal import NodeFinder, Optimal, node_finder
-from oddsmith.blackjack.exact.strategies import TIE, best_action, value_piece
-from oddsmith.blackjack.exact.weights import Pair, WeightedHands
+from oddsmith.blackjack.exact.splits import OTHER_CARD, SAME_CARD
+from oddsmith.blackjack.exact.strategies import TIE, best_action, evaluate
+from oddsmith.blackjack.exact.weights import WeightedHands
 from oddsmith.blackjack.rules import MAX_HANDS
 from oddsmith.blackjack.tables import (
     BEFORE_PEEK,
@@ -28,101 +36,172 @@ from oddsmith.blackjack.tables import (
 from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import Array, State
 
+_CONDITIONAL = 1.0  # the weight of a conditional value
+_HAND_COUNTS = MAX_HANDS + 2  # along an axis of W: from none to one over the limit
+
 
 @compiled
 class DecisionValues(NamedTuple):
-    """Values are conditional on the hand, the up card and any peek. A node is one of the unsplit round."""
+    """Values are conditional on the hand, the up card and any peek. A node is one of the unsplit graph."""
 
     finder: NodeFinder
     openings: Array  # [first rank, second rank] node
     unsplit: Array  # [node, action, up]
     early: Array  # [opening, action, up] before the peek
     insurance: Array  # [opening, up] what taking it adds
-    rows: Array  # [split rank, node] in `split`
+    split_row: Array  # [split rank, node] the row of `split` for a split hand with that node's cards
     split: Array  # [row, hands - 2, action, up] with the other hands' pair cards out
-    pending: Array  # [split rank, hands waiting for a card, hands, up] what those are worth together
+    waiting: Array  # [split rank, hands waiting for a card, hands, up] W
 
     def appraise(self, engine: BlackjackEngine, state: State, values: Array) -> int:
         """Fill `values[action]` for the legal actions. Returns what best play does."""
-        turn, up, legal = state.turn, state.up_column, engine.legal(state)
-        first, hands = state.first[turn], state.hands[state.owner[turn]]
+        turn = state.turn
+        up = state.up_column
+        first = state.first[turn]
         node = self.openings[first, state.second[turn]]
+
         if state.context == INSURING:
-            values[INSURE], values[DECLINE] = self.insurance[node, up], 0.0
+            values[INSURE] = self.insurance[node, up]
+            values[DECLINE] = 0.0
             return INSURE if values[INSURE] > 0 else DECLINE
-        if state.context == BEFORE_PEEK:
-            play = best_action(self.early, node, up, engine.legal_at[UNSPLIT, state.hand[turn], up], 1.0)
-            values[SURRENDER], values[DECLINE] = self.early[node, SURRENDER, up], self.early[node, play, up]
+
+        if state.context == BEFORE_PEEK:  # to decline is to make the best play after the peek
+            plays = engine.legal_at[UNSPLIT, state.hand[turn], up]
+            play = best_action(self.early, node, up, plays, _CONDITIONAL)
+            values[SURRENDER] = self.early[node, SURRENDER, up]
+            values[DECLINE] = self.early[node, play, up]
             return SURRENDER if values[SURRENDER] > values[DECLINE] + TIE else DECLINE
+
+        legal = engine.legal(state)
+        hands = state.hands[state.owner[turn]]
         if hands > 1 or state.held.sum() > 2:
             node = self.finder.node_in_play(state)
         for action in range(PLAYS):
-            after_split = self.split[self.rows[first, node], max(hands - 2, 0), action, up]
-            values[action] = self.unsplit[node, action, up] if hands == 1 else after_split
-        if hands == 1 or not legal >> SPLIT & 1:
-            return best_action(self.unsplit, node, up, legal, 1.0)
-        waiting, branch = 0, state.after[turn]
+            if hands == 1:
+                values[action] = self.unsplit[node, action, up]
+            else:
+                values[action] = self.split[self.split_row[first, node], hands - 2, action, up]
+        if hands == 1 or not legal & MAY_SPLIT:
+            return best_action(self.unsplit, node, up, legal, _CONDITIONAL)
+
+        # A resplit turns this hand into two more that wait for a card.
+        others = 0
+        branch = state.after[turn]
         while branch != END and state.second[branch] == NO_CARD:
-            waiting, branch = waiting + 1, state.after[branch]
-        values[SPLIT] = self.pending[first, waiting + 2, hands + 1, up] - self.pending[first, waiting, hands, up]
+            others += 1
+            branch = state.after[branch]
+        values[SPLIT] = self.waiting[first, others + 2, hands + 1, up] - self.waiting[first, others, hands, up]
         return SPLIT
 
     def situation(self, engine: BlackjackEngine, state: State) -> int:
         return engine.table_index(state)
 
 
-def build_decision_values(weighted: WeightedHands, optimal: Optimal) -> DecisionValues:
-    main, ranks, ups = weighted.main, len(weighted.columns), len(weighted.counts)
-    count, actions = len(main.starts), optimal.valued.actions
-    finder = node_finder(weighted, main.layout.keys)
-    node_of_hand = np.zeros(len(weighted.hands.state) + 1, np.int64)
-    node_of_hand[main.layout.hand[finder.nodes]] = finder.nodes  # the last of equals, as the finder has it
+class _SplitHand(NamedTuple):
+    """One hand of a split, in a seat of some number of hands. Its values are conditional."""
 
-    rows = np.zeros((ranks, len(actions)), np.int32)
-    split, pending = [np.zeros((1, MAX_HANDS - 1, PLAYS, ups))], np.zeros((ranks, MAX_HANDS + 2, MAX_HANDS + 2, ups))
-    for pair in weighted.pairs:
-        hands, values, pending[weighted.ranks_of(pair)] = _split_hands(weighted, optimal, pair)
-        listed = hands >= 0
-        rows[np.ix_(np.array(weighted.ranks_of(pair)), node_of_hand[hands[listed]])] = sum(
-            map(len, split)
-        ) + np.flatnonzero(listed)
-        split.append(values)
+    hand: Array  # [node of its graphs, one after the other] in the hand list
+    actions: Array  # [the same node, action, up] Q
+    played: Array  # [up] its value before its second card, counting nothing where it is split again
+    resplit: Array  # [up] p
+
+
+class _SplitTables(NamedTuple):
+    """The fields of `DecisionValues` with these names."""
+
+    split_row: Array
+    split: Array
+    waiting: Array
+
+
+def build_decision_values(weighted: WeightedHands, optimal: Optimal) -> DecisionValues:
+    unsplit = weighted.unsplit
+    openings = unsplit.graph.openings
+    actions = optimal.values.actions
+    before_peek = actions[:openings] + weighted.peeked[:openings, None]
+    natural = _conditional(unsplit.naturals[:openings], unsplit.weight[:openings])
+    finder = node_finder(weighted)
+    splits = _split_tables(weighted, optimal, finder)
     return DecisionValues(
         finder=finder,
-        openings=np.array([[weighted.opening(first, second) for second in range(ranks)] for first in range(ranks)]),
-        unsplit=_ratio(actions, (main.mass - main.naturals * weighted.tables.peeks)[:, None]),
-        early=_ratio(actions[:count] + weighted.peeked[:count, None], main.mass[:count, None]),
-        insurance=insurance_value(_ratio(main.naturals[:count], main.mass[:count])),
-        rows=rows,
-        split=np.concatenate(split),
-        pending=pending,
+        openings=_opening_nodes(weighted),
+        unsplit=_conditional(actions, weighted.weight_after_peek(unsplit)[:, None]),
+        early=_conditional(before_peek, unsplit.weight[:openings, None]),
+        insurance=insurance_value(natural),
+        split_row=splits.split_row,
+        split=splits.split,
+        waiting=splits.waiting,
     )
 
 
-def _split_hands(weighted: WeightedHands, optimal: Optimal, pair: Pair) -> tuple[Array, Array, Array]:
-    """The hands that follow this split, their action values, and the worth of those still waiting."""
-    most, ups = weighted.most_hands(pair), len(weighted.counts)
-    pending = np.zeros((MAX_HANDS + 2, MAX_HANDS + 2, ups))
-    by_hands = []
-    for hands in range(most, 1, -1):
-        pieces, same_rank = weighted.one_split_hand(pair, hands - 2)
-        valued = [value_piece(piece, optimal.choices(piece.layout)) for piece in pieces]
-        masses = [piece.mass - piece.naturals * weighted.tables.peeks for piece in pieces]
-        by_hands.append(
-            np.concatenate([_ratio(v.actions, mass[:, None]) for v, mass in zip(valued, masses, strict=True)])
-        )
-        whole = sum(mass[: len(piece.starts)].sum(axis=0) for piece, mass in zip(pieces, masses, strict=True))
-        again = same_rank * (hands < most)
-        kept, chance = (
-            _ratio(valued[0].total + (1 - again) * valued[1].total, whole),
-            _ratio(again * masses[1][0], whole),
-        )
+def _opening_nodes(weighted: WeightedHands) -> Array:
+    ranks = len(weighted.game.shoe.ranks)
+    nodes = np.zeros((ranks, ranks), np.int64)
+    for first, second in np.ndindex(ranks, ranks):
+        nodes[first, second] = weighted.openings.node(first, second)
+    return nodes
+
+
+def _split_tables(weighted: WeightedHands, optimal: Optimal, finder: NodeFinder) -> _SplitTables:
+    graph = weighted.unsplit.graph
+    ranks = len(weighted.game.shoe.ranks)
+    node_of_hand = np.zeros(len(weighted.hands.keys) + 1, np.int64)
+    node_of_hand[graph.hand[finder.nodes]] = finder.nodes  # the last of equals, as the finder has it
+
+    split_row = np.zeros((ranks, len(graph.hand)), np.int32)
+    blocks = [np.zeros((1, MAX_HANDS - 1, PLAYS, weighted.ups))]  # row 0 is for hands that no split makes
+    waiting = np.zeros((ranks, _HAND_COUNTS, _HAND_COUNTS, weighted.ups))
+    for pair in weighted.openings.pairs:
+        most = weighted.splits.most_hands(pair)
+        in_seat_of = {hands: _split_hand(weighted, optimal, pair, hands) for hands in range(2, most + 1)}
+        waiting[pair.ranks] = _waiting_values(in_seat_of, weighted.ups)
+
+        hand = in_seat_of[most].hand  # the same in a seat of any size
+        listed = np.flatnonzero(hand != NONE)
+        rows_so_far = sum(len(block) for block in blocks)
+        for rank in pair.ranks:
+            split_row[rank, node_of_hand[hand[listed]]] = rows_so_far + listed
+        by_hands = [in_seat_of[min(hands, most)].actions for hands in range(2, MAX_HANDS + 1)]
+        blocks.append(np.stack(by_hands, axis=1))
+    return _SplitTables(split_row, np.concatenate(blocks), waiting)
+
+
+def _split_hand(weighted: WeightedHands, optimal: Optimal, pair: Pair, hands: int) -> _SplitHand:
+    """In a seat of so many `hands`."""
+    splits = weighted.splits
+    resplits = hands - 2
+    graphs = [weighted.weigh(graph) for graph in splits.one_hand(pair, resplits)]
+    actions, totals, opening_weights = [], [], []
+    for second_card in graphs:
+        values = evaluate(second_card, optimal.choices(second_card.graph))
+        weight = weighted.weight_after_peek(second_card)
+        actions.append(_conditional(values.actions, weight[:, None]))
+        totals.append(second_card.total(values.nodes))
+        opening_weights.append(weight[: second_card.graph.openings].sum(axis=0))
+
+    # `fits` is the share of the pair's own card that makes a resplit.
+    fits = splits.chance_of_fitting(pair, resplits) if hands < splits.most_hands(pair) else 0.0
+    whole_weight = opening_weights[OTHER_CARD] + opening_weights[SAME_CARD]
+    return _SplitHand(
+        hand=np.concatenate([second_card.graph.hand for second_card in graphs]),
+        actions=np.concatenate(actions),
+        played=_conditional(totals[OTHER_CARD] + (1 - fits) * totals[SAME_CARD], whole_weight),
+        resplit=_conditional(fits * opening_weights[SAME_CARD], whole_weight),
+    )
+
+
+def _waiting_values(in_seat_of: dict[int, _SplitHand], ups: int) -> Array:
+    """[hands waiting for a card, hands, up] W."""
+    values = np.zeros((_HAND_COUNTS, _HAND_COUNTS, ups))
+    for hands in sorted(in_seat_of, reverse=True):
+        next_hand = in_seat_of[hands]
         for waiting in range(1, hands + 1):
-            resplit = pending[waiting + 1, hands + 1]
-            pending[waiting, hands] = kept + (1 - chance) * pending[waiting - 1, hands] + chance * resplit
-    by_hands = by_hands[::-1] + by_hands[:1] * (MAX_HANDS - most)
-    return np.concatenate([piece.layout.hand for piece in pieces]), np.stack(by_hands, axis=1), pending
+            if_played = (1 - next_hand.resplit) * values[waiting - 1, hands]
+            if_resplit = next_hand.resplit * values[waiting + 1, hands + 1]
+            values[waiting, hands] = next_hand.played + if_played + if_resplit
+    return values
 
 
-def _ratio(top: Array, bottom: Any) -> Array:
-    return np.divide(top, bottom, out=np.zeros(np.broadcast_shapes(np.shape(top), np.shape(bottom))), where=bottom > 0)
+def _conditional(values: Array, weight: Array) -> Array:
+    """The values divided by their weight, or 0 for what cannot happen."""
+    return np.divide(values, weight, out=np.zeros(values.shape), where=weight > 0)

@@ -1,83 +1,121 @@
-"""Every hand that can be held, as a multiset of card values, with "add a card" links."""
+"""Every hand that can be held, as a multiset of cards, with links that add a card.
+
+The hands of n + 1 cards are found by adding each card to each hand of n cards, and merging those that
+come out alike. To tell which are alike, each card has a random 64-bit key and a hand's key is the sum
+of its cards' keys, which is the same in any order.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.blackjack.decks import Deck
+from oddsmith.blackjack.exact.constants import NONE
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.tables import BLACKJACK, BUST, EMPTY, NATURAL, TWENTY_ONE, Tables
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array
 
 MAX_HANDS_LISTED = 100_000
-_SMALL = 20_000  # below this, list hands as if cards never ran out, so that all shoes share one list
+NO_CARDS = 0  # the number of the empty hand
+_FEW_HANDS = 20_000  # up to this many, hands are listed as if cards never ran out, so that all shoes share one list
 
 
 @dataclass(frozen=True, eq=False)
 class HandList:
-    """Hands in order of size. Hand 0 is empty. A card value is a column of the chart."""
+    """Hands in order of size."""
 
     tables: Tables
-    counts: Array  # [hand, value]
-    state: Array  # [hand] its number in the rule tables
-    links: Array  # [hand, value] the hand with that card added; -1 if bust, or drawn to 21
-    keys: Array  # [hand] the sum of its cards' `card_keys`
-    card_keys: Array  # [value] random, so that sums tell multisets apart
+    counts: Array  # [hand, card] the copies that it holds
+    rule_hand: Array  # [hand]
+    links: Array  # [hand, card] the hand with that card added; NONE if that busts, or if this hand is 21
+    keys: Array  # [hand] the sum of its cards' keys
+    card_keys: Array  # [card]
 
-    def find(self, values: list[int]) -> int:
-        """The hand holding these cards, or -1."""
-        found = np.flatnonzero(self.keys == self.card_keys[values].sum())
-        return int(found[0]) if len(found) else -1
+    def find(self, cards: list[int]) -> int:
+        """The hand holding these cards, or NONE."""
+        found = np.flatnonzero(self.keys == self.card_keys[cards].sum())
+        return int(found[0]) if len(found) else NONE
+
+
+class _Level(NamedTuple):
+    """The hands of one size. The fields are `HandList`'s."""
+
+    counts: Array
+    rule_hand: Array
+    keys: Array
+
+
+def card_counts(shoe: Deck) -> Array:
+    """[card] its copies in the shoe, over all its ranks."""
+    return np.bincount(shoe.columns, [rank.copies for rank in shoe.ranks])
+
+
+def rank_of_each_card(shoe: Deck) -> tuple[int, ...]:
+    """[card] the first of its ranks, which stands for it in the rule tables."""
+    return tuple(shoe.columns.index(card) for card in range(len(shoe.labels)))
 
 
 def hand_list(game: Blackjack) -> HandList:
-    ranks = tuple(game.shoe.columns.index(column) for column in range(len(game.labels)))
-    values = tuple(game.shoe.ranks[rank].low_value for rank in ranks)
-    caps = tuple(BLACKJACK // value for value in values)
-    if game.rules.decks is not None and _how_many(values, caps) > _SMALL:
-        caps = tuple(map(min, caps, np.bincount(game.shoe.columns, [r.copies for r in game.shoe.ranks]).astype(int)))
-    if (count := _how_many(values, caps)) > MAX_HANDS_LISTED:
+    ranks = rank_of_each_card(game.shoe)
+    points = tuple(game.shoe.ranks[rank].low_value for rank in ranks)
+    most_copies = tuple(BLACKJACK // each for each in points)
+    if game.rules.decks is not None and _count_hands(points, most_copies) > _FEW_HANDS:
+        in_shoe = card_counts(game.shoe).astype(int)
+        most_copies = tuple(map(min, most_copies, in_shoe))
+    count = _count_hands(points, most_copies)
+    if count > MAX_HANDS_LISTED:
         raise InputError(
             f"This shoe makes {count:,.0f} different hands, over the solver's limit of {MAX_HANDS_LISTED:,}. "
             "Use fewer small card values or fewer decks."
         )
-    return _list(game.tables, ranks, caps)
+    return _list_hands(game.tables, ranks, most_copies)
 
 
 @lru_cache(maxsize=64)
-def _how_many(values: tuple[int, ...], caps: tuple[int, ...]) -> float:
-    ways = np.zeros(BLACKJACK + 1)
+def _count_hands(points: tuple[int, ...], most_copies: tuple[int, ...]) -> float:
+    """How many multisets total 21 or less. They are counted as ways to make change are, one card after another."""
+    ways = np.zeros(BLACKJACK + 1)  # [total]
     ways[0] = 1
-    for value, cap in zip(values, caps, strict=True):
-        before = ways.copy()
-        for copies in range(1, cap + 1):
-            ways[copies * value :] += before[: len(ways) - copies * value]
+    for each, most in zip(points, most_copies, strict=True):
+        without_card = ways.copy()
+        for copies in range(1, most + 1):
+            added = copies * each
+            ways[added:] += without_card[: len(ways) - added]
     return float(ways.sum())
 
 
 @lru_cache(maxsize=8)
-def _list(tables: Tables, ranks: tuple[int, ...], caps: tuple[int, ...]) -> HandList:
+def _list_hands(tables: Tables, ranks: tuple[int, ...], most_copies: tuple[int, ...]) -> HandList:
     card_keys = np.random.default_rng(0).integers(0, 2**64, len(ranks), np.uint64)
-    counts, state, keys = [np.zeros((1, len(ranks)), np.int64)], [np.array([EMPTY])], [np.zeros(1, np.uint64)]
-    links, listed = [], 1
-    while len(state[-1]):
-        following = tables.add[state[-1]][:, ranks]
-        draws = ~np.isin(state[-1], (NATURAL, TWENTY_ONE))
-        parent, card = np.nonzero((following != BUST) & (counts[-1] < caps) & draws[:, None])
-        found, first, child = np.unique(keys[-1][parent] + card_keys[card], return_index=True, return_inverse=True)
-        links.append(np.full(following.shape, -1, np.int32))
-        links[-1][parent, card] = listed + child
-        parent, card = parent[first], card[first]
-        counts.append(counts[-1][parent] + np.eye(len(ranks), dtype=np.int64)[card])
-        state.append(following[parent, card].astype(np.int64))
-        keys.append(found)
-        listed += len(found)
+    one_card = np.eye(len(ranks), dtype=np.int64)
+    level = _Level(np.zeros((1, len(ranks)), np.int64), np.array([EMPTY]), np.zeros(1, np.uint64))
+    levels, links = [], []
+    listed = 0
+    while len(level.keys):
+        levels.append(level)
+        listed += len(level.keys)
+
+        # Every way to add a card to a hand of this size.
+        following = tables.add[level.rule_hand][:, ranks]  # [hand, card] rule hand
+        under_21 = ~np.isin(level.rule_hand, (NATURAL, TWENTY_ONE))
+        parent, card = np.nonzero((following != BUST) & (level.counts < most_copies) & under_21[:, None])
+
+        # Ways that give the same key lead to the same child.
+        keys, first_way, child = np.unique(level.keys[parent] + card_keys[card], return_index=True, return_inverse=True)
+        level_links = np.full(following.shape, NONE, np.int32)
+        level_links[parent, card] = listed + child
+        links.append(level_links)
+
+        parent, card = parent[first_way], card[first_way]
+        level = _Level(level.counts[parent] + one_card[card], following[parent, card].astype(np.int64), keys)
     return HandList(
-        tables,
-        np.concatenate(counts),
-        np.concatenate(state),
-        np.concatenate(links),
-        np.concatenate(keys),
-        card_keys,
+        tables=tables,
+        counts=np.concatenate([level.counts for level in levels]),
+        rule_hand=np.concatenate([level.rule_hand for level in levels]),
+        links=np.concatenate(links),
+        keys=np.concatenate([level.keys for level in levels]),
+        card_keys=card_keys,
     )

@@ -1,20 +1,24 @@
 """Where one strategy loses to another, cell by cell.
 
-Each decision is charged how often the player meets it, times what the choice gives up if the
-reference plays on from there. These charges add up exactly to the difference in value.
+Each decision is charged how often the player meets it, times what the choice gives up if the reference
+plays on from there. With the player's paths and choices π, and the reference's values V and Q,
+
+    reference's value − player's value = Σ over hands h and actions a of  paths(h) π(a | h) (V(h) − Q(h, a))
+
+exactly, because the sum telescopes: the Q of a hit holds the V of the hands that follow, and their charges
+take those away again. In reinforcement learning this is the performance difference lemma.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from oddsmith.blackjack.exact.layouts import MASKS, PLAYS, row_names
-from oddsmith.blackjack.exact.strategies import (
-    Strategy,
-    paths_through,
-    split_pieces,
-    split_values,
-    value_piece,
-)
-from oddsmith.blackjack.exact.weights import Piece, WeightedHands
+from oddsmith.blackjack.exact.constants import MASKS, PLAYS
+from oddsmith.blackjack.exact.graphs import HandGraph, row_names
+from oddsmith.blackjack.exact.openings import Pair
+from oddsmith.blackjack.exact.splits import RESPLITTABLE, SAME_CARD
+from oddsmith.blackjack.exact.strategies import Strategy, Values, evaluate, paths_through, resplit_chances, split_value
+from oddsmith.blackjack.exact.weights import WeightedGraph, WeightedHands
 from oddsmith.blackjack.tables import ACTIONS, SPLIT
 from oddsmith.core.judge import NEGLIGIBLE, Mistake, ranked_mistakes
 from oddsmith.core.masks import actions_in
@@ -22,56 +26,91 @@ from oddsmith.core.protocol import Array
 
 
 class Cells:
-    """Sums over decisions, each [row, legal mask, up, action]."""
+    """Sums over the decisions of a round, by a chart's cell and what was legal. Each is [row, mask, up, action]."""
+
+    values: Array  # of the action
+    costs: Array  # what taking it gave up
+    taken: Array  # how often a round takes it
 
     def __init__(self, weighted: WeightedHands) -> None:
-        self.rows, self.ups = row_names(weighted.hands), weighted.game.labels
+        self.rows = row_names(weighted.hands)
+        self.ups = weighted.game.labels
         self.shape = (len(self.rows), MASKS, len(self.ups), PLAYS)
         self.values, self.costs, self.taken = np.zeros((3, *self.shape))
 
-    def add(self, sums: Array, piece: Piece, amounts: Array) -> None:
-        """Add `amounts[node, action, up]` to one of the sums."""
-        places = piece.layout.cell[:, None] * PLAYS + np.arange(PLAYS)[:, None]
-        sums += np.bincount(places.ravel(), amounts.ravel(), sums.size).reshape(self.shape)
+    def summed(self, graph: HandGraph, amounts: Array) -> Array:
+        """`amounts[node, action, up]`, added up over the nodes of each cell."""
+        places = graph.cell[:, None] * PLAYS + np.arange(PLAYS)[:, None]
+        return np.bincount(places.ravel(), amounts.ravel(), self.values.size).reshape(self.shape)
 
     def mistakes(self) -> list[Mistake]:
-        charges = []
+        found = []
         for row, legal, up, action in np.argwhere(self.costs > NEGLIGIBLE).tolist():
-            if others := [other for other in actions_in(legal) if other != action]:
-                best, at = max(others, key=self.values[row, legal, up].__getitem__), (row, legal, up, action)
-                charges.append(
-                    Mistake(
-                        self.rows[row], self.ups[up], ACTIONS[action], ACTIONS[best], self.costs[at], self.taken[at]
-                    )
-                )
-        return ranked_mistakes(charges)
+            others = [other for other in actions_in(legal) if other != action]
+            if not others:
+                continue
+            values = self.values[row, legal, up]
+            best = max(others, key=lambda other: values[other])
+            cost = self.costs[row, legal, up, action]
+            frequency = self.taken[row, legal, up, action]
+            found.append(Mistake(self.rows[row], self.ups[up], ACTIONS[action], ACTIONS[best], cost, frequency))
+        return ranked_mistakes(found)
 
 
 def compare_strategies(weighted: WeightedHands, player: Strategy, reference: Strategy) -> Cells:
-    cells, main = Cells(weighted), weighted.main
-    choices = player.choices(main.layout)
-    better = value_piece(main, reference.choices(main.layout), split_values(weighted, reference, always=True))
-    for pair in weighted.pairs:
-        splits = choices[pair.node, SPLIT]
-        if splits.any() and main.starts[pair.node]:
-            # How the split hands are played is charged to them; only the rest falls on the split itself.
-            worth = np.zeros(len(splits))
-            pieces = split_pieces(weighted, player, pair)
-            for number, piece in enumerate(pieces):
-                played = player.choices(piece.layout)
-                played[:, SPLIT] = 0
-                valued = value_piece(piece, reference.choices(pieces[min(number, 1)].layout))
-                valued.actions[:, SPLIT] = valued.nodes
-                _charge(cells, piece, played, splits, valued.actions, valued.nodes)
-                openings = len(piece.starts)
-                worth += (valued.nodes[:openings] * played[:openings].sum(axis=1)).sum(axis=0)
-            better.actions[pair.node, SPLIT] = worth / main.starts[pair.node]
-    _charge(cells, main, choices, np.ones(len(weighted.counts)), better.actions, better.nodes)
+    cells = Cells(weighted)
+    unsplit = weighted.unsplit
+    choices = player.choices(unsplit.graph)
+    values = _reference_values(weighted, reference)
+    for pair in weighted.possible_pairs:
+        splitting = choices[pair.node, SPLIT]  # [up]
+        if not splitting.any():
+            continue
+        # How the split hands are played is charged to them. The split itself is charged with the rest, so it
+        # is valued as if the player chose how many hands to make, and the reference played them.
+        total = np.zeros(weighted.ups)
+        for hands, played, hand_values in _split_hands(weighted, pair, player, reference):
+            _charge(cells, hands, played, splitting, hand_values)
+            openings = hands.graph.openings
+            not_resplit = played[:openings].sum(axis=1)
+            total += (hand_values.nodes[:openings] * not_resplit).sum(axis=0)
+        values.actions[pair.node, SPLIT] = total / unsplit.opening_paths[pair.node]
+    _charge(cells, unsplit, choices, np.ones(weighted.ups), values)
     return cells
 
 
-def _charge(cells: Cells, piece: Piece, choices: Array, share: Array, actions: Array, best: Array) -> None:
-    paths = (paths_through(piece, choices) * share)[:, None]
-    cells.add(cells.values, piece, paths * actions)
-    cells.add(cells.costs, piece, paths * choices * (best[:, None] - actions))
-    cells.add(cells.taken, piece, paths * choices * piece.mass[:, None])
+def _reference_values(weighted: WeightedHands, reference: Strategy) -> Values:
+    """Of the unsplit graph. Once the reference has split a pair, it splits it again whenever it may."""
+    unsplit = weighted.unsplit
+    choices = reference.choices(unsplit.graph)
+    always_resplit = np.ones(weighted.ups)
+    splits = np.zeros((unsplit.graph.openings, weighted.ups))
+    for pair in weighted.possible_pairs:
+        splits[pair.node] = split_value(weighted, reference, pair, always_resplit)
+    return evaluate(unsplit, choices, splits)
+
+
+def _split_hands(
+    weighted: WeightedHands, pair: Pair, player: Strategy, reference: Strategy
+) -> Iterator[tuple[WeightedGraph, Array, Values]]:
+    """Each graph of the player's split, with the player's choices and the reference's values.
+
+    Resplits are in the weights already, so here they are no choice of the player's and give nothing up.
+    """
+    graphs = weighted.weigh_split(pair, resplit_chances(weighted, player, pair))
+    for kind, hands in enumerate(graphs):
+        played = player.choices(hands.graph)
+        played[:, SPLIT] = 0
+        # A pair that the player keeps is held against the reference's play of one that cannot be split.
+        as_if = graphs[SAME_CARD] if kind == RESPLITTABLE else hands
+        values = evaluate(hands, reference.choices(as_if.graph))
+        values.actions[:, SPLIT] = values.nodes
+        yield hands, played, values
+
+
+def _charge(cells: Cells, hands: WeightedGraph, choices: Array, entering: Array, reference: Values) -> None:
+    """Add the decisions of one graph, which the player enters with the chance `entering[up]`."""
+    paths = (paths_through(hands, choices) * entering)[:, None]
+    cells.values += cells.summed(hands.graph, paths * reference.actions)
+    cells.costs += cells.summed(hands.graph, paths * choices * (reference.nodes[:, None] - reference.actions))
+    cells.taken += cells.summed(hands.graph, paths * choices * hands.weight[:, None])

@@ -1,7 +1,11 @@
-"""The best play for each hand's exact cards.
+"""The best play for each hand's exact cards: V(h) = max over legal a of Q(h, a).
 
-A split hand takes the legal action that is best for the same cards unsplit, and a pair that is
-split is split again whenever it may be. Analysts call this CDZ-.
+A split hand takes the legal action that is best for the same cards unsplit, and a pair that is split is
+split again whenever it may be. Analysts call this CDZ-. It lets the work go in three steps:
+
+1. Find the best play of every unsplit hand, leaving splits out.
+2. Value each split with its hands played in that way.
+3. Choose again at the openings, now with splitting among the actions.
 """
 
 from functools import cached_property
@@ -10,76 +14,94 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.blackjack.engine import BlackjackEngine
-from oddsmith.blackjack.exact.layouts import PLAYS, Layout
-from oddsmith.blackjack.exact.strategies import (
-    Valued,
-    best_action,
-    round_value,
-    value_piece,
-)
+from oddsmith.blackjack.exact.constants import MAY_SPLIT, MAY_SURRENDER, NONE, PLAYS
+from oddsmith.blackjack.exact.graphs import HandGraph
+from oddsmith.blackjack.exact.openings import Pair
+from oddsmith.blackjack.exact.strategies import Values, best_action, optimise, round_value
 from oddsmith.blackjack.exact.weights import WeightedHands
-from oddsmith.blackjack.tables import (
-    BEFORE_PEEK,
-    DECLINE,
-    DOUBLE,
-    HIT,
-    INSURING,
-    SPLIT,
-    STAND,
-    SURRENDER,
-    UNSPLIT,
-)
+from oddsmith.blackjack.tables import BEFORE_PEEK, DECLINE, DOUBLE, HIT, INSURING, SPLIT, STAND, SURRENDER, UNSPLIT
 from oddsmith.core.compiling.intrinsics import unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream
 
+_WORSE_THAN_ANY_PLAY = -9.0
+
 
 @compiled
 class NodeFinder(NamedTuple):
-    """Finds the hand in play among the nodes of a layout."""
+    """Finds the hand in play among the nodes of the unsplit graph."""
 
-    keys: Array  # [listed hand] sorted
-    nodes: Array  # [listed hand]
-    rank_keys: Array  # [rank]
+    keys: Array  # [place] the nodes' keys, sorted
+    nodes: Array  # [place]
+    rank_keys: Array  # [rank] the key of its card
 
     def node_in_play(self, state: State) -> int:
-        """-1 if it is not listed."""
+        """NONE if it is not listed. Of several nodes with the same cards, it is the last."""
         key = np.uint64(0)
         for rank in range(len(self.rank_keys)):
             key += np.uint64(state.held[rank]) * self.rank_keys[rank]
-        low, count = 0, len(self.keys)
-        while count > 1:
+        low = 0
+        count = len(self.keys)
+        while count > 1:  # a binary search
             half = count // 2
-            low += half * (self.keys[low + half] <= key)
+            low += half * (self.keys[low + half] <= key)  # no `if`, which would be mispredicted half the time
             count -= half
-        return self.nodes[low] if self.keys[low] == key else -1
+        return self.nodes[low] if self.keys[low] == key else NONE
 
 
-def node_finder(weighted: WeightedHands, keys: Array) -> NodeFinder:
-    order = np.argsort(keys, kind="stable")
-    return NodeFinder(keys[order], order, weighted.hands.card_keys[list(weighted.columns)])
+def node_finder(weighted: WeightedHands) -> NodeFinder:
+    keys = weighted.unsplit.graph.keys
+    by_key = np.argsort(keys, kind="stable")
+    rank_keys = weighted.hands.card_keys[list(weighted.game.shoe.columns)]
+    return NodeFinder(keys[by_key], by_key, rank_keys)
 
 
 @compiled
 class ExactCards(NamedTuple):
-    """`Optimal` as a policy at the table."""
+    """`Optimal` as a policy that the engine can ask."""
 
     finder: NodeFinder
-    actions: Array  # [node, action, up]
-    mass: Array  # [node, up]
-    splits: Array  # [rank, up]
+    actions: Array  # [node, action, up] Q
+    weight: Array  # [node, up]
+    splits: Array  # [rank, up] whether its pair is split
 
     def choose(self, engine: BlackjackEngine, state: State, rng: Stream) -> int:
-        legal, up, early = engine.legal(state), state.up_column, state.context == BEFORE_PEEK
-        if early:
-            legal = engine.legal_at[UNSPLIT, state.hand[state.turn], up] | 1 << SURRENDER
-        node, action = self.finder.node_in_play(state), STAND
-        if legal >> SPLIT & 1 and self.splits[state.first[state.turn], up]:
+        if state.context == INSURING:
+            return DECLINE
+        up = state.up_column
+        legal = engine.legal(state)
+        if state.context == BEFORE_PEEK:  # early surrender is held against the plays that would follow the peek
+            legal = engine.legal_at[UNSPLIT, state.hand[state.turn], up] | MAY_SURRENDER
+
+        node = self.finder.node_in_play(state)
+        action = STAND
+        if legal & MAY_SPLIT and self.splits[state.first[state.turn], up]:
             action = SPLIT
         elif node >= 0:
-            action = best_action(self.actions, node, up, legal & ~(1 << SPLIT), self.mass[node, up])
-        return DECLINE if state.context == INSURING or (early and action != SURRENDER) else action
+            action = best_action(self.actions, node, up, legal & ~MAY_SPLIT, self.weight[node, up])
+
+        if state.context == BEFORE_PEEK and action != SURRENDER:
+            return DECLINE
+        return action
+
+
+@compiled
+class _AsUnsplit(NamedTuple):
+    """What a split graph's nodes are played by."""
+
+    node: Array  # [node of the split graph] the unsplit node with the same cards
+    actions: Array  # [unsplit node, action, up] Q
+    weight: Array  # [unsplit node, up]
+
+
+@compiled
+class _Walk(NamedTuple):
+    """Where best play goes in a split graph."""
+
+    paths: Array  # [node, up]
+    action: Array  # [node, up] what it does there
+    needed: Array  # [node] whether it is reached, or drawn to by a double
 
 
 class Optimal:
@@ -87,82 +109,92 @@ class Optimal:
 
     def __init__(self, weighted: WeightedHands) -> None:
         self.weighted = weighted
-        main = weighted.main
-        self._choices = np.empty_like(main.worth)
-        self.unsplit = value_piece(main, self._choices, np.full(main.mass[: len(main.starts)].shape, -9.0), True)
-        self._node_of = np.zeros(len(weighted.hands.state) + 1, np.uint32)
-        self._node_of[main.layout.hand] = np.arange(len(main.layout.hand))
+        graph = weighted.unsplit.graph
+        never_split = np.full((graph.openings, weighted.ups), _WORSE_THAN_ANY_PLAY)
+        self.without_splits = optimise(weighted.unsplit, never_split).actions  # [node, action, up] Q
+        self._node_of_hand = np.zeros(len(weighted.hands.keys) + 1, np.uint32)
+        self._node_of_hand[graph.hand] = np.arange(len(graph.hand))
 
     @cached_property
-    def valued(self) -> Valued:
-        return value_piece(self.weighted.main, self._choices, self.splits(), True)
+    def values(self) -> Values:
+        """Of the unsplit graph, splits included."""
+        weighted = self.weighted
+        splits = np.zeros((weighted.unsplit.graph.openings, weighted.ups))
+        for pair in weighted.possible_pairs:
+            splits[pair.node] = self.split_value(pair)
+        return optimise(weighted.unsplit, splits)
 
     @property
     def ev(self) -> float:
-        return round_value(self.weighted, self.valued)
+        return round_value(self.weighted, self.values)
 
-    def choices(self, nodes: Layout) -> Array:
-        if nodes is self.weighted.main.layout:
-            return self._best_choices()
-        choices = np.zeros((len(nodes.hand), PLAYS, nodes.legal.shape[1]))
-        _pick(self._node_of[nodes.hand], nodes.legal, self.unsplit.actions, self.weighted.main.mass, choices)
+    def choices(self, graph: HandGraph) -> Array:
+        if graph is self.weighted.unsplit.graph:
+            return self.values.choices
+        choices = np.zeros((len(graph.hand), PLAYS, self.weighted.ups))
+        _choose_as_unsplit(self._as_unsplit(graph), graph.legal, choices)
         return choices
 
-    def splits(self, only: int | None = None) -> Array:
-        """[opening, up] the worth of splitting every pair, or one. It weighs just the hands that best play meets."""
-        weighted, starts = self.weighted, self.weighted.main.starts
-        values, always = np.zeros((len(starts), len(weighted.counts))), np.ones(len(weighted.counts))
-        for pair in weighted.pairs:
-            for part in weighted.split_parts(pair, always) if starts[pair.node] and only in (None, pair.node) else ():
-                nodes = part.layout
-                paths, taken = np.zeros(nodes.legal.shape), np.zeros(nodes.legal.shape, np.uint8)
-                paths[: len(part.starts)], needed = 1 / starts[pair.node], np.zeros(len(paths), bool)
-                unsplit, actions, mass = self._node_of[nodes.hand], self.unsplit.actions, weighted.main.mass
-                _follow(unsplit, nodes.legal, nodes.links, actions, mass, paths, taken, needed)
-                _add_up(paths, taken, weighted.weigh(part, needed).worth, values[pair.node])
-        return values
+    def split_value(self, pair: Pair) -> Array:
+        """[up] Q(pair, split), as Σ paths × immediate. Only the hands that best play meets are weighed."""
+        weighted = self.weighted
+        value = np.zeros(weighted.ups)
+        always_resplit = np.ones(weighted.ups)
+        for_one_path = 1 / weighted.unsplit.opening_paths[pair.node]
+        for hands in weighted.splits.all_hands(pair, always_resplit):
+            graph = hands.graph
+            shape = graph.legal.shape
+            walk = _Walk(np.zeros(shape), np.zeros(shape, np.uint8), np.zeros(len(graph.hand), bool))
+            walk.paths[: graph.openings] = for_one_path
+            _walk_as_unsplit(self._as_unsplit(graph), graph.legal, graph.links, walk)
+            _add_immediate(walk.paths, walk.action, weighted.weigh(hands, walk.needed).immediate, value)
+        return value
 
     def policy(self) -> ExactCards:
-        weighted, choices = self.weighted, self._best_choices()
-        splits = np.zeros((len(weighted.columns), len(weighted.counts)), bool)
-        for pair in weighted.pairs:
-            splits[weighted.ranks_of(pair)] = choices[pair.node, SPLIT] > 0
-        return ExactCards(
-            node_finder(weighted, weighted.main.layout.keys), self.valued.actions, weighted.main.mass, splits
-        )
+        weighted = self.weighted
+        splits = np.zeros((len(weighted.game.shoe.ranks), weighted.ups), bool)
+        for pair in weighted.openings.pairs:
+            splits[pair.ranks] = self.values.choices[pair.node, SPLIT] > 0
+        return ExactCards(node_finder(weighted), self.values.actions, weighted.unsplit.weight, splits)
 
-    def _best_choices(self) -> Array:
-        _ = self.valued  # valuing the splits completes the choices
-        return self._choices
+    def _as_unsplit(self, graph: HandGraph) -> _AsUnsplit:
+        return _AsUnsplit(self._node_of_hand[graph.hand], self.without_splits, self.weighted.unsplit.weight)
 
 
 @kernel
-def _pick(unsplit: Array, legal: Array, actions: Array, mass: Array, choices: Array) -> None:
-    for node in range(len(unsplit)):
+def _choose_as_unsplit(unsplit: _AsUnsplit, legal: Array, choices: Array) -> None:
+    for node in range(len(legal)):
+        same_cards = unsplit.node[node]
         for up in range(legal.shape[1]):
-            best = best_action(actions, unsplit[node], up, legal[node, up], mass[unsplit[node], up])
-            choices[node, SPLIT if legal[node, up] >> SPLIT & 1 else best, up] = 1.0
+            action = best_action(unsplit.actions, same_cards, up, legal[node, up], unsplit.weight[same_cards, up])
+            if legal[node, up] & MAY_SPLIT:
+                action = SPLIT
+            choices[node, action, up] = 1.0
 
 
 @kernel
-def _follow(
-    unsplit: Array, legal: Array, links: Array, actions: Array, mass: Array, paths: Array, taken: Array, needed: Array
-) -> None:
-    """Spread `paths[node, up]` from the openings by the action `taken`, and mark the nodes whose worth is `needed`."""
-    for node in range(len(unsplit)):
+def _walk_as_unsplit(unsplit: _AsUnsplit, legal: Array, links: Array, walk: _Walk) -> None:
+    """`walk.paths` comes in with those of the openings."""
+    paths = walk.paths
+    for node in range(len(legal)):
+        same_cards = unsplit.node[node]
         for up in range(legal.shape[1]):
-            if paths[node, up]:
-                best = best_action(actions, unsplit[node], up, legal[node, up], mass[unsplit[node], up])
-                taken[node, up], needed[node] = best, True
-                for value in range(links.shape[1] if best in (HIT, DOUBLE) else 0):
-                    if links[node, value] >= 0:
-                        child = unsigned(links[node, value])
-                        paths[child, up] += paths[node, up] * (best == HIT)
-                        needed[child] = True
+            if not paths[node, up]:
+                continue
+            action = best_action(unsplit.actions, same_cards, up, legal[node, up], unsplit.weight[same_cards, up])
+            walk.action[node, up] = action
+            walk.needed[node] = True
+            if action in (HIT, DOUBLE):
+                playing_on = paths[node, up] if action == HIT else 0.0
+                for card in range(links.shape[1]):
+                    if links[node, card] >= 0:
+                        child = unsigned(links[node, card])
+                        paths[child, up] += playing_on
+                        walk.needed[child] = True
 
 
 @kernel
-def _add_up(paths: Array, taken: Array, worth: Array, total: Array) -> None:
+def _add_immediate(paths: Array, action: Array, immediate: Array, total: Array) -> None:
     for node in range(len(paths)):
         for up in range(len(total)):
-            total[up] += paths[node, up] * worth[node, taken[node, up], up]
+            total[up] += paths[node, up] * immediate[node, action[node, up], up]

@@ -1,4 +1,4 @@
-"""The solver's front door: one game's exact answers, each worked out when first asked for."""
+"""The way into the solver: one game's exact answers, each worked out when first asked for."""
 
 from functools import cached_property, lru_cache
 
@@ -7,6 +7,7 @@ import numpy as np
 from oddsmith.blackjack.charts import Chart
 from oddsmith.blackjack.decks import Deck
 from oddsmith.blackjack.exact.best_chart import best_chart, chart_strategy
+from oddsmith.blackjack.exact.constants import NONE
 from oddsmith.blackjack.exact.decisions import DecisionValues, build_decision_values
 from oddsmith.blackjack.exact.optimal import Optimal
 from oddsmith.blackjack.exact.strategies import TIE, TableStrategy, exact_value
@@ -14,19 +15,15 @@ from oddsmith.blackjack.exact.weights import WeightedHands
 from oddsmith.blackjack.game import Blackjack, blackjack
 from oddsmith.blackjack.rules import Rules
 from oddsmith.blackjack.shoes import cards_to_finish
-from oddsmith.blackjack.tables import (
-    ACTIONS,
-    EMPTY,
-    INSURING,
-    SPLIT,
-    insurance_value,
-)
+from oddsmith.blackjack.tables import ACTIONS, EMPTY, INSURING, SPLIT, insurance_value
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.masks import actions_in
 
 
 class Solver:
+    """Its callers name cards by rank, and get conditional values."""
+
     def __init__(self, game: Blackjack) -> None:
         self.game = game
         self.weighted = WeightedHands(game)
@@ -34,9 +31,8 @@ class Solver:
 
     @cached_property
     def ev(self) -> float:
-        splits = self.optimal.choices(self.weighted.main.layout)[:, SPLIT].sum(axis=1)
-        hands = max((self.weighted.most_hands(pair) for pair in self.weighted.pairs if splits[pair.node]), default=1)
-        if self.game.engine.removal and cards_to_finish(self.game.shoe, hands) > self.game.shoe.size:
+        """The value of a round under best play."""
+        if self._splits_might_empty_shoe():
             progress.note("Splits might use up a shoe this small. Split hands are valued as if they never did.")
         return self.optimal.ev
 
@@ -46,6 +42,7 @@ class Solver:
 
     @cached_property
     def basic(self) -> TableStrategy:
+        """The best chart as a strategy."""
         return chart_strategy(self.weighted, self.chart)
 
     @cached_property
@@ -58,34 +55,54 @@ class Solver:
 
     def action_values(self, cards: list[int], up: int) -> dict[str, float]:
         """Each legal action's value for an unsplit hand, given no natural if the dealer has peeked."""
-        weighted, main, column = self.weighted, self.weighted.main, self.weighted.columns[up]
+        unsplit = self.weighted.unsplit
+        graph = unsplit.graph
         node = self._node(cards)
-        values = self.optimal.unsplit.actions[node, :, column].copy()
-        legal = actions_in(main.layout.legal[node, column])
-        if SPLIT in legal:
-            values[SPLIT] = self.optimal.splits(node)[node, column]
-        mass = main.mass[node, column]
-        if node < len(main.starts) and main.layout.early_index[node, column] >= 0:
-            values += weighted.peeked[node, column]
-        elif weighted.tables.peeks[column]:
-            mass -= main.naturals[node, column]
-        if mass <= TIE * main.mass[node, column]:
+        column = self.game.shoe.columns[up]
+
+        values = self.optimal.without_splits[node, :, column].copy()
+        if SPLIT in actions_in(graph.legal[node, column]):
+            values[SPLIT] = self._split_value(node, column)
+
+        weight = unsplit.weight[node, column]
+        before_peek = node < graph.openings and graph.early_index[node, column] != NONE
+        if before_peek:
+            values += self.weighted.peeked[node, column]
+        elif self.game.tables.peeks[column]:
+            weight -= unsplit.naturals[node, column]
+        if weight <= TIE * unsplit.weight[node, column]:
             raise InputError(
                 "With these cards gone the dealer must have a natural, so there is no play. Check the shoe."
             )
-        return {ACTIONS[action]: float(values[action] / mass) for action in legal}
+        return {ACTIONS[action]: float(values[action] / weight) for action in actions_in(graph.legal[node, column])}
 
     def insurance_value(self, cards: list[int], up: int) -> float:
         """What taking insurance adds, in initial bets."""
-        at = self._node(cards), self.weighted.columns[up]
-        return float(insurance_value(self.weighted.main.naturals[at] / self.weighted.main.mass[at]))
+        unsplit = self.weighted.unsplit
+        node = self._node(cards)
+        column = self.game.shoe.columns[up]
+        return float(insurance_value(unsplit.naturals[node, column] / unsplit.weight[node, column]))
 
-    def _node(self, cards: list[int]) -> int:
-        hand = self.weighted.hands.find([self.weighted.columns[card] for card in cards])
-        found = np.flatnonzero(self.weighted.main.layout.hand == hand)
-        if hand < 0 or not len(found):
+    def _node(self, ranks: list[int]) -> int:
+        hand = self.weighted.hands.find([self.game.shoe.columns[rank] for rank in ranks])
+        nodes = np.flatnonzero(self.weighted.unsplit.graph.hand == hand)
+        if hand == NONE or not len(nodes):
             raise InputError("That hand is bust, or would have stood on 21 already. Check the cards.")
-        return self.weighted.opening(*cards) if len(cards) == 2 else int(found[0])
+        if len(ranks) == 2:
+            return self.weighted.openings.node(*ranks)
+        return int(nodes[0])
+
+    def _split_value(self, node: int, up: int) -> float:
+        for pair in self.weighted.possible_pairs:
+            if pair.node == node:
+                return self.optimal.split_value(pair)[up]
+        return 0.0  # the shoe cannot deal this pair
+
+    def _splits_might_empty_shoe(self) -> bool:
+        ups_split = self.optimal.values.choices[: self.weighted.unsplit.graph.openings, SPLIT].sum(axis=1)  # [opening]
+        split_pairs = [pair for pair in self.weighted.openings.pairs if ups_split[pair.node]]
+        hands = max(map(self.weighted.splits.most_hands, split_pairs), default=1)
+        return bool(self.game.engine.removal) and cards_to_finish(self.game.shoe, hands) > self.game.shoe.size
 
 
 def solver_for(game: Blackjack) -> Solver:
@@ -98,5 +115,9 @@ def _solver(rules: Rules, shoe: Deck) -> Solver:
 
 
 def offers_insurance(game: Blackjack, cards: list[int], up: int) -> bool:
-    hand = game.tables.add[game.tables.add[EMPTY, cards[0]], cards[1]]
-    return len(cards) == 2 and bool(game.tables.legal[INSURING, hand, game.shoe.columns[up]])
+    if len(cards) != 2:
+        return False
+    first, second = cards
+    one_card = game.tables.add[EMPTY, first]
+    two_cards = game.tables.add[one_card, second]
+    return bool(game.tables.legal[INSURING, two_cards, game.shoe.columns[up]])

@@ -1,135 +1,170 @@
-"""Fixed strategies, and their exact values."""
+"""The exact value of a fixed strategy, by backward induction over a graph.
+
+With π(a | h) the chance that the strategy takes action a on hand h, and for each up card:
+
+    Q(h, hit) = immediate(h, hit) + Σ over links h → g of V(g)
+    Q(h, a)   = immediate(h, a)       for standing, doubling and surrender
+    V(h)      = Σ over a of π(a | h) Q(h, a)
+
+These are Bellman's equations with no transition probabilities in sight, because each value already
+carries its weight. Q(h, split) is the total of the split's own graphs, which are valued in the same way.
+
+Going the other way counts paths: paths(g) = Σ over links h → g of paths(h) π(hit | h).
+"""
 
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from oddsmith.blackjack.exact.layouts import MASKS, PLAYS, Layout
-from oddsmith.blackjack.exact.weights import Pair, Piece, WeightedHands
+from oddsmith.blackjack.exact.constants import MASKS, MAY_STAND, PLAYS
+from oddsmith.blackjack.exact.graphs import HandGraph
+from oddsmith.blackjack.exact.openings import Pair
+from oddsmith.blackjack.exact.weights import WeightedGraph, WeightedHands
 from oddsmith.blackjack.tables import HIT, SPLIT, STAND, SURRENDER
 from oddsmith.core.compiling.intrinsics import signed, unsigned
-from oddsmith.core.compiling.kernels import kernel
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import Array
 
-TIE = 1e-12  # values this close are equal, and the earlier action wins
-PLAYS_BUT_STAND = MASKS - 1 - (1 << STAND)
+TIE = 1e-12  # conditional values this close are equal, and the earlier action wins
+_ANY_PLAY = MASKS - 1
+_ANY_PLAY_BUT_STAND = _ANY_PLAY & ~MAY_STAND
 
 
 class Strategy(Protocol):
     """A way to play that depends only on the hand, the up card and what is legal."""
 
-    def choices(self, nodes: Layout) -> Array:
+    def choices(self, graph: HandGraph) -> Array:
         """[node, action, up] the chance of each action."""
 
 
 class TableStrategy(NamedTuple):
     chances: Array  # [table index, action]
 
-    def choices(self, nodes: Layout) -> Array:
-        no_choice = np.eye(PLAYS)[[STAND]]
-        table = np.concatenate([self.chances[:, :PLAYS], no_choice])
-        choices = table[nodes.index].transpose(0, 2, 1).copy()
-        early, openings = table[nodes.early_index, SURRENDER], choices[: len(nodes.early_index)]
-        openings *= 1 - early[:, None]
-        openings[:, SURRENDER] += early
+    def choices(self, graph: HandGraph) -> Array:
+        standing = np.eye(PLAYS)[[STAND]]  # the spare row, for a node with no choice
+        table = np.concatenate([self.chances[:, :PLAYS], standing])
+        choices = table[graph.index].transpose(0, 2, 1).copy()
+
+        # Early surrender is decided first, and the plays share what chance it leaves.
+        early_surrender = table[graph.early_index, SURRENDER]
+        openings = choices[: graph.openings]
+        openings *= 1 - early_surrender[:, None]
+        openings[:, SURRENDER] += early_surrender
         return choices
 
 
-class Valued(NamedTuple):
-    """A piece under a strategy. Values are weighted as the hands' are."""
+@compiled
+class Values(NamedTuple):
+    """A graph under a strategy."""
 
-    actions: Array  # [node, action, up]
-    nodes: Array  # [node, up]
-    total: Array  # [up]
+    choices: Array  # [node, action, up] π
+    actions: Array  # [node, action, up] Q
+    nodes: Array  # [node, up] V
 
 
-def value_piece(piece: Piece, choices: Array, splits: Array | None = None, improve: bool = False) -> Valued:
-    """`splits[opening, up]` is the worth of splitting. With `improve`, `choices` is set to the best."""
-    actions, nodes, openings = piece.worth.copy(), np.empty_like(piece.mass), len(piece.starts)
+def evaluate(weighted: WeightedGraph, choices: Array, splits: Array | None = None) -> Values:
+    """The values of playing by `choices`. `splits[opening, up]` is the value of splitting, or else 0."""
+    return _backward_induction(weighted, choices, splits, choose_best=False)
+
+
+def optimise(weighted: WeightedGraph, splits: Array) -> Values:
+    """The same, with the best action chosen at each node."""
+    return _backward_induction(weighted, np.empty_like(weighted.immediate), splits, choose_best=True)
+
+
+def _backward_induction(weighted: WeightedGraph, choices: Array, splits: Array | None, choose_best: bool) -> Values:
+    graph = weighted.graph
+    values = Values(choices, weighted.immediate.copy(), np.empty_like(weighted.weight))
     if splits is not None:
-        actions[:openings, SPLIT] = splits
-    _back_up(piece.layout.links, piece.layout.legal, piece.mass, improve, choices, actions, nodes)
-    return Valued(actions, nodes, piece.starts @ nodes[:openings])
-
-
-def paths_through(piece: Piece, choices: Array) -> Array:
-    """[node, up] how many orderings of its cards the strategy reaches each node by."""
-    paths = np.zeros_like(piece.mass)
-    paths[: len(piece.starts)] = piece.starts[:, None]
-    _spread(piece.layout.links, choices, paths)
-    return paths
-
-
-def split_pieces(weighted: WeightedHands, strategy: Strategy, pair: Pair, always: bool = False) -> list[Piece]:
-    """With `always`, a pair is split again whenever it may be, whatever the strategy says."""
-    resplit = np.ones(len(weighted.counts)) if always else strategy.choices(weighted.pair_layout(pair, 2))[0, SPLIT]
-    return weighted.split(pair, resplit)
-
-
-def split_values(
-    weighted: WeightedHands, strategy: Strategy, wanted: Array | None = None, always: bool = False
-) -> Array:
-    """[opening, up] the worth of splitting, for all pairs or those `wanted[opening]`."""
-    values = np.zeros((len(weighted.main.starts), len(weighted.counts)))
-    for pair in weighted.pairs:
-        if weighted.main.starts[pair.node] and (wanted is None or wanted[pair.node]):
-            for piece in split_pieces(weighted, strategy, pair, always):
-                values[pair.node] += value_piece(piece, strategy.choices(piece.layout)).total
-            values[pair.node] /= weighted.main.starts[pair.node]
+        values.actions[: graph.openings, SPLIT] = splits
+    _back_up(graph.links, graph.legal, weighted.weight, choose_best, values)
     return values
 
 
-def round_value(weighted: WeightedHands, valued: Valued) -> float:
-    starts = weighted.main.starts
-    return float(valued.total.sum() + (starts @ weighted.peeked[: len(starts)]).sum())
+def paths_through(weighted: WeightedGraph, choices: Array) -> Array:
+    """[node, up] by how many orderings of its cards the strategy reaches each node."""
+    paths = np.zeros_like(weighted.weight)
+    paths[: weighted.graph.openings] = weighted.opening_paths[:, None]
+    _count_paths(weighted.graph.links, choices, paths)
+    return paths
+
+
+def resplit_chances(weighted: WeightedHands, strategy: Strategy, pair: Pair) -> Array:
+    """[up] the chance that the strategy splits this pair again when it may."""
+    the_pair = 0  # that graph's only opening
+    return strategy.choices(weighted.splits.pair_again(pair, hands=2))[the_pair, SPLIT]
+
+
+def split_value(weighted: WeightedHands, strategy: Strategy, pair: Pair, resplit: Array) -> Array:
+    """[up] Q(pair, split), if the pair is split again with the chance `resplit[up]`."""
+    total = np.zeros(weighted.ups)
+    for hands in weighted.weigh_split(pair, resplit):
+        total += hands.total(evaluate(hands, strategy.choices(hands.graph)).nodes)
+    return total / weighted.unsplit.opening_paths[pair.node]  # a value is for one path
+
+
+def round_value(weighted: WeightedHands, values: Values) -> float:
+    """The value of a round, given that of each node of the unsplit graph."""
+    played = weighted.unsplit.total(values.nodes).sum()
+    peeked = weighted.unsplit.total(weighted.peeked).sum()
+    return float(played + peeked)
 
 
 def exact_value(weighted: WeightedHands, strategy: Strategy) -> float:
-    choices = strategy.choices(weighted.main.layout)
-    splits = split_values(weighted, strategy, choices[:, SPLIT].sum(axis=1))
-    return round_value(weighted, value_piece(weighted.main, choices, splits))
+    unsplit = weighted.unsplit
+    choices = strategy.choices(unsplit.graph)
+    splits = np.zeros((unsplit.graph.openings, weighted.ups))
+    for pair in weighted.possible_pairs:
+        if choices[pair.node, SPLIT].any():
+            splits[pair.node] = split_value(weighted, strategy, pair, resplit_chances(weighted, strategy, pair))
+    return round_value(weighted, evaluate(unsplit, choices, splits))
 
 
 @kernel
-def best_action(actions: Array, node: int, up: int, legal: int, mass: float) -> int:
-    """`mass` is the weight of the values, to scale a tie by."""
-    best, highest, rest = STAND, actions[node, STAND, up], signed(legal) & PLAYS_BUT_STAND
-    while rest:
-        action, rest = first_of(rest), without_first(rest)
-        if actions[node, action, up] > highest + TIE * mass:
-            best, highest = action, actions[node, action, up]
+def best_action(actions: Array, node: int, up: int, legal: int, weight: float) -> int:
+    """The legal play with the highest `actions[node, action, up]`. A tie is scaled by the values' `weight`."""
+    best = STAND
+    highest = actions[node, STAND, up]
+    untried = signed(legal) & _ANY_PLAY_BUT_STAND
+    while untried:
+        action = first_of(untried)
+        untried = without_first(untried)
+        if actions[node, action, up] > highest + TIE * weight:
+            best = action
+            highest = actions[node, action, up]
     return best
 
 
 @kernel
-def _back_up(
-    links: Array, legal: Array, mass: Array, improve: bool, choices: Array, actions: Array, nodes: Array
-) -> None:
-    ups = nodes.shape[1]
-    for later in range(len(nodes)):
-        node = unsigned(len(nodes) - 1 - later)
-        for value in range(ups):
-            if links[node, value] >= 0:
-                child = np.uint32(links[node, value])
+def _back_up(links: Array, legal: Array, weight: Array, choose_best: bool, values: Values) -> None:
+    """`values.actions` comes in as the immediate values. An index is made unsigned to spare a check on its sign."""
+    choices, actions, nodes = values
+    cards = ups = links.shape[1]
+    for from_end in range(len(nodes)):
+        node = unsigned(len(nodes) - 1 - from_end)
+        for card in range(cards):
+            if links[node, card] >= 0:
+                child = np.uint32(links[node, card])
                 for up in range(ups):
                     actions[node, HIT, up] += nodes[child, up]
-        for up in range(ups * improve):
-            best = best_action(actions, node, up, legal[node, up], mass[node, up])
-            for action in range(PLAYS):
-                choices[node, action, up] = action == best
+        if choose_best:
+            for up in range(ups):
+                best = best_action(actions, node, up, legal[node, up], weight[node, up])
+                for action in range(PLAYS):
+                    choices[node, action, up] = action == best
         for up in range(ups):
-            total = 0.0
+            value = 0.0
             for action in range(PLAYS):
-                total += choices[node, action, up] * actions[node, action, up]
-            nodes[node, up] = total
+                value += choices[node, action, up] * actions[node, action, up]
+            nodes[node, up] = value
 
 
 @kernel
-def _spread(links: Array, choices: Array, paths: Array) -> None:
+def _count_paths(links: Array, choices: Array, paths: Array) -> None:
     for node in range(len(paths)):
-        for value in range(links.shape[1]):
-            child = links[node, value]
+        for card in range(links.shape[1]):
+            child = links[node, card]
             if child >= 0:
                 for up in range(paths.shape[1]):
                     paths[child, up] += paths[node, up] * choices[node, HIT, up]

@@ -1,11 +1,16 @@
 """A user's fixed player as a strategy that the solver can value: it is asked about every hand."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from oddsmith.blackjack.exact.layouts import PLAYS, Layout
+from oddsmith.blackjack.decks import Card
+from oddsmith.blackjack.exact.constants import MAY_DECLINE, MAY_SURRENDER, NONE, PLAYS
+from oddsmith.blackjack.exact.graphs import HandGraph
+from oddsmith.blackjack.exact.hands import rank_of_each_card
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.narration import Observation
-from oddsmith.blackjack.tables import ACTIONS, DECLINE, STAND, SURRENDER, UNSPLIT
+from oddsmith.blackjack.tables import ACTIONS, STAND, SURRENDER, UNSPLIT
 from oddsmith.core.bot import Asked
 from oddsmith.core.errors import InputError
 from oddsmith.core.masks import actions_in
@@ -14,42 +19,64 @@ from oddsmith.core.protocol import Array
 FIRST_HAND_REPEATS = 20  # they are few and common, so chance in a single one of them would matter
 
 
+class _Answer(NamedTuple):
+    seen: Observation
+    legal: list[int]
+    action: int
+
+
 class AskedStrategy:
-    def __init__(self, game: Blackjack, guest: Asked) -> None:
-        self.game, self.guest, self.twin = game, guest, guest.afresh()
-        self.unconfirmed: list[tuple[Observation, list[int], int]] = []
-        self.cards = [game.cards[game.shoe.columns.index(column)] for column in range(len(game.labels))]
-        self.answers: dict[tuple[int, int, int, bool], int] = {}
+    def __init__(self, game: Blackjack, player: Asked) -> None:
+        self.game = game
+        self.player = player
+        self.twin = player.afresh()
+        self._cards = [game.cards[rank] for rank in rank_of_each_card(game.shoe)]
+        self._answers: dict[tuple[int, int, int, bool], int] = {}  # by hand, up card, legal mask, and whether split
+        self._unconfirmed: list[_Answer] = []
 
-    def choices(self, nodes: Layout) -> Array:
-        actions = np.full(nodes.legal.shape, STAND)
-        for node, up in np.argwhere(nodes.index >= 0).tolist():
-            legal = int(nodes.legal[node, up])
-            if node < len(nodes.early_index) and nodes.early_index[node, up] >= 0:
-                if self._ask(nodes, node, up, 1 << SURRENDER | 1 << DECLINE) == SURRENDER:
-                    actions[node, up] = SURRENDER
-                    continue
-                legal &= ~(1 << SURRENDER)
-            actions[node, up] = self._ask(nodes, node, up, legal)
+    def choices(self, graph: HandGraph) -> Array:
+        actions = np.full(graph.legal.shape, STAND)  # [node, up]
+        for node, up in np.argwhere(graph.index != NONE).tolist():
+            actions[node, up] = self._action(graph, node, up)
         self._confirm()
-        return np.eye(PLAYS)[actions].transpose(0, 2, 1).copy()
+        certainly = np.eye(PLAYS)
+        return certainly[actions].transpose(0, 2, 1).copy()
 
-    def _ask(self, nodes: Layout, node: int, up: int, legal: int) -> int:
-        key = (int(nodes.hand[node]), up, legal, nodes.context != UNSPLIT)
-        if key not in self.answers:
-            cards = [card for card, count in zip(self.cards, nodes.counts[node], strict=True) for _ in range(count)]
-            seen = Observation.of(cards[::-1], self.cards[up], self.game.tables.hands[nodes.state[node]], key[3])
-            self.answers[key] = self.guest.act(seen, actions_in(legal))
-            self.unconfirmed.append((seen, actions_in(legal), self.answers[key]))
-        return self.answers[key]
+    def _action(self, graph: HandGraph, node: int, up: int) -> int:
+        """Early surrender is a question of its own, as it is in a real round."""
+        legal = int(graph.legal[node, up])
+        if node < graph.openings and graph.early_index[node, up] != NONE:
+            if self._ask(graph, node, up, MAY_SURRENDER | MAY_DECLINE) == SURRENDER:
+                return SURRENDER
+            legal &= ~MAY_SURRENDER
+        return self._ask(graph, node, up, legal)
+
+    def _ask(self, graph: HandGraph, node: int, up: int, legal: int) -> int:
+        is_split = graph.context != UNSPLIT
+        question = (int(graph.hand[node]), up, legal, is_split)
+        if question not in self._answers:
+            hand = self.game.tables.hands[graph.rule_hand[node]]
+            seen = Observation.of(self._highest_first(graph.counts[node]), self._cards[up], hand, is_split)
+            action = self.player.act(seen, actions_in(legal))
+            self._answers[question] = action
+            self._unconfirmed.append(_Answer(seen, actions_in(legal), action))
+        return self._answers[question]
+
+    def _highest_first(self, counts: Array) -> list[Card]:
+        cards = []
+        for card, copies in zip(self._cards, counts.tolist(), strict=True):
+            cards += [card] * copies
+        return cards[::-1]
 
     def _confirm(self) -> None:
         """Another instance is asked the same in reverse, which shows up chance, and memory too."""
-        while self.unconfirmed:
-            seen, legal, answer = self.unconfirmed.pop()
-            for _ in range(FIRST_HAND_REPEATS if len(seen.cards) == 2 and not seen.split else 1):
-                if (again := self.twin.act(seen, legal)) != answer:
+        while self._unconfirmed:
+            seen, legal, action = self._unconfirmed.pop()
+            is_first_hand = len(seen.cards) == 2 and not seen.split
+            for _ in range(FIRST_HAND_REPEATS if is_first_hand else 1):
+                again = self.twin.act(seen, legal)
+                if again != action:
                     raise InputError(
-                        f"{self.guest.name} declares fixed = True, but chose {ACTIONS[answer]} and then "
+                        f"{self.player.name} declares fixed = True, but chose {ACTIONS[action]} and then "
                         f"{ACTIONS[again]} on {seen}. Remove fixed, and it is graded by decision."
                     )
