@@ -12,8 +12,9 @@ from oddsmith.core.storage.columns import find_entries
 from oddsmith.core.storage.files import PathLike, is_file
 from oddsmith.core.storage.sheets import Sheet, read_sheets
 
-_USUAL = {**{str(value): value for value in range(2, 10)}, **dict.fromkeys("TJQK", 10), "A": 11}
-_NAMED: dict[str, tuple[Sequence[str], int]] = {
+_USUAL = {"2": 2, "3": 3, "4": 4, "5": 5, "6": 6, "7": 7, "8": 8, "9": 9, "T": 10, "J": 10, "Q": 10, "K": 10, "A": 11}
+# Each deck's ranks, and the copies of each.
+_NAMED: dict[str, tuple[list[str], int]] = {
     "default": (list(_USUAL), 4),
     "red": (list(_USUAL), 2),
     "high": (["2", "T", "A", "Fool"], 4),
@@ -41,10 +42,11 @@ def load_deck(name: PathLike, seed: int = 0) -> Deck:
     if key == "random":
         rng = np.random.default_rng(seed)
         chosen = sorted(rng.choice(len(_USUAL), rng.integers(5, 14), replace=False))
-        names, copies = [list(_USUAL)[at] for at in chosen], 4
+        names = [list(_USUAL)[at] for at in chosen]
+        copies = 4
         key = f"random (seed {seed}: {' '.join(names)})"
     elif key in _NAMED:
-        names, copies = list(_NAMED[key][0]), _NAMED[key][1]
+        names, copies = _NAMED[key]
     elif is_file(name) or re.search(r"[./\\]", key):
         return parse_deck(read_sheets(name), name)
     else:
@@ -63,8 +65,10 @@ def parse_deck(sheets: Sequence[Sheet], path: PathLike) -> Deck:
                 f"{where}: its cells do not fit the header. Give a rank, a value and a count; quote a decimal comma."
             )
         rank = _parse_rank(where, cells["rank"], cells["value"], cells["count"])
-        if ranks.setdefault("a" if rank.is_ace else rank.name.lower(), rank) is not rank:
+        name = "a" if rank.is_ace else rank.name.lower()
+        if name in ranks:
             raise InputError(f"{where}: the rank {quoted(rank.name)} is listed twice. Keep one line for it.")
+        ranks[name] = rank
     kept = _with_one_ace([rank for rank in ranks.values() if rank.copies], path)
     if not 1 <= len(kept) <= MAX_RANKS:
         raise InputError(f"{path} has cards of {len(kept)} ranks. A deck needs 1 to {MAX_RANKS}.")
@@ -79,9 +83,10 @@ def _with_one_ace(ranks: list[Rank], path: PathLike) -> list[Rank]:
             if rank.value == 11 * POINT:
                 progress.note(f"{path}: {quoted(rank.name)} always counts 11. If it is an ace, name it A.")
         return ranks
-    name = aces[0].name if aces[0].is_ace else "A"
+    first, *other_aces = aces
+    name = first.name if first.is_ace else "A"
     ace = Rank(name, 11 * POINT, sum(rank.copies for rank in aces))
-    return [ace if rank is aces[0] else rank for rank in ranks if rank not in aces[1:]]
+    return [ace if rank is first else rank for rank in ranks if rank not in other_aces]
 
 
 def _parse_rank(where: str, name: str, value: str, count: str) -> Rank:
@@ -89,7 +94,7 @@ def _parse_rank(where: str, name: str, value: str, count: str) -> Rank:
         raise InputError(f"{where}: the rank has no readable name. Give it one.")
     if not re.fullmatch(r"\d{1,5}([.,]0{1,2})?", count, re.ASCII):
         raise InputError(f"{where}: the count {quoted(count)} is not a whole number. Write it like 4.")
-    if re.fullmatch(r"(1|11) ?(/|or) ?(?!\1$)(1|11)", value):
+    if re.fullmatch(r"(1|11) ?(/|or) ?(?!\1$)(1|11)", value):  # such as 1/11, or "11 or 1"
         value = "11"
         if not _ACE.fullmatch(name.lower()):
             name = "A"

@@ -34,7 +34,9 @@ class Rank(NamedTuple):
     @property
     def label(self) -> str:
         """The name of its value in a chart."""
-        return "A" if self.is_ace else "T" if self.value == 10 * POINT else points(self.value)
+        if self.is_ace:
+            return "A"
+        return "T" if self.value == 10 * POINT else points(self.value)
 
 
 class Card(str):
@@ -47,11 +49,14 @@ class Card(str):
     @classmethod
     def of(cls, rank: Rank) -> Self:
         card = cls(rank.name)
-        card.rank, card.value, card.label = rank.name, as_number(rank.value), rank.label
+        card.rank = rank.name
+        card.value = as_number(rank.value)
+        card.label = rank.label
         return card
 
 
 def as_number(value: int) -> float:
+    """In points, and an int if it is whole."""
     return value / POINT if value % POINT else value // POINT
 
 
@@ -72,7 +77,8 @@ class Deck:
     @cached_property
     def labels(self) -> tuple[str, ...]:
         """The distinct card values, rising, with the ace last: a chart's columns."""
-        return tuple(dict.fromkeys(r.label for r in sorted(self.ranks, key=lambda r: (r.is_ace, r.value))))
+        rising = sorted(self.ranks, key=lambda rank: (rank.is_ace, rank.value))
+        return tuple(dict.fromkeys(rank.label for rank in rising))
 
     @cached_property
     def columns(self) -> tuple[int, ...]:
@@ -100,16 +106,16 @@ class Deck:
         for at, rank in enumerate(self.ranks):
             names.setdefault(points(rank.value), at)
         typed = str(card).strip().lower()
-        for word in (typed, re.sub(rf"(?<=.){_SUIT}$|^[♣♦♥♠]", "", typed)):
+        without_suit = re.sub(rf"(?<=.){_SUIT}$|^[♣♦♥♠]", "", typed)
+        for word in (typed, without_suit):
             for spelling in (word, *_SPELLINGS.get(word, ())):
                 if spelling in names:
                     return names[spelling]
         near = difflib.get_close_matches(typed[:60], [*names, *_SPELLINGS], n=1, cutoff=0.7)
-        fix = (
-            f"Did you mean {near[0]}?"
-            if near and typed not in _SPELLINGS
-            else f"Use {either(r.name for r in self.ranks)}."
-        )
+        if near and typed not in _SPELLINGS:
+            fix = f"Did you mean {near[0]}?"
+        else:
+            fix = f"Use {either(rank.name for rank in self.ranks)}."
         raise InputError(f"There is no card {quoted(card)} in the {self.name} deck. {fix}")
 
     def parse(self, cards: Cards | float) -> list[int]:
@@ -117,7 +123,8 @@ class Deck:
             cards = str(cards)
         if not isinstance(cards, str):
             return [self.find(card) for card in cards]
-        return [card for word in re.findall(r"[^\s,;\[\]'\"]+", cards) for card in self._run_together(word)]
+        words = re.findall(r"[^\s,;\[\]'\"]+", cards)
+        return [card for word in words for card in self._run_together(word)]
 
     def _run_together(self, word: str) -> list[int]:
         """One card, or several as in `A7`, `A-7` or `K♥Q♠`. Bare digits are one number."""
@@ -131,10 +138,15 @@ class Deck:
 
 
 _SUIT = "(?:[cdhs♣♦♥♠♧♢♡♤]\ufe0f?)"
+# What else to look for in a deck, in turn, if it has no card of the name typed.
 _SPELLINGS = {
     "ace": ("a",),
     "1": ("a",),
     "ten": ("t",),
-    **{name: (name[0], "t") for name in ("jack", "queen", "king")},
-    **{name[0]: (name, "t") for name in ("jack", "queen", "king")},
+    "jack": ("j", "t"),
+    "queen": ("q", "t"),
+    "king": ("k", "t"),
+    "j": ("jack", "t"),
+    "q": ("queen", "t"),
+    "k": ("king", "t"),
 }

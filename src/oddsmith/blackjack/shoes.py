@@ -51,8 +51,9 @@ def _from_counts(deck: Deck, counts: Counts) -> Deck:
         if not re.fullmatch(r"\d{1,9}(\.0)?", word, re.ASCII):
             raise InputError(f"The shoe's count of {label} is {quoted(word)}. Give a whole number of 0 or more.")
         alike = [at for at, rank in enumerate(deck.ranks) if rank.label == label]
+        each, spare = divmod(int(float(word)), len(alike))  # they are shared as evenly as can be
         for place, at in enumerate(alike):
-            copies[at] = len(range(place, int(float(word)), len(alike)))
+            copies[at] = each + 1 if place < spare else each
     return deck.with_copies(copies)
 
 
@@ -63,7 +64,9 @@ def cards_to_finish(shoe: Deck, hands: int) -> int:
     under 17. The answer is over `shoe.size` if even the whole shoe may fail.
     """
     values = sorted(value for rank in shoe.ranks for value in [rank.low_value] * rank.copies)
-    room, held = (21 * hands + 17) * POINT - (hands + 1) * _finest_step(shoe), 0
+    step = _finest_step(shoe)
+    room = hands * (21 * POINT - step) + (17 * POINT - step)
+    held = 0
     for count, value in enumerate(values):
         held += value  # the last cards are at most the `hands` after these
         if held > room and count + hands < len(values):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 from oddsmith.blackjack.rules import MAX_DECKS, MAX_HANDS, PRESETS, Rules
 from oddsmith.blackjack.spellings import ALIASES, UNSUPPORTED, words_of
@@ -11,7 +11,8 @@ from oddsmith.core.errors import InputError, quoted, unknown
 
 MAX_LENGTH = 1000
 
-TOKENS: dict[str, tuple[str, Any]] = {
+# The field of `Rules` that each token sets, and its value. Rules are written out in this order.
+TOKENS: dict[str, tuple[str, object]] = {
     "INF": ("decks", None),
     "S17": ("hit_soft_17", False),
     "H17": ("hit_soft_17", True),
@@ -35,7 +36,7 @@ TOKENS: dict[str, tuple[str, Any]] = {
 }
 # The usual choices in words, for menus.
 MEANINGS = {
-    "Decks": {f"{decks}D": f"{decks} deck{'s' * (decks > 1)}" for decks in (1, 2, 4, 6, 8)} | {"INF": "infinite"},
+    "Decks": {"1D": "1 deck", "2D": "2 decks", "4D": "4 decks", "6D": "6 decks", "8D": "8 decks", "INF": "infinite"},
     "Soft 17": {"S17": "dealer stands", "H17": "dealer hits"},
     "Double on": {
         "DOA": "any two cards",
@@ -49,41 +50,58 @@ MEANINGS = {
     "Resplit aces": {"NRSA": "no", "RSA": "yes"},
     "Surrender": {"NS": "none", "LS": "late", "ES": "early", "ES10": "early, against tens"},
     "Hole card": {"PEEK": "dealer peeks", "NOPEEK": "not checked", "ENHC": "none", "OBO": "none; first bet only"},
-    "Natural pays": {ratio: ratio for ratio in ("3:2", "6:5", "1:1")},
-    "Dealt": {share: share for share in ("50%", "67%", "75%", "83%")} | {"CSM": "one round"},
+    "Natural pays": {"3:2": "3:2", "6:5": "6:5", "1:1": "1:1"},
+    "Dealt": {"50%": "50%", "67%": "67%", "75%": "75%", "83%": "83%", "CSM": "one round"},
 }
 _UNSAID = ("NHSA", "NPUSH21")  # needed only to override a preset
 _NUMBER = r"(\d{1,9}(?:\.\d{1,9})?)"
 
 
+class _Given(NamedTuple):
+    """A field's value, and the word that gave it."""
+
+    word: str
+    value: object
+
+
 def parse_rules(text: str) -> Rules:
     if len(text) > MAX_LENGTH:
         raise InputError(f"The rules are over {MAX_LENGTH} characters long. Give shorthand such as '6D H17'.")
-    typed: dict[str, tuple[str, Any]] = {}
+    given: dict[str, _Given] = {}
     for word in words_of(text):
         for field, value in _meaning(word).items():
-            earlier, held = typed.setdefault(field, (word, value))
-            if held != value:
-                raise InputError(f"The rules {quoted(earlier)} and {quoted(word)} conflict. Keep one.")
-    if not typed:
+            _give(given, field, word, value)
+    if not given:
         raise InputError("No rules were given. Give shorthand such as '6D H17 DAS LS', or a preset.")
-    base = PRESETS[typed.pop("preset")[1]] if "preset" in typed else Rules()
-    depths = {field: typed.pop(field) for field in ("CUT", "DEALT") if field in typed}
-    rules = replace(base, **{field: value for field, (_, value) in typed.items()})
-    for field, (word, decks) in depths.items():  # these wait for the number of decks
-        share = _share(word, (decks if field == "DEALT" else (rules.decks or 0) - decks) / (rules.decks or 1))
-        if typed.setdefault("penetration", (word, share))[1] != share:
-            raise InputError(f"The rules {quoted(typed['penetration'][0])} and {quoted(word)} conflict. Keep one.")
+
+    preset = given.pop("preset", None)
+    depths = {field: given.pop(field) for field in ("CUT", "DEALT") if field in given}
+    changes: dict[str, Any] = {field: value for field, (_, value) in given.items()}
+    rules = replace(PRESETS[str(preset.value)] if preset else Rules(), **changes)
+
+    for field, (word, value) in depths.items():  # these are in decks, so they wait for the number of decks
+        decks = cast(Fraction, value)
+        dealt = decks if field == "DEALT" else (rules.decks or 0) - decks
+        share = _share(word, dealt / (rules.decks or 1))
+        _give(given, "penetration", word, share)
         rules = replace(rules, penetration=share)
     return rules
 
 
-def _meaning(word: str) -> dict[str, Any]:
+def _give(given: dict[str, _Given], field: str, word: str, value: object) -> None:
+    earlier = given.setdefault(field, _Given(word, value))
+    if earlier.value != value:
+        raise InputError(f"The rules {quoted(earlier.word)} and {quoted(word)} conflict. Keep one.")
+
+
+def _meaning(word: str) -> dict[str, object]:
+    """Values for fields of `Rules`, or for `preset`, `CUT` or `DEALT`."""
     token = ALIASES.get(word, word)
     if match := re.fullmatch(f"(CUT|DEALT)={_NUMBER}", token, re.ASCII):
         return {match[1]: Fraction(match[2])}
     if token in TOKENS:
-        return dict([TOKENS[token]])
+        field, value = TOKENS[token]
+        return {field: value}
     if word.lower() in PRESETS:
         return {"preset": word.lower()}
     if match := re.fullmatch(r"(\d{1,9})D", token, re.ASCII):
@@ -126,17 +144,21 @@ def format_rules(rules: Rules) -> str:
     """Every rule, in a form that `parse_rules` reads back."""
     words = [] if rules.decks is None else [f"{rules.decks}D"]
     for token, (field, value) in TOKENS.items():
-        if token == "INS":
+        if token == "INS":  # the natural's pay has no token, and is written before this one
             words.append(f"{rules.natural_pays.numerator}:{rules.natural_pays.denominator}")
         if getattr(rules, field) == value and token not in _UNSAID:
             words.append(token)
     if rules.penetration and (rules.decks or rules.penetration != Rules.penetration):
-        percent = _decimal(rules.penetration * 100)
-        if Fraction(percent) == rules.penetration * 100:
-            words.append(f"{percent}%")
-        else:
-            words.append(f"{_decimal(rules.penetration * (rules.decks or 1))}/{rules.decks}")
+        words.append(_penetration(rules))
     return " ".join(words)
+
+
+def _penetration(rules: Rules) -> str:
+    """As a percentage if that is exact, and otherwise in decks."""
+    percent = _decimal(rules.penetration * 100)
+    if Fraction(percent) == rules.penetration * 100:
+        return f"{percent}%"
+    return f"{_decimal(rules.penetration * (rules.decks or 1))}/{rules.decks}"
 
 
 def _decimal(number: Fraction) -> str:

@@ -1,4 +1,5 @@
 """Charts on disk. What cannot be settled is refused, with the option that settles it.
 
-`layout` finds lines of a label and cells, `hands` settles what the labels mean, and `reading` makes the chart.
+`shapes` turns a sheet into rows of hands, `layout` finds the lines of a label and cells among them, `hands` settles
+what the labels mean, and `reading` makes the chart.
 """

@@ -41,9 +41,14 @@ def joined(text: str) -> str:
 def code_of(text: str, own: dict[str, str]) -> str | None:
     """`own` holds the meanings that the user gave."""
     word = text.lower().rstrip("*†")
-    if word in own or word in KNOWN:
-        return own.get(word) or KNOWN[word]
-    return KNOWN.get("/".join(KNOWN.get(part, "?") for part in word.split("/")).lower()) if "/" in word else None
+    if word in own:
+        return own[word]
+    if word in KNOWN:
+        return KNOWN[word]
+    if "/" not in word:
+        return None
+    parts = [KNOWN.get(part, "?") for part in word.split("/")]  # so that double/hit becomes D/H
+    return KNOWN.get("/".join(parts).lower())
 
 
 def parse_own(text: str) -> dict[str, str]:
@@ -51,7 +56,8 @@ def parse_own(text: str) -> dict[str, str]:
     own = {}
     for pair in re.findall(r"[^\s,;]+", text):
         typed, _, meaning = pair.partition(":")
-        if not typed or not (code := code_of(meaning, {})):
+        code = code_of(meaning, {})
+        if not typed or not code:
             raise InputError(
                 f"Cannot read {quoted(pair)} in codes. Write it like 1:H,2:S, using {' '.join(_SPELLINGS)}."
             )

@@ -9,6 +9,9 @@ from oddsmith.blackjack.chart_files.layout import Line
 from oddsmith.core.errors import InputError, quoted
 
 _SAY_ROWS = "Name the rows in order after the file's name, like FILE:rows=hard 5-20 soft 13-20 pair 2-A."
+_SURRENDER_ANSWERS = {"Y", "N", "R", "Rh", "Rs", "Rp"}
+
+Run = list[int]  # the places of neighbouring lines whose labels are bare numbers that rise or fall steadily
 
 
 def settle(lines: list[Line], rows: str | None, ups: Sequence[str], notes: list[str]) -> list[tuple[Line, Label]]:
@@ -21,83 +24,125 @@ def settle(lines: list[Line], rows: str | None, ups: Sequence[str], notes: list[
     if nameless := [line for line in lines if line.label is None]:
         raise InputError(f"{nameless[0].where}: the row has no name, so its hand is ambiguous. {_SAY_ROWS}")
     labels = [line.label for line in lines if line.label]
-    lettered = "soft" if any(label.kind == "s" and label.high > ACE for label in labels) else "pair"
-    if any(label.kind == "s" for label in labels) and lettered == "pair":
-        notes.append("Took s2 to s11 for splits, since no s row is above 11.")
-    labels = [label._replace(kind=lettered) if label.kind == "s" else label for label in labels]
+    _settle_letter_s(labels, notes)
     _name_bare_totals(lines, labels, notes)
     _pairs_by_card(lines, labels, ups, notes)
-    for at, (line, label) in enumerate(zip(lines, labels, strict=True)):
-        asks = line.heading == "surrender" and set(line.cells.values()) <= {"Y", "N", "R", "Rh", "Rs", "Rp"}
-        if asks and label.kind in ("hard", "pair"):
-            labels[at] = label._replace(kind="surrender" + " pair" * (label.kind == "pair"))
+    _mark_surrender_rows(lines, labels)
     return list(zip(lines, labels, strict=True))
 
 
+def _settle_letter_s(labels: list[Label], notes: list[str]) -> None:
+    """It stands for soft or for split."""
+    lettered = [at for at, label in enumerate(labels) if label.kind == "s"]
+    kind = "soft" if any(labels[at].high > ACE for at in lettered) else "pair"
+    if lettered and kind == "pair":
+        notes.append("Took s2 to s11 for splits, since no s row is above 11.")
+    for at in lettered:
+        labels[at] = labels[at]._replace(kind=kind)
+
+
+def _mark_surrender_rows(lines: list[Line], labels: list[Label]) -> None:
+    """Those that say only whether to surrender."""
+    for at, line in enumerate(lines):
+        if line.heading != "surrender" or not set(line.cells.values()) <= _SURRENDER_ANSWERS:
+            continue
+        if labels[at].kind == "hard":
+            labels[at] = labels[at]._replace(kind="surrender")
+        elif labels[at].kind == "pair":
+            labels[at] = labels[at]._replace(kind="surrender pair")
+
+
 def _name_bare_totals(lines: list[Line], labels: list[Label], notes: list[str]) -> None:
-    """By the heading above them, or else by which totals a block holds."""
-    unsettled, under = [], dict[int, list[Label]]()
-    for run in _runs(lines, labels):
-        first, values = lines[run[0]], [labels[at] for at in run]
-        if first.heading and not _overlap(values, under.setdefault(first.section, [])):
-            under[first.section] += values
-            beside_ace = first.heading == "soft" and all(label.high <= 10 for label in values)
-            for at in run:
-                shift = ACE * beside_ace
-                kind = "hard" if first.heading == "surrender" else first.heading
-                labels[at] = Label(kind, labels[at].low + shift, labels[at].high + shift)
-        else:
-            unsettled.append(run)
-    unsettled.sort(key=lambda run: min(labels[at].low for at in run) >= 12)
+    """By the heading above them, or else by which totals a run holds."""
+    unsettled = _name_by_headings(lines, labels)
+    unsettled.sort(key=lambda run: _span(labels, run)[0] >= 12)  # those that cannot be soft go first
     for run in unsettled:
-        values = [labels[at] for at in run]
-        low, high = min(label.low for label in values), max(label.high for label in values)
-        hard = [
-            label
-            for label, line in zip(labels, lines, strict=True)
-            if label.kind == "hard" and line.heading != "surrender"
-        ]
-        splits = any("P" in code or code in ("Y", "Rp") for at in run for code in lines[at].cells.values())
-        by_twos = len(run) > 4 and all(label.low % 2 == 0 for label in values)
-        if (high <= ACE and (splits or (low <= 2 and len(run) >= 9 and len(unsettled) > 1))) or by_twos:
-            kind = "pair"
-        elif not _overlap(values, hard):
-            kind = "hard"
-        elif low >= 12 and not any(label.kind == "soft" for label in labels) and any(h.low < 12 for h in hard):
-            kind = "soft"
-        elif all(
-            any(
-                labels[o] == labels[at]._replace(kind="hard") and lines[o].cells == lines[at].cells
-                for o in range(len(lines))
-            )
-            for at in run
-        ):
-            kind = "hard"  # only a repeat
-        else:
-            raise InputError(
-                f"{lines[run[0]].where}: it is ambiguous whether these totals are hard, soft or pairs. {_SAY_ROWS}"
-            )
+        kind = _kind_by_totals(lines, labels, run, only_run=len(unsettled) == 1)
+        low, high = _span(labels, run)
         notes.append(f"{lines[run[0]].where}: took the bare numbers {low:g} to {min(high, 21):g} for {kind} hands.")
         for at in run:
-            labels[at], lines[at] = labels[at]._replace(kind=kind), replace(lines[at], heading="")
+            labels[at] = labels[at]._replace(kind=kind)
+            lines[at] = replace(lines[at], heading="")
 
 
-def _runs(lines: list[Line], labels: list[Label]) -> list[list[int]]:
-    """Neighbouring bare numbers that rise or fall steadily."""
-    runs: list[list[int]] = []
-    step = 0.0
+def _name_by_headings(lines: list[Line], labels: list[Label]) -> list[Run]:
+    """Returns the runs that are left: those under no heading, or with totals that their heading has had already."""
+    unsettled = []
+    by_section: dict[int, list[Label]] = {}
+    for run in _runs(lines, labels):
+        heading = lines[run[0]].heading
+        totals = [labels[at] for at in run]
+        earlier = by_section.setdefault(lines[run[0]].section, [])
+        if not heading or _overlap(totals, earlier):
+            unsettled.append(run)
+            continue
+        earlier.extend(totals)
+        kind = "hard" if heading == "surrender" else heading
+        names_card_beside_ace = heading == "soft" and all(label.high <= 10 for label in totals)
+        shift = ACE if names_card_beside_ace else 0.0
+        for at in run:
+            labels[at] = Label(kind, labels[at].low + shift, labels[at].high + shift)
+    return unsettled
+
+
+def _kind_by_totals(lines: list[Line], labels: list[Label], run: Run, only_run: bool) -> str:
+    totals = [labels[at] for at in run]
+    low, high = _span(labels, run)
+
+    splits = any(_ever_splits(lines[at]) for at in run)
+    lists_every_card = low <= 2 and len(run) >= 9 and not only_run
+    by_twos = len(run) > 4 and all(label.low % 2 == 0 for label in totals)
+    if by_twos or (high <= ACE and (splits or lists_every_card)):
+        return "pair"
+
+    hard = [label for at, label in enumerate(labels) if label.kind == "hard" and lines[at].heading != "surrender"]
+    if not _overlap(totals, hard):
+        return "hard"
+    has_soft = any(label.kind == "soft" for label in labels)
+    if low >= 12 and not has_soft and any(label.low < 12 for label in hard):
+        return "soft"
+    if all(_repeats_a_hard_row(lines, labels, at) for at in run):
+        return "hard"
+    raise InputError(
+        f"{lines[run[0]].where}: it is ambiguous whether these totals are hard, soft or pairs. {_SAY_ROWS}"
+    )
+
+
+def _ever_splits(line: Line) -> bool:
+    return any("P" in code or code in ("Y", "Rp") for code in line.cells.values())
+
+
+def _repeats_a_hard_row(lines: list[Line], labels: list[Label], at: int) -> bool:
+    as_hard = labels[at]._replace(kind="hard")
+    return any(label == as_hard and line.cells == lines[at].cells for line, label in zip(lines, labels, strict=True))
+
+
+def _span(labels: list[Label], run: Run) -> tuple[float, float]:
+    return min(labels[at].low for at in run), max(labels[at].high for at in run)
+
+
+def _runs(lines: list[Line], labels: list[Label]) -> list[Run]:
+    runs: list[Run] = []
+    last_step = 0.0
     for at, label in enumerate(labels):
         if label.kind:
             continue
-        last = labels[at - 1]
-        gap = label.low - last.high if label.low > last.high else min(label.high - last.low, 0)
-        joined = runs and runs[-1][-1] == at - 1 and lines[at].block == lines[at - 1].block
-        if joined and 0 < abs(gap) <= 2 and (len(runs[-1]) == 1 or (gap * step > 0 and abs(gap) <= max(abs(step), 1))):
-            runs[-1].append(at)
-            step = gap
-        else:
-            runs.append([at])
+        if runs and runs[-1][-1] == at - 1 and lines[at].block == lines[at - 1].block:
+            step = _step(labels[at - 1], label)
+            keeps_pace = step * last_step > 0 and abs(step) <= max(abs(last_step), 1)
+            if 0 < abs(step) <= 2 and (len(runs[-1]) == 1 or keeps_pace):
+                runs[-1].append(at)
+                last_step = step
+                continue
+        runs.append([at])
     return runs
+
+
+def _step(before: Label, after: Label) -> float:
+    """How far the totals rise or fall, or 0 if they overlap."""
+    if after.low > before.high:
+        return after.low - before.high
+    return min(after.high - before.low, 0)
 
 
 def _overlap(some: Sequence[Label], others: Sequence[Label]) -> bool:
@@ -116,14 +161,15 @@ def _pairs_by_card(lines: list[Line], labels: list[Label], ups: Sequence[str], n
             raise InputError(f"{lines[at].where}: some pairs are named by total, and this one cannot be. {_SAY_ROWS}")
         if by_total:
             low = high = ACE if low == 2 else low / 2
-        elif low == high and low in (1, 22) and low not in cards:
+        elif low == high and low in (1, 22) and low not in cards:  # an ace, or two twos
             low = high = ACE if low == 1 else 2
-        labels[at] = Label("pair", low, high, True)
+        labels[at] = Label("pair", low, high, sure=True)
 
 
 def _listed(text: str) -> list[Label]:
     """`hard 4-21 soft 21-13 pair 2-A`"""
-    labels, kind = [], ""
+    labels = []
+    kind = ""
     for word in re.findall(r"[a-z]{4,}|[^\s,;+]+", text.lower()):
         if word.rstrip("s") in ("hard", "soft", "pair"):
             kind = word.rstrip("s")
@@ -132,6 +178,8 @@ def _listed(text: str) -> list[Label]:
         values = [end.low for end in ends if end and end.kind == kind and end.low == end.high < INFINITY]
         if not kind or len(values) != len(ends) or len(ends) > 2:
             raise InputError(f"Cannot read {quoted(word)} in rows. Write it like hard 5-20 soft 13-20 pair 2-A.")
-        step = 1 if values[-1] >= values[0] else -1
-        labels += [Label(kind, v := values[0] + step * n, v, True) for n in range(int(abs(values[-1] - values[0])) + 1)]
+        first, last = values[0], values[-1]
+        step = 1 if last >= first else -1
+        for steps in range(int(abs(last - first)) + 1):
+            labels.append(Label.of(kind, first + step * steps, sure=True))
     return labels

@@ -7,8 +7,14 @@ from typing import NamedTuple
 INFINITY = 99.0
 ACE = 11.0
 TENS = dict.fromkeys("JQK", "T")
+_LONGEST_LABEL = 60
+_FINER_THAN_ANY_CARD = 1e-4
 _NAMES = "two three four five six seven eight nine ten jack queen king ace deuce"
 _WORDS = dict(zip(_NAMES.split(), "23456789tjqka2", strict=True))
+_CARD_IN_WORDS = rf"\b({'|'.join(_WORDS)})(e?s)?\b"
+_OR_MORE = r"(.+?) ?(?:\+|(?:or|and|&) (?:more|up|higher|above|over|greater))|(.*?)(?:>=|≥) ?(.+)"
+_OR_LESS = r"(.+?) ?(?:-|(?:or|and|&) (?:less|lower|below|under|fewer))|(.*?)(?:<=|≤) ?(.+)"
+_UP_CARD_NUMBERS = {"10": "T", "1": "A", "11": "A", "0": None}
 _NUMBER = r"\d{1,4}(?:\.\d{1,3})?"
 _CARD = rf"(?:{_NUMBER}|[atjqk])"
 _KINDS = {"h": "hard", "n": "hard", "p": "pair", "sp": "pair", "split": "pair", "sur": "surrender", "r": "surrender"}
@@ -26,6 +32,11 @@ class Label(NamedTuple):
     high: float
     sure: bool = False  # of a pair: it names the card, and not the total
 
+    @classmethod
+    def of(cls, kind: str, value: float, sure: bool = False) -> "Label":
+        """For one hand, and not a range of them."""
+        return cls(kind, value, value, sure)
+
 
 def heading_kind(text: str) -> str:
     """Only a whole heading counts: "Dealer hits soft 17" is a title."""
@@ -40,95 +51,139 @@ def up_card(text: str, known: Sequence[str]) -> str | None:
     if not re.fullmatch(_CARD, word, re.ASCII):
         return None
     label = word.upper() if word.isalpha() else f"{float(word):g}"
-    return label if label in known else {"10": "T", "1": "A", "11": "A", "0": None}.get(label, label)
+    return label if label in known else _UP_CARD_NUMBERS.get(label, label)
 
 
 def parse_label(text: str) -> Label | None:
-    if len(text) > 60:
+    if len(text) > _LONGEST_LABEL:
         return None
-    text = re.sub(r"\b(" + "|".join(_WORDS) + r")(e?s)?\b", lambda m: _WORDS[m[1]] + "s" * bool(m[2]), text.lower())
-    text = re.sub(r"[\[\]()\"'’]|\btotals?\b|\bof\b|:$", "", re.sub("[–—−]", "-", text)).replace("_", " ")
-    text = " ".join(re.sub(r" (?:to|through|thru) |\.\.+", "-", text).split())
+    text = _tidied(text)
     if found := _single(text):
         return found
-    if match := re.fullmatch(
-        r"(.+?) ?(?:\+|(?:or|and|&) (?:more|up|higher|above|over|greater))|(.*?)(?:>=|≥) ?(.+)", text
-    ):
-        found = _single(match[1] or match[2] + match[3])
-        return found and found._replace(high=INFINITY)
-    if match := re.fullmatch(r"(.+?) ?(?:-|(?:or|and|&) (?:less|lower|below|under|fewer))|(.*?)(?:<=|≤) ?(.+)", text):
-        found = _single(match[1] or match[2] + match[3])
-        return found and found._replace(low=0)
-    if (match := re.fullmatch(r"(.*?)([<>]) ?(.+)", text)) and (found := _single(match[1] + match[3])):
-        return (
-            found._replace(low=0, high=found.low - 1e-4)
-            if match[2] == "<"
-            else found._replace(low=found.low + 1e-4, high=INFINITY)
-        )
-    return _range(text)
+    if match := re.fullmatch(_OR_MORE, text):
+        found = _single("".join(match.groups("")))
+        return found._replace(high=INFINITY) if found else None
+    if match := re.fullmatch(_OR_LESS, text):
+        found = _single("".join(match.groups("")))
+        return found._replace(low=0) if found else None
+    return _inequality(text) or _range(text)
+
+
+def _tidied(text: str) -> str:
+    """In small letters, with cards as symbols, a hyphen for "to", and nothing that is only decoration."""
+    text = re.sub(_CARD_IN_WORDS, _as_symbol, text.lower())
+    text = re.sub("[–—−]", "-", text)
+    text = re.sub(r"[\[\]()\"'’]|\btotals?\b|\bof\b|:$", "", text).replace("_", " ")
+    text = re.sub(r" (?:to|through|thru) |\.\.+", "-", text)
+    return " ".join(text.split())
+
+
+def _as_symbol(match: re.Match[str]) -> str:
+    word, plural = match.groups()
+    return f"{_WORDS[word]}s" if plural else _WORDS[word]
+
+
+def _inequality(text: str) -> Label | None:
+    """Such as `hard <9`."""
+    match = re.fullmatch(r"(.*?)([<>]) ?(.+)", text)
+    if not match:
+        return None
+    kind, sign, number = match.groups()
+    bound = _single(kind + number)
+    if not bound:
+        return None
+    if sign == "<":
+        return bound._replace(low=0, high=bound.low - _FINER_THAN_ANY_CARD)
+    return bound._replace(low=bound.low + _FINER_THAN_ANY_CARD, high=INFINITY)
 
 
 def _range(text: str) -> Label | None:
+    """Such as `13-16`, `A2-A6` or `13, 14`."""
     for cut in re.finditer(r" ?(-|/|&|\bor\b|\band\b|,| ) ?", text):
-        left, right = _single(text[: cut.start()]), _single(text[cut.end() :])
+        left = _single(text[: cut.start()])
+        right = _single(text[cut.end() :])
         if not (left and right) or right.kind not in ("", left.kind):
             continue
-        if left.kind == "soft" and not right.kind and right.low <= 10:
-            right = Label("soft", right.low + ACE, right.low + ACE)
+        if left.kind == "soft" and not right.kind and right.low <= 10:  # as in A2-6
+            right = Label.of("soft", right.low + ACE)
         low, high = sorted((left.low, right.low))
-        # "10,6" is two cards, and only neighbours can be a list of totals.
-        if (cut[1] == "-" and (left.low < right.low or high > 10 or left.kind)) or (
-            high - low == 1 and (low > 10 or left.kind)
-        ):
+        # "10-6" and "10,6" are two cards, and only neighbours can be a list of totals.
+        is_span = cut[1] == "-" and (left.low < right.low or high > 10 or left.kind)
+        is_list = high - low == 1 and (low > 10 or left.kind)
+        if is_span or is_list:
             return left._replace(low=low, high=high)
     return None
 
 
 def _single(text: str) -> Label | None:
+    """One hand, perhaps with its kind before or after it."""
     match = re.fullmatch(
         r"(?:(hard|soft|pair|split|surrender|sur|sp|[hnprs])(?:(?<=\w{4})s)?[ ,:-]{0,2})?(.+?)(?: (hard|soft|pair))?",
         text.strip(),
     )
     if not match:
         return None
-    kind, rest = _KINDS.get(match[1], match[1]) or match[3] or "", match[2].strip()
-    if re.fullmatch(r"\d\d?,\d{1,3}", rest) and kind in ("hard", "soft") and int(rest.split(",")[0]) > 1:
-        rest = rest.replace(",", ".")  # a decimal comma
-    found = _cards(rest, kind)
-    if found and kind == "surrender":
+    before, hand, after = match.groups("")
+    kind = _KINDS.get(before, before) or after
+    hand = hand.strip()
+    if kind in ("hard", "soft") and _has_decimal_comma(hand):
+        hand = hand.replace(",", ".")
+    found = _cards(hand, kind)
+    if not found:
+        return None
+    if kind == "surrender":
         return found._replace(kind="surrender pair" if found.kind == "pair" else kind)
-    return found if found and (kind in ("", found.kind) or (kind, found.kind) == ("s", "pair")) else None
+    kinds_agree = kind in ("", found.kind) or (kind == "s" and found.kind == "pair")
+    return found if kinds_agree else None
+
+
+def _has_decimal_comma(text: str) -> bool:
+    """`1,7` is an ace and a seven."""
+    match = re.fullmatch(r"(\d\d?),\d{1,3}", text)
+    return match is not None and int(match[1]) > 1
 
 
 def _cards(text: str, kind: str) -> Label | None:
-    def one(kind: str, value: float, sure: bool = False) -> Label:
-        return Label(kind, value, value, sure)
-
-    if (text != "11" and (match := re.fullmatch(r"([2-9at]|10|11|[jqk])\1", text)) and kind != "pair") or text in (
-        "aa",
-        "tt",
-    ):
-        return one("pair", _value(text[: len(text) // 2]), True)
+    """A total or some cards, which stood beside that `kind`, if any."""
+    written_twice = re.fullmatch(r"([2-9atjqk]|10|11)\1", text)
+    if written_twice and (kind != "pair" or text in ("aa", "tt")):  # "pair 22" may be a total
+        return Label.of("pair", _value(written_twice[1]), sure=True)
     if re.fullmatch(_NUMBER, text, re.ASCII):
-        return one(kind, float(text)) if float(text) <= 22 else _cards(text, "") if kind == "pair" else None
+        if float(text) <= 22:
+            return Label.of(kind, float(text))
+        return _cards(text, "") if kind == "pair" else None
     if re.fullmatch("[atjqk]", text):
-        return one("pair", _value(text), True)
+        return Label.of("pair", _value(text), sure=True)
     if match := re.fullmatch(rf"({_CARD})(ds|[hsdp])", text, re.ASCII):
-        value = _value(match[1])
-        if match[2] == "ds" or (match[2] == "s" and (value <= 10 or match[1] == "a")):
-            return one("pair", ACE if match[2] == "ds" else value, True) if match[2] == "s" or value == 12 else None
-        return one({"h": "hard", "s": "soft"}.get(match[2], "pair"), value)
+        return _with_suffix(match[1], match[2])
     if match := re.fullmatch(rf"({_CARD})[ ,:/+-]{{1,3}}({_CARD})|(a)({_CARD})|({_CARD})(a)", text, re.ASCII):
-        cards = [card for card in match.groups() if card]
-        low, high = sorted(map(_value, cards))
-        if low == high:
-            return one("pair", low, True)
-        if "a" in cards:
-            return one("soft", high if high > ACE else low + ACE)
-        if high == low + 10 and high <= 21 and "-" not in text:
-            return one("soft", high)
+        return _two_cards([card for card in match.groups() if card], hyphenated="-" in text)
+    return None
+
+
+def _with_suffix(card: str, suffix: str) -> Label | None:
+    """`16h` is hard, `18s` soft, `8s` and `8p` are pairs, and `12ds` is two aces."""
+    value = _value(card)
+    if suffix == "ds":
+        return Label.of("pair", ACE, sure=True) if value == 12 else None
+    if suffix == "s" and (value <= 10 or card == "a"):
+        return Label.of("pair", value, sure=True)
+    kind = {"h": "hard", "s": "soft"}.get(suffix, "pair")
+    return Label.of(kind, value)
+
+
+def _two_cards(cards: list[str], hyphenated: bool) -> Label | None:
+    low, high = sorted(map(_value, cards))
+    if low == high:
+        return Label.of("pair", low, sure=True)
+    if "a" in cards:
+        return Label.of("soft", high if high > ACE else low + ACE)  # A18 gives the total, and A7 the other card
+    if high == low + 10 and high <= 21 and not hyphenated:  # a soft hand's two totals, as in 8/18
+        return Label.of("soft", high)
     return None
 
 
 def _value(card: str) -> float:
-    return ACE if card == "a" else 10.0 if card.isalpha() else float(card)
+    if card == "a":
+        return ACE
+    return 10.0 if card.isalpha() else float(card)

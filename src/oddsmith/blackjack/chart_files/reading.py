@@ -37,7 +37,8 @@ def parse_chart(sheets: Sequence[Sheet], game: Blackjack, options: Mapping[str, 
         if OPTIONS[key] and value not in OPTIONS[key]:
             raise unknown(f"value of {key},", value, OPTIONS[key])
     name = sheets[0].name if sheets else "The workbook"
-    sheets = [sheet for sheet in sheets if "sheet" not in options or sheet.name.endswith(f"sheet {options['sheet']}")]
+    if "sheet" in options:
+        sheets = [sheet for sheet in sheets if sheet.name.endswith(f"sheet {options['sheet']}")]
     layout = Layout(game.labels, parse_own(options.get("codes", "")), _columns(options.get("columns"), game.labels))
     for sheet in sheets:
         layout.read(sheet, _kind_in_name(sheet.name) if len(sheets) > 1 else "")
@@ -61,8 +62,10 @@ def parse_chart(sheets: Sequence[Sheet], game: Blackjack, options: Mapping[str, 
 
 def _columns(typed: str | None, ups: Sequence[str]) -> list[str] | None:
     orders = {"ace-last": list(ups), "ace-first": ace_first(ups)}
-    if typed is None or typed.lower() in orders:
-        return orders.get(str(typed).lower())
+    if typed is None:
+        return None
+    if typed.lower() in orders:
+        return orders[typed.lower()]
     cards = [up_card(word, ups) or "" for word in re.findall(r"[^\s,;]+", typed)]
     if not all(cards) or len(set(cards)) < max(len(cards), len(ups)):
         raise unknown("order of columns", typed, orders, "Use ace-first, ace-last, or list the up cards.")
@@ -70,14 +73,15 @@ def _columns(typed: str | None, ups: Sequence[str]) -> list[str] | None:
 
 
 def _kind_in_name(name: str) -> str:
-    words = re.findall(
-        r"(hard|soft|pair|split|surrender)(?![ _-]?17)", Path(name.rpartition(", sheet ")[2]).name.lower()
-    )
+    file_or_sheet = Path(name.rpartition(", sheet ")[2]).name
+    words = re.findall(r"(hard|soft|pair|split|surrender)(?![ _-]?17)", file_or_sheet.lower())
     return words[0].replace("split", "pair") if len(words) == 1 else ""
 
 
 @dataclass
 class _Draft:
+    """A chart's lines by the rows that they cover, until all are in."""
+
     name: str
     game: Blackjack
     options: Mapping[str, str]
@@ -86,9 +90,13 @@ class _Draft:
     surrenders: dict[str, Line] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.totals, self.usual = pair_totals(self.game), self.game.shoe.has_usual_values
-        known = [f"{kind} {n}" for kind, low in (("hard", 5), ("soft", 13)) for n in range(low, 21)]
-        self.known = {*chart_rows(self.game), *(f"pair {up}" for up in self.game.labels), *known * self.usual}
+        self.totals = pair_totals(self.game)
+        self.usual = self.game.shoe.has_usual_values
+        self.known = set(chart_rows(self.game))  # the rows that a chart may have
+        self.known.update(f"pair {up}" for up in self.game.labels)
+        if self.usual:
+            self.known.update(f"hard {total}" for total in range(5, 21))
+            self.known.update(f"soft {total}" for total in range(13, 21))
 
     def add(self, line: Line, label: Label) -> None:
         kind = {"surrender": "hard", "surrender pair": "pair"}.get(label.kind, label.kind)
@@ -101,10 +109,11 @@ class _Draft:
             raise InputError(f"{line.where}: there is no hand {kind} {label.low:g}. Correct it, or use its deck.")
         if not rows:
             self.notes.append("Left out rows for hands that have no choice or cannot occur, such as 21.")
+        given = self.surrenders if "surrender" in label.kind else self.rows
         for row in rows:
-            earlier = (self.surrenders if "surrender" in label.kind else self.rows).setdefault(row, line)
+            earlier = given.setdefault(row, line)
             if earlier.cells != line.cells:
-                pick = " Pick one sheet with FILE:sheet=NAME." * ("sheet" in line.where)
+                pick = " Pick one sheet with FILE:sheet=NAME." if "sheet" in line.where else ""
                 raise InputError(
                     f"{line.where}: {row} is given twice, differently (see {earlier.where}). Keep one.{pick}"
                 )
@@ -115,12 +124,15 @@ class _Draft:
         for row in sorted({*self.rows, *chart_rows(self.game)}, key=row_order):  # totals come before pairs
             if row in self.rows:
                 self.chart[row] = {up: self._code(row, up) for up in self.game.labels}
-            elif not row.startswith("pair") and (row not in IMPLIED_HITS or row not in self.totals.values()):
+            elif not self._may_be_left_out(row):
                 self.chart[row] = self._filled(row)
             if row in self.surrenders:
                 self._add_surrenders(row)
         self._tell_gaps()
         return self.chart
+
+    def _may_be_left_out(self, row: str) -> bool:
+        return row.startswith("pair") or (row in IMPLIED_HITS and row in self.totals.values())
 
     def _add_surrenders(self, row: str) -> None:
         cells = self.chart.setdefault(row, {up: self._as_total(row, up) for up in self.game.labels})
@@ -130,15 +142,17 @@ class _Draft:
                 raise InputError(
                     f"{self.surrenders[row].where}: a surrender row holds Y or N, not {answer}. Correct it."
                 )
-            cells[up] = code if answer == "N" else f"R{code[-1].lower()}"
+            if answer != "N":
+                cells[up] = f"R{code[-1].lower()}"  # it falls back on what the cell did
         self.notes.append("Laid the surrender rows over the others.")
 
     def _code(self, row: str, up: str) -> str:
-        line, pair = self.rows[row], row.startswith("pair")
+        line = self.rows[row]
+        pair = row.startswith("pair")
         code = line.cells[up]
         if not pair and (code[0] in "PYN" or code == "Rp"):
             raise InputError(f"{line.where}: {row} is no pair and cannot be split. Change the {code}.")
-        if code[0] == "P" and code[1:]:
+        if code.startswith("P") and code != "P":
             das = self.game.rules.double_after_split
             self.notes.append(
                 f"Splits that need doubling after a split are {'' if das else 'not '}taken under these rules."
@@ -151,17 +165,21 @@ class _Draft:
             self.notes.append(
                 "It hits a pair of tens, as written. If hit means only 'do not split', add FILE:unsplit=total."
             )
-        return self._fallback(row, code) if code in ("D", "R") else "P" if code == "Y" else code
+        if code in ("D", "R"):
+            return self._fallback(row, code)
+        return "P" if code == "Y" else code
 
     def _fallback(self, row: str, code: str) -> str:
         """For a bare D or R."""
-        option, total = {"D": "double", "R": "surrender"}[code], self.totals.get(row, row)
+        option = "double" if code == "D" else "surrender"
         if code == "R" and "P" in self.rows[row].cells.values() and option not in self.options:
             self.notes.append(f"Where surrender is not allowed, R on {row} splits.")
             return "Rp"
-        high = row_order(total)[1] >= (18 if total.startswith("soft") else 17) and code + "s" not in self.written
-        otherwise = self.options.get(option, "stand" if high else "hit")
-        where = f" on {row}" * high
+        total = self.totals.get(row, row)
+        is_high = _number(total) >= (18 if total.startswith("soft") else 17)
+        stands = is_high and f"{code}s" not in self.written  # a chart that writes Ds anywhere would write it here
+        otherwise = self.options.get(option, "stand" if stands else "hit")
+        where = f" on {row}" if stands else ""
         self.notes.append(f"A bare {option}{where} {otherwise}s where it is not allowed; FILE:{option}= sets that.")
         return code + otherwise[0]
 
@@ -171,12 +189,18 @@ class _Draft:
         return self.chart.get(total, {}).get(up, "H" if _number(total) <= 12 else "S")
 
     def _filled(self, row: str) -> dict[str, str]:
-        kind, total, wanted = row.split()[0], _number(row), self.options.get("missing")
+        """For a total that the chart leaves out. Charts often stop where the play becomes obvious."""
+        kind = row.split()[0]
+        total = _number(row)
         given = [_number(other) for other in self.rows if other.startswith(kind)]
-        if self.usual and given and total < min(given) and total <= (8 if kind == "hard" else 12):
-            return dict.fromkeys(self.game.labels, "H")
-        if self.usual and given and total > max(given) and total >= (18 if kind == "hard" else 19):
-            return dict.fromkeys(self.game.labels, "S")
+        if self.usual and given:
+            always_hit_to = 8 if kind == "hard" else 12
+            always_stand_from = 18 if kind == "hard" else 19
+            if total < min(given) and total <= always_hit_to:
+                return dict.fromkeys(self.game.labels, "H")
+            if total > max(given) and total >= always_stand_from:
+                return dict.fromkeys(self.game.labels, "S")
+        wanted = self.options.get("missing")
         if wanted == "hard" and f"hard {total:g}" in self.chart:
             return dict(self.chart[f"hard {total:g}"])
         if wanted in ("hit", "stand"):
@@ -187,11 +211,13 @@ class _Draft:
         )
 
     def _tell_gaps(self) -> None:
-        for plays, verb in (({"H"}, "hit"), ({"S"}, "stand"), (None, "play as hard totals")):
-            filled = [row for row in self.chart if row not in self.rows and not row.startswith("pair")]
-            same = [row for row in filled if set(self.chart[row].values()) == plays]
-            rows = same if plays else [row for row in filled if set(self.chart[row].values()) not in ({"H"}, {"S"})]
-            self.notes += [f"Filled in missing rows, which {verb}: {', '.join(rows)}."] * bool(rows)
+        filled = [row for row in self.chart if row not in self.rows and not row.startswith("pair")]
+        hits = [row for row in filled if set(self.chart[row].values()) == {"H"}]
+        stands = [row for row in filled if set(self.chart[row].values()) == {"S"}]
+        mixed = [row for row in filled if row not in hits and row not in stands]
+        for rows, verb in ((hits, "hit"), (stands, "stand"), (mixed, "play as hard totals")):
+            if rows:
+                self.notes.append(f"Filled in missing rows, which {verb}: {', '.join(rows)}.")
         if pairs := [row for row in chart_rows(self.game) if row.startswith("pair") and row not in self.chart]:
             self.notes.append(f"These have no row, and play as their totals: {', '.join(pairs)}.")
 
