@@ -99,8 +99,9 @@ class Solver:
         return 0.0  # the shoe cannot deal this pair
 
     def _splits_might_empty_shoe(self) -> bool:
-        ups_split = self.optimal.values.choices[: self.weighted.unsplit.graph.openings, SPLIT].sum(axis=1)  # [opening]
-        split_pairs = [pair for pair in self.weighted.openings.pairs if ups_split[pair.node]]
+        openings = self.weighted.unsplit.graph.openings
+        splitting = self.optimal.values.choices[:openings, SPLIT].sum(axis=1)  # [opening] against how many up cards
+        split_pairs = [pair for pair in self.weighted.openings.pairs if splitting[pair.node]]
         hands = max(map(self.weighted.splits.most_hands, split_pairs), default=1)
         return bool(self.game.engine.removal) and cards_to_finish(self.game.shoe, hands) > self.game.shoe.size
 

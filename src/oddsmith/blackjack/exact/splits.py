@@ -5,10 +5,10 @@ the other hands draw matters to a hand only through their second cards, which de
 
 Let V(j) be the value of one split hand, weighted by the chance of drawing j more pair cards as well, and
 write x for "one more pair card is drawn", so that x^j stands for V(j). Let r be the chance that the strategy
-splits a pair again when it may. Then, for each hand of a finished split,
+splits a pair again when it may. Then each hand of a finished split has these factors:
 
-    every resplit, of any hand, is a factor of                               r x
-    every other hand whose second card could have made a resplit, but did not    1 − r x
+    r x        for every resplit, of whichever hand
+    1 − r x    for every other hand whose second card could have made a resplit, but did not
 
 Multiplying out, and adding over all the ways that a split can go, gives one polynomial in x. The split's
 value is Σ over j of coefficient[j] × V(j). With no resplitting it is just 2 V(0).
