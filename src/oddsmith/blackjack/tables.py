@@ -1,5 +1,8 @@
 """The rules of blackjack, written once and turned into look-up tables.
 
+Every hand that the deck can make gets a number. The rules are plain functions of a hand, and each is asked
+once about every hand, so that the engine, the simulator and the solver only ever look an answer up.
+
 Where sources differ, we read them so:
 - A hand over 21 is bust even if it was dealt so, and then cannot be split.
 - `ES10` and `LS10` allow surrender against a ten and nothing else.
@@ -11,7 +14,7 @@ Where sources differ, we read them so:
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -33,11 +36,19 @@ UNSPLIT, AFTER_SPLIT, AFTER_LAST_SPLIT, AFTER_ACES, AFTER_LAST_ACES, INSURING, B
 EMPTY, BUST, NATURAL, GAVE_UP_LATE, GAVE_UP_EARLY, TWENTY_ONE = range(6)
 
 # The dealer's results. Standing totals follow, rising.
-DRAWS, DEALER_BUST, DEALER_NATURAL = range(3)
+DRAWS, DEALER_BUST, DEALER_NATURAL, LOWEST_STANDING = range(4)
+
+# The first two axes of `Tables.pay`.
+ORIGINAL_HAND, ADDED_HAND = range(2)
+UNDOUBLED, DOUBLED = range(2)
 
 BLACKJACK = 21 * POINT
-INSURANCE_STAKE, INSURANCE_PAYS = 0.5, 2.0
+INSURANCE_STAKE = 0.5
+INSURANCE_PAYS = 2.0
 MAX_TOTALS = 3000
+
+Hands = TypeVar("Hands", int, Array)
+Chances = TypeVar("Chances", float, Array)
 
 
 class Hand(NamedTuple):
@@ -53,15 +64,14 @@ class Hand(NamedTuple):
         return f"{'soft' if self.soft else 'hard'} {points(self.total)}"
 
 
-# Surrendered hands have no total; the negative ones only tell them apart.
-_FIXED = [
-    Hand(0, cards=0),
-    Hand(BLACKJACK + 1),
-    Hand(BLACKJACK, True, 2),
-    Hand(-1),
-    Hand(-2),
-    Hand(BLACKJACK),
-]
+_FIXED = {
+    EMPTY: Hand(0, cards=0),
+    BUST: Hand(BLACKJACK + 1),
+    NATURAL: Hand(BLACKJACK, soft=True, cards=2),
+    GAVE_UP_LATE: Hand(-1),  # surrendered hands have no total; the negative ones only tell them apart
+    GAVE_UP_EARLY: Hand(-2),
+    TWENTY_ONE: Hand(BLACKJACK),
+}
 
 
 class Situation(NamedTuple):
@@ -84,9 +94,13 @@ class Tables:
     dealer: Array  # [hand] the dealer's result on holding it
     pay: Array  # [added by a split, doubled, hand, dealer's result]
 
+    def ever_allows(self, action: int) -> bool:
+        return bool(np.any(self.legal & _mask([action])))
+
 
 def tables_for(rules: Rules, deck: Deck) -> Tables:
-    return _build(rules, deck.with_copies([1] * len(deck.ranks)).ranks)
+    one_of_each = deck.with_copies([1] * len(deck.ranks))  # so that all shoes of these ranks share their tables
+    return _build(rules, one_of_each.ranks)
 
 
 @lru_cache(maxsize=32)
@@ -94,40 +108,34 @@ def _build(rules: Rules, ranks: tuple[Rank, ...]) -> Tables:
     deck = Deck("", ranks)
     ups = [ranks[deck.columns.index(column)] for column in range(len(deck.labels))]
     hands, add = _list_hands(rules, ranks)
-
-    situations: dict[Situation, int] = {}
-    legal = np.zeros((len(CONTEXTS), len(hands), len(ups)), np.uint8)
-    index = np.zeros(legal.shape, np.uint32)
-    for context, (number, hand), (column, up) in product(CONTEXTS, enumerate(hands), enumerate(ups)):
-        if mask := _legal(rules, context, hand, up):
-            situation = Situation(_row(rules, context, hand, mask), mask)
-            legal[context, number, column] = mask
-            index[context, number, column] = situations.setdefault(situation, len(situations)) * len(ups) + column
-
-    totals = sorted({hand.total for hand in hands if _dealer_stands(rules, hand) and hand.total <= BLACKJACK})
-    results = [_FIXED[BUST], _FIXED[BUST], _FIXED[NATURAL], *map(Hand, totals)]  # DRAWS pays as no natural
-    pay = [_pay(rules, *case) for case in product((False, True), (1, 2), hands, results)]
+    situations, legal, index = _list_situations(rules, hands, ups)
+    standing = sorted({hand.total for hand in hands if _dealer_stands(rules, hand) and hand.total <= BLACKJACK})
+    after_split = [[_after_split(rules, rank, held) for held in range(rules.hands + 1)] for rank in ranks]
+    surrendered = GAVE_UP_LATE if "LS" in rules.surrender else GAVE_UP_EARLY
     return Tables(
         hands=hands,
-        situations=list(situations),
+        situations=situations,
         add=add,
         legal=legal,
         index=index,
-        after_split=np.array([[_after_split(rules, r, n) for n in range(rules.hands + 1)] for r in ranks], np.uint8),
-        gave_up=np.array([GAVE_UP_LATE if "LS" in rules.surrender else GAVE_UP_EARLY for _ in ups], np.uint16),
+        after_split=np.array(after_split, np.uint8),
+        gave_up=np.full(len(ups), surrendered, np.uint16),
         peeks=np.array([_peeks(rules, up) for up in ups]),
-        dealer=np.array([_dealer_result(rules, hand, totals) for hand in hands], np.uint16),
-        pay=np.array(pay).reshape(2, 2, len(hands), len(results)),
+        dealer=np.array([_dealer_result(rules, hand, standing) for hand in hands], np.uint16),
+        pay=_list_payoffs(rules, hands, standing),
     )
 
 
 def _list_hands(rules: Rules, ranks: tuple[Rank, ...]) -> tuple[list[Hand], Array]:
-    hands, add = list(_FIXED), []
-    numbers = {hand: number for number, hand in enumerate(hands)}
+    """`Tables.hands` and `Tables.add`, by drawing every card to every hand found so far."""
+    hands = list(_FIXED.values())
+    numbers = {hand: number for number, hand in _FIXED.items()}
+    add = []
     for hand in hands:  # grows as new ones are found
         following = [_add(rules, hand, rank) for rank in ranks]
         for found in following:
-            if numbers.setdefault(found, len(hands)) == len(hands):
+            if found not in numbers:
+                numbers[found] = len(hands)
                 hands.append(found)
         add.append([numbers[found] for found in following])
         if len(hands) > MAX_TOTALS:
@@ -135,55 +143,108 @@ def _list_hands(rules: Rules, ranks: tuple[Rank, ...]) -> tuple[list[Hand], Arra
     return hands, np.array(add, np.uint16)
 
 
+def _list_situations(rules: Rules, hands: list[Hand], ups: list[Rank]) -> tuple[list[Situation], Array, Array]:
+    """`Tables.situations`, `Tables.legal` and `Tables.index`."""
+    numbers: dict[Situation, int] = {}
+    legal = np.zeros((len(CONTEXTS), len(hands), len(ups)), np.uint8)
+    index = np.zeros(legal.shape, np.uint32)
+    for context, (number, hand), (column, up) in product(CONTEXTS, enumerate(hands), enumerate(ups)):
+        actions = _legal(rules, context, hand, up)
+        if actions:
+            mask = _mask(actions)
+            situation = Situation(_row(rules, context, hand, actions), mask)
+            situation_number = numbers.setdefault(situation, len(numbers))
+            legal[context, number, column] = mask
+            index[context, number, column] = situation_number * len(ups) + column
+    return list(numbers), legal, index
+
+
+def _list_payoffs(rules: Rules, hands: list[Hand], standing: list[int]) -> Array:
+    """`Tables.pay`. A dealer stays at DRAWS only when no hand is live, and then any result but a natural pays alike."""
+    results = [_FIXED[BUST], _FIXED[BUST], _FIXED[NATURAL]]  # for DRAWS, DEALER_BUST and DEALER_NATURAL
+    results += [Hand(total) for total in standing]
+    cases = product((False, True), (1, 2), hands, results)
+    pay = [_pay(rules, added, stake, hand, dealer) for added, stake, hand, dealer in cases]
+    return np.array(pay).reshape(2, 2, len(hands), len(results))
+
+
 def _add(rules: Rules, hand: Hand, card: Rank) -> Hand:
-    if hand.total < 0:
+    if hand.total < 0:  # surrendered
         return hand
-    total, elevens = hand.total + card.value, hand.soft + card.is_ace
+    total = hand.total + card.value
+    elevens = int(hand.soft) + int(card.is_ace)  # aces that count as 11
     while total > BLACKJACK and elevens:
-        total, elevens = total - 10 * POINT, elevens - 1
-    mate = card.name if rules.split_by_rank else card.label
+        total -= 10 * POINT
+        elevens -= 1
+    soft = elevens > 0
+    pairs_as = card.name if rules.split_by_rank else card.label
     if total > BLACKJACK:
         return _FIXED[BUST]
     if hand.cards == 0:
-        return Hand(total, elevens > 0, 1, mate)
+        return Hand(total, soft, cards=1, pair=pairs_as)
     if total == BLACKJACK:
-        return _FIXED[NATURAL if hand.cards == 1 and elevens else TWENTY_ONE]
+        return _FIXED[NATURAL if hand.cards == 1 and soft else TWENTY_ONE]
     if hand.cards == 1:
-        return Hand(total, elevens > 0, 2, card.label if hand.pair == mate else "")
-    return Hand(total, elevens > 0)
+        return Hand(total, soft, cards=2, pair=card.label if hand.pair == pairs_as else "")
+    return Hand(total, soft)
 
 
-def _legal(rules: Rules, context: int, hand: Hand, up: Rank) -> int:
+def _legal(rules: Rules, context: int, hand: Hand, up: Rank) -> list[int]:
+    """Empty if the hand has no choice."""
     if context == INSURING:
-        offered = rules.insurance and up.is_ace and (hand.cards == 2 or hand == _FIXED[TWENTY_ONE])
-        return 1 << INSURE | 1 << DECLINE if offered else 0
+        just_dealt = hand.cards == 2 or hand == _FIXED[TWENTY_ONE]
+        return [INSURE, DECLINE] if rules.insurance and up.is_ace and just_dealt else []
     if hand.cards < 2 or not 0 < hand.total < BLACKJACK:
-        return 0
-    surrender = hand.cards == 2 and _may_surrender(rules, up)
-    before_peek = "LS" not in rules.surrender and _peeks(rules, up)
+        return []
+    may_surrender = hand.cards == 2 and _may_surrender(rules, up)
+    surrender_comes_first = "LS" not in rules.surrender and _peeks(rules, up)
     if context == BEFORE_PEEK:
-        return 1 << SURRENDER | 1 << DECLINE if surrender and before_peek else 0
-    aces = context in (AFTER_ACES, AFTER_LAST_ACES)
-    if context != UNSPLIT and (rules.hands == 1 or (hand.pair and (hand.pair == "A") != aces)):
-        return 0  # cannot happen
-    split = hand.pair != "" and rules.hands > 1 and context in (UNSPLIT, AFTER_SPLIT, AFTER_ACES)
-    if aces and not rules.hit_split_aces:
-        resplit = hand.pair == "A" and split and rules.resplit_aces
-        options = resplit << SPLIT | (rules.double_split_aces and hand.cards == 2) << DOUBLE
-        return options and options | 1 << STAND
-    double = _may_double(rules, hand) and (context == UNSPLIT or rules.double_after_split)
-    surrender = surrender and context == UNSPLIT and not before_peek
-    return 1 << STAND | 1 << HIT | double << DOUBLE | split << SPLIT | surrender << SURRENDER
+        return [SURRENDER, DECLINE] if may_surrender and surrender_comes_first else []
+    if context != UNSPLIT and not _can_follow_split(rules, context, hand):
+        return []
+    may_split = hand.pair != "" and rules.hands > 1 and context in (UNSPLIT, AFTER_SPLIT, AFTER_ACES)
+    if context in (AFTER_ACES, AFTER_LAST_ACES) and not rules.hit_split_aces:
+        return _legal_on_split_ace(rules, hand, may_split)
+
+    actions = [STAND, HIT]
+    if _may_double(rules, hand) and (context == UNSPLIT or rules.double_after_split):
+        actions.append(DOUBLE)
+    if may_split:
+        actions.append(SPLIT)
+    if may_surrender and context == UNSPLIT and not surrender_comes_first:
+        actions.append(SURRENDER)
+    return actions
+
+
+def _can_follow_split(rules: Rules, context: int, hand: Hand) -> bool:
+    """A split hand that is a pair is a pair of the card that was split."""
+    if rules.hands == 1:
+        return False
+    aces_were_split = context in (AFTER_ACES, AFTER_LAST_ACES)
+    return not hand.pair or (hand.pair == "A") == aces_were_split
+
+
+def _legal_on_split_ace(rules: Rules, hand: Hand, may_split: bool) -> list[int]:
+    """Where it cannot be hit. Standing is a choice only if there is another."""
+    others = []
+    if rules.double_split_aces and hand.cards == 2:
+        others.append(DOUBLE)
+    if may_split and hand.pair == "A" and rules.resplit_aces:
+        others.append(SPLIT)
+    return [STAND, *others] if others else []
 
 
 def _may_double(rules: Rules, hand: Hand) -> bool:
     if rules.double in ("D8", "D9", "D10", "D11"):
-        return hand.cards == 2 and not hand.soft and int(rules.double[1:]) * POINT <= hand.total <= 11 * POINT
+        lowest = int(rules.double.removeprefix("D")) * POINT
+        return hand.cards == 2 and not hand.soft and lowest <= hand.total <= 11 * POINT
     return rules.double == "DAN" or (rules.double == "DOA" and hand.cards == 2)
 
 
 def _may_surrender(rules: Rules, up: Rank) -> bool:
-    return up.label == "T" if "10" in rules.surrender else rules.surrender != "NS"
+    if rules.surrender in ("LS10", "ES10"):
+        return up.label == "T"
+    return rules.surrender != "NS"
 
 
 def _after_split(rules: Rules, card: Rank, hands: int) -> int:
@@ -192,11 +253,13 @@ def _after_split(rules: Rules, card: Rank, hands: int) -> int:
     return AFTER_SPLIT if hands < rules.hands else AFTER_LAST_SPLIT
 
 
-def _row(rules: Rules, context: int, hand: Hand, mask: int) -> str:
+def _row(rules: Rules, context: int, hand: Hand, actions: list[int]) -> str:
     if context == INSURING:
         return "insurance"
-    splittable = mask >> SPLIT & 1 or (context == BEFORE_PEEK and hand.pair and rules.hands > 1)
-    return f"pair {hand.pair}" if splittable else hand.row
+    may_split_after_peek = context == BEFORE_PEEK and hand.pair != "" and rules.hands > 1
+    if SPLIT in actions or may_split_after_peek:
+        return f"pair {hand.pair}"
+    return hand.row
 
 
 def _peeks(rules: Rules, up: Rank) -> bool:
@@ -208,40 +271,59 @@ def _dealer_stands(rules: Rules, hand: Hand) -> bool:
     return hand.cards >= 2 and hand.total >= 17 * POINT and not hits_this_17
 
 
-def _dealer_result(rules: Rules, hand: Hand, totals: list[int]) -> int:
+def _dealer_result(rules: Rules, hand: Hand, standing: list[int]) -> int:
     if hand == _FIXED[NATURAL]:
         return DEALER_NATURAL
     if hand == _FIXED[BUST]:
         return DEALER_BUST
-    return DEALER_NATURAL + 1 + totals.index(hand.total) if _dealer_stands(rules, hand) else DRAWS
+    if _dealer_stands(rules, hand):
+        return LOWEST_STANDING + standing.index(hand.total)
+    return DRAWS
 
 
 def _pay(rules: Rules, added: bool, stake: int, hand: Hand, dealer: Hand) -> float:
+    """What a hand wins, in initial bets. `added`: a split opened it."""
     if hand == _FIXED[GAVE_UP_EARLY]:
         return -0.5
     if dealer == _FIXED[NATURAL]:
-        if hand == _FIXED[NATURAL] or (rules.push_21 and rules.hole != "PEEK" and hand.total == BLACKJACK):
+        pushes_as_21 = rules.push_21 and rules.hole != "PEEK" and hand.total == BLACKJACK
+        if hand == _FIXED[NATURAL] or pushes_as_21:
             return 0.0
-        return -stake if rules.hole != "OBO" else 0.0 if added else -1.0
+        if rules.hole == "OBO":  # the original bet only is lost
+            return 0.0 if added else -1.0
+        return -stake
     if hand == _FIXED[GAVE_UP_LATE]:
         return -0.5
     if hand == _FIXED[NATURAL]:
         return float(rules.natural_pays)
     if hand == _FIXED[BUST]:
         return -stake
-    if dealer == _FIXED[BUST]:
+    if dealer == _FIXED[BUST] or hand.total > dealer.total:
         return stake
-    return stake * ((hand.total > dealer.total) - (hand.total < dealer.total))
+    return -stake if hand.total < dealer.total else 0.0
+
+
+def _mask(actions: list[int]) -> int:
+    mask = 0
+    for action in actions:
+        mask |= 1 << action
+    return mask
 
 
 @formula
-def after_the_deal(hand: Any) -> Any:
+def allows(legal: int, action: int) -> bool:
+    """Whether a mask of legal actions holds this one."""
+    return legal >> action & 1 != 0
+
+
+@formula
+def after_the_deal(hand: Hands) -> Hands:
     """Only the deal makes a natural: the same two cards after a split are a plain 21."""
-    return hand + (hand == NATURAL) * (TWENTY_ONE - NATURAL)
+    return hand + (hand == NATURAL) * (TWENTY_ONE - NATURAL)  # with no `if`, since it also takes whole arrays
 
 
 @formula
-def insurance_value(natural: Any) -> Any:
+def insurance_value(natural: Chances) -> Chances:
     """What taking insurance adds, in initial bets, given the chance of a natural."""
     return INSURANCE_STAKE * (INSURANCE_PAYS * natural - (1 - natural))
 

@@ -1,8 +1,16 @@
-"""The tracker: it knows how many of each card are unseen, and works out its odds from them every time.
+"""The tracker knows how many of each card are unseen, and so is a ceiling on what any count can win.
 
-For speed it values a hand as if the coming cards were drawn with replacement from those shares, and a
-split as two hands that are not split again. For betting, what that leaves out is added back as one
-term that grows as the shoe shrinks, fitted so that a full shoe's value is exact.
+It plays the action that `odds` finds best for the shares p of the unseen cards. Before a round, with n cards
+left, it puts its advantage at
+
+    advantage = Σ p(first) · p(second) · p(up) · worth(first + second, up)  +  correction / n
+
+The sum treats the cards as drawn with replacement. What that leaves out grows as the shoe shrinks, about as
+1 / n, and the correction is set so that a full shoe's advantage is the exact solver's.
+
+It then makes the Kelly bet, in whole minimum bets and between the limits:
+
+    bet = bankroll · advantage / variance of a round
 """
 
 from typing import NamedTuple
@@ -10,210 +18,112 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.blackjack.counting.model import round_variance
-from oddsmith.blackjack.decks import POINT
+from oddsmith.blackjack.counting.odds import Odds, best_action, new_odds, surrender_value, work_out
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.exact.solver import solver_for
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.tables import (
     BEFORE_PEEK,
-    BUST,
-    DEALER_BUST,
     DEALER_NATURAL,
     DECLINE,
-    DOUBLE,
-    DRAWS,
     EMPTY,
-    HIT,
     INSURE,
     INSURING,
-    NATURAL,
-    SPLIT,
-    STAND,
+    ORIGINAL_HAND,
     SURRENDER,
+    UNDOUBLED,
     UNSPLIT,
-    after_the_deal,
     insurance_value,
 )
-from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
+from oddsmith.core.compiling.intrinsics import signed
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream
-
-BEST = SPLIT  # in `worth`, after stand, hit and double: the best of them for a longer hand
-
-
-@compiled
-class Odds(NamedTuple):
-    """Hands of one total and softness are a *kind*. Kinds are ordered so that a card leads to an earlier one.
-
-    The last three arrays are scratch space, so each thread needs its own.
-    """
-
-    doubles: bool  # whether the rules ever allow it
-    ranks: Array  # [value] one of its ranks
-    kind: Array  # [hand]
-    hands: Array  # [kind] its longest hand
-    links: Array  # [kind, value]
-    shares: Array  # [value]
-    dealer: Array  # [result, kind], and by up card in the columns after them
-    worth: Array  # [action, kind, up]; where the dealer peeks, only from rounds with no natural
 
 
 @compiled
 class Tracker(NamedTuple):
+    """Bets are in minimum bets."""
+
     odds: Odds
-    correction: float  # over the cards left, what drawing without replacement adds to a round
+    correction: float  # divided by the cards left, what drawing without replacement adds to a round
     kelly: float  # the bet for an advantage of one
-    high: float
+    highest_bet: float
 
     def choose(self, engine: BlackjackEngine, state: State, rng: Stream) -> int:
-        odds, up, hand = self.odds, state.up_column, state.hand[state.turn]
+        # With the types that `round_value` passes, so that the kernels of `odds` are compiled only once.
+        up = signed(state.up_column)
+        first_rank = signed(state.first[state.turn])
+        hand = state.hand[state.turn]
+
+        odds = self.odds
         odds.shares[:] = 0.0
         for rank in range(len(engine.column)):
             odds.shares[engine.column[rank]] += engine.unseen(state, rank)
-        _work_out(engine, odds, up, up + 1)
+        work_out(engine, odds, up, up + 1)
+
         if state.context == INSURING:
-            return INSURE if _insurance(odds, up) > 0 else DECLINE
-        if state.context == BEFORE_PEEK:
-            play = _best(engine, odds, hand, state.first[state.turn], up, engine.legal_at[UNSPLIT, hand, up])[1]
-            return SURRENDER if _surrender(engine, odds, up) > play else DECLINE
-        return _best(engine, odds, hand, state.first[state.turn], up, engine.legal(state))[0]
+            natural = odds.dealer_from_up[DEALER_NATURAL, up]
+            return INSURE if insurance_value(natural) > 0 else DECLINE
+
+        # Early surrender is weighed against the plays that will be legal after the peek.
+        before_peek = state.context == BEFORE_PEEK
+        context = UNSPLIT if before_peek else state.context
+        legal = signed(engine.legal_at[context, hand, up])
+        action, value = best_action(engine, odds, hand, first_rank, up, legal)
+        if before_peek:
+            return SURRENDER if surrender_value(engine, odds, up) > value else DECLINE
+        return action
 
     def round_value(self, engine: BlackjackEngine, shoe: Array) -> float:
-        odds, values, cards = self.odds, len(self.odds.ranks), 0.0
+        """The advantage in a round that is dealt from `shoe[rank]` cards."""
+        odds = self.odds
+        cards_left = 0.0
         odds.shares[:] = 0.0
         for rank in range(len(engine.column)):
             odds.shares[engine.column[rank]] += shoe[rank]
-            cards += shoe[rank]
-        _work_out(engine, odds, 0, values)
-        total = self.correction / cards
-        for first in range(values):
+            cards_left += shoe[rank]
+        cards = len(odds.shares)
+        work_out(engine, odds, 0, cards)
+
+        advantage = self.correction / cards_left
+        for first in range(cards):
+            first_rank = signed(odds.rank_of[first])
             for second in range(first + 1):
-                hand = engine.add[engine.add[EMPTY, odds.ranks[first]], odds.ranks[second]]
-                chance = odds.shares[first] * odds.shares[second] * (1 + (second < first))
-                for up in range(values):
-                    legal = engine.legal_at[UNSPLIT, hand, up] | engine.legal_at[BEFORE_PEEK, hand, up]
-                    won = _best(engine, odds, hand, odds.ranks[first], up, legal)[1]
-                    won += engine.peeks[up] * _natural(odds, up) * engine.pay[0, 0, hand, DEALER_NATURAL]
-                    won += max(_insurance(odds, up), 0.0) if engine.legal_at[INSURING, hand, up] else 0.0
-                    total += chance * odds.shares[up] * won
-        return total
+                hand = engine.add[engine.add[EMPTY, first_rank], odds.rank_of[second]]
+                chance = odds.shares[first] * odds.shares[second]
+                if second < first:
+                    chance *= 2  # they may come in either order
+                for up in range(cards):
+                    advantage += chance * odds.shares[up] * _deal_value(engine, odds, hand, first_rank, up)
+        return advantage
 
     def stake(self, engine: BlackjackEngine, shoe: Array) -> float:
-        wanted = self.kelly * self.round_value(engine, shoe) if self.high > 1 else 1.0
-        return min(max(np.floor(wanted + 0.5), 1.0), self.high)
-
-
-@outlined_kernel
-def _work_out(engine: BlackjackEngine, odds: Odds, first_up: int, end_up: int) -> None:
-    shares, dealer, worth, links, kinds = odds.shares, odds.dealer, odds.worth, odds.links, len(odds.hands)
-    cards = shares.sum()
-    for value in range(len(shares)):
-        shares[value] /= cards
-    for kind in range(kinds):
-        stops = engine.dealer[odds.hands[kind]]
-        for result in range(DEALER_BUST, len(dealer)):
-            chance = 1.0 if stops == result else 0.0
-            for value in range(len(shares) * (stops == DRAWS)):
-                chance += shares[value] * dealer[result, links[kind, value]]
-            dealer[result, kind] = chance
-    for up in range(first_up, end_up):
-        shown = engine.add[EMPTY, odds.ranks[up]]
-        for result in range(DEALER_BUST, len(dealer)):
-            chance = 0.0
-            for value in range(len(shares)):
-                chance += shares[value] * dealer[result, odds.kind[engine.add[shown, odds.ranks[value]]]]
-            dealer[result, kinds + up] = chance
-        for kind in range(kinds):
-            hand, hit, double = odds.hands[kind], 0.0, 0.0
-            worth[STAND, kind, up] = best = _standing(engine, odds, hand, 0, up)
-            worth[SURRENDER, kind, up] = _standing(engine, odds, hand, 1, up) if odds.doubles else 0.0  # after doubling
-            legal = engine.legal_at[UNSPLIT, hand, up]
-            for value in range(len(shares) * (legal != 0)):
-                hit += shares[value] * worth[BEST, links[kind, value], up]
-                double += shares[value] * worth[SURRENDER, links[kind, value], up]
-            worth[HIT, kind, up], worth[DOUBLE, kind, up] = hit, double
-            best = max(best, hit) if legal else best
-            worth[BEST, kind, up] = max(best, double) if legal >> DOUBLE & 1 else best
+        wanted = 1.0
+        if self.highest_bet > 1:
+            wanted = self.kelly * self.round_value(engine, shoe)
+        rounded = np.floor(wanted + 0.5)
+        return min(max(rounded, 1.0), self.highest_bet)
 
 
 @kernel
-def _standing(engine: BlackjackEngine, odds: Odds, hand: int, doubled: int, up: int) -> float:
-    won = 0.0
-    for result in range(DEALER_BUST, len(odds.dealer)):
-        if result != DEALER_NATURAL or not engine.peeks[up]:
-            won += odds.dealer[result, len(odds.hands) + up] * engine.pay[0, doubled, hand, result]
-    return won
-
-
-@kernel
-def _natural(odds: Odds, up: int) -> float:
-    return odds.dealer[DEALER_NATURAL, len(odds.hands) + up]
-
-
-@kernel
-def _insurance(odds: Odds, up: int) -> float:
-    return insurance_value(_natural(odds, up))
-
-
-@kernel
-def _surrender(engine: BlackjackEngine, odds: Odds, up: int) -> float:
-    pay, natural = engine.pay[0, 0, engine.gave_up[up]], _natural(odds, up)
-    settled = engine.peeks[up] * engine.pay[0, 0, BUST, DEALER_NATURAL]
-    return (1 - natural) * pay[DRAWS] + natural * (pay[DEALER_NATURAL] - settled)
-
-
-@kernel
-def _play(odds: Odds, hand: int, up: int, legal: int) -> tuple[int, float]:
-    kind, best = odds.kind[hand], STAND
-    for action in (HIT, DOUBLE):
-        if legal >> action & 1 and odds.worth[action, kind, up] > odds.worth[best, kind, up]:
-            best = action
-    return best, odds.worth[best, kind, up]
-
-
-@kernel
-def _best(engine: BlackjackEngine, odds: Odds, hand: int, first: int, up: int, legal: int) -> tuple[int, float]:
-    best, value = _play(odds, hand, up, legal)
-    if legal >> SPLIT & 1:
-        # Two hands lose the first hand's bet to a natural twice, where the rules may take it only once.
-        spared = engine.pay[1, 0, BUST, DEALER_NATURAL] - engine.pay[0, 0, BUST, DEALER_NATURAL]
-        split, context = spared * _natural(odds, up), engine.after_split[first, -1]
-        for card in range(len(odds.ranks)):
-            drawn = after_the_deal(engine.add[engine.add[EMPTY, first], odds.ranks[card]])
-            split += 2 * odds.shares[card] * _play(odds, drawn, up, engine.legal_at[context, drawn, up])[1]
-        best, value = (SPLIT, split) if split > value else (best, value)
-    if legal >> SURRENDER & 1 and _surrender(engine, odds, up) > value:
-        return SURRENDER, _surrender(engine, odds, up)
-    return best, value
+def _deal_value(engine: BlackjackEngine, odds: Odds, hand: int, first_rank: int, up: int) -> float:
+    """worth(first + second, up): the best play, the rounds that end at the peek, and insurance where it pays."""
+    legal = signed(engine.legal_at[UNSPLIT, hand, up] | engine.legal_at[BEFORE_PEEK, hand, up])
+    _, value = best_action(engine, odds, hand, first_rank, up, legal)
+    natural = odds.dealer_from_up[DEALER_NATURAL, up]
+    if engine.peeks[up]:
+        value += natural * engine.pay[ORIGINAL_HAND, UNDOUBLED, hand, DEALER_NATURAL]
+    if engine.legal_at[INSURING, hand, up]:
+        value += max(insurance_value(natural), 0.0)
+    return value
 
 
 def new_tracker(game: Blackjack, high: float, bankroll: float) -> Tracker:
     """Amounts are in minimum bets, and the bankroll is already scaled by the Kelly fraction."""
-    tables, values = game.tables, len(game.labels)
-    keys = {
-        n: (h.total - 10 * POINT * h.soft, h.soft, n == NATURAL)
-        for n, h in enumerate(tables.hands)
-        if h.cards > 1 and h.total > 0
-    }
-    longest = {keys[n]: n for n in sorted(keys, key=lambda n: (tables.hands[n].cards, not tables.hands[n].pair))}
-    order = sorted(longest, reverse=True)
-    kind = np.array([order.index(keys[n]) if n in keys else 0 for n in range(len(tables.hands))], np.uint32)
-    hands = np.array([longest[key] for key in order], np.uint32)
-    ranks = np.array([game.shoe.columns.index(value) for value in range(values)], np.uint32)
-    dealer = np.zeros((tables.pay.shape[-1], len(hands) + values))
-    worth = np.zeros((SURRENDER + 1, len(hands), values))
-    odds = Odds(
-        bool((tables.legal >> DOUBLE & 1).any()),
-        ranks,
-        kind,
-        hands,
-        kind[tables.add[hands][:, ranks]].copy(),
-        np.zeros(values),
-        dealer,
-        worth,
-    )
-    tracker = Tracker(odds, 0.0, bankroll / round_variance(game), float(high))
-    if high == 1 or not game.engine.removal:
+    tracker = Tracker(new_odds(game), correction=0.0, kelly=bankroll / round_variance(game), highest_bet=float(high))
+    if high == 1 or not game.engine.removal:  # a flat bet needs no correction, and an infinite deck has none
         return tracker
-    gap = solver_for(game).optimal.ev - tracker.round_value(game.off_the_top.engine, game.engine.full)
-    return tracker._replace(correction=gap * game.shoe.size)
+    exact = solver_for(game).optimal.ev
+    with_replacement = tracker.round_value(game.off_the_top.engine, game.engine.full)
+    return tracker._replace(correction=(exact - with_replacement) * game.shoe.size)
