@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.blackjack.charts import Chart, chart_of
-from oddsmith.blackjack.counting.indices import Index, actions_by_count
+from oddsmith.blackjack.counting.indices import Index, actions_by_count, code_in
 from oddsmith.blackjack.counting.systems import COUNTS
 from oddsmith.blackjack.game import Blackjack
 
@@ -22,29 +22,39 @@ class Stretch(NamedTuple):
 
 def marked_chart(game: Blackjack, chart: Chart, indices: Sequence[Index]) -> tuple[Chart, dict[tuple[str, str], str]]:
     """The usual plays, and by (row, up card) the plays that differ, such as `H<0` or `S≥4`."""
-    tables, which = np.unique(actions_by_count(game, chart, indices), axis=0, return_inverse=True)
-    charts = [chart_of(actions, game) for actions in tables]
-    by_count = [charts[at] for at in which.ravel()]
-    usual = chart_of(actions_by_count(game, chart, [])[0], game)
+    strategies, strategy_at = np.unique(actions_by_count(game, chart, indices), axis=0, return_inverse=True)
+    charts = [chart_of(actions, game) for actions in strategies]
+    by_count = [charts[number] for number in strategy_at.ravel()]
+    without_indices = actions_by_count(game, chart, [])[0]  # they are alike at every count
+    usual = chart_of(without_indices, game)
     rows = max(charts, key=len)  # hard 4 and soft 12 are left out unless they are played otherwise somewhere
-    card, marks = Chart({row: {} for row in rows}), {}
+
+    card = Chart({row: {} for row in rows})
+    marks = {}
     for row in rows:
         for up in game.labels:
-            stretches = _stretches([one.get(row, {}).get(up, "H") for one in by_count])
-            codes = [stretch.code for stretch in stretches]
-            code = usual.get(row, {}).get(up, "H")
-            home = codes.index(code) if code in codes else 0
-            below = [f"{stretch.code}<{stretch.highest + 1}" for stretch in reversed(stretches[:home])]
-            above = [f"{stretch.code}≥{stretch.lowest}" for stretch in stretches[home + 1 :]]
-            card[row][up] = codes[home]
-            if below or above:
-                marks[row, up] = " ".join([*below, *above])
+            stretches = _stretches([code_in(at_count, row, up) for at_count in by_count])
+            card[row][up], mark = _cell(stretches, code_in(usual, row, up))
+            if mark:
+                marks[row, up] = mark
     return card, marks
 
 
+def _cell(stretches: list[Stretch], usual_code: str) -> tuple[str, str]:
+    """The play to show, and the others outward from it, so that of two marks that apply the later holds."""
+    codes = [stretch.code for stretch in stretches]
+    shown = codes.index(usual_code) if usual_code in codes else 0
+    below = [f"{stretch.code}<{stretch.highest + 1}" for stretch in reversed(stretches[:shown])]
+    above = [f"{stretch.code}≥{stretch.lowest}" for stretch in stretches[shown + 1 :]]
+    return codes[shown], " ".join(below + above)
+
+
 def _stretches(codes: list[str]) -> list[Stretch]:
+    """From a cell's code in each count bin."""
     stretches = []
-    for code, group in groupby(zip(codes, COUNTS.tolist(), strict=True), key=lambda pair: pair[0]):
-        counts = [count for _, count in group]
-        stretches.append(Stretch(code, counts[0], counts[-1]))
+    lowest = int(COUNTS[0])
+    for code, run in groupby(codes):
+        highest = lowest + len(list(run)) - 1
+        stretches.append(Stretch(code, lowest, highest))
+        lowest = highest + 1
     return stretches

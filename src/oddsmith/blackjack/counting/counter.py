@@ -1,4 +1,9 @@
-"""A human counter at the table."""
+"""A human counter at the table: the count picks the bet and the spots before a round, and each play in it.
+
+The running count is not kept from card to card, but read off the shoe whenever it is wanted:
+
+    running count = start + Σ tag(rank) · (cards of that rank in a full shoe − those unseen)
+"""
 
 from typing import NamedTuple
 
@@ -19,7 +24,8 @@ class Counter(NamedTuple):
 
     def running_count(self, engine: BlackjackEngine, state: State) -> tuple[float, int]:
         """With the number of cards unseen."""
-        running, unseen = self.meter.start, 0
+        running = self.meter.start
+        unseen = 0
         for rank in range(len(self.meter.tags)):
             left = engine.unseen(state, rank)
             running += self.meter.tags[rank] * (engine.full[rank] - left)
@@ -28,14 +34,17 @@ class Counter(NamedTuple):
 
     def choose(self, engine: BlackjackEngine, state: State, rng: Stream) -> int:
         running, unseen = self.running_count(engine, state)
-        return self.actions[self.meter.count_bin(running, unseen), engine.table_index(state)]
+        count_bin = self.meter.count_bin(running, unseen)
+        return self.actions[count_bin, engine.table_index(state)]
 
     def stake(self, engine: BlackjackEngine, shoe: Array) -> float:
         """The bet when `shoe[rank]` are left."""
         return self.bets[self.bin_of(engine, shoe)]
 
     def bin_of(self, engine: BlackjackEngine, shoe: Array) -> int:
-        running, unseen = self.meter.start, signed(0)
+        """The count bin between rounds, when `shoe[rank]` are left."""
+        running = self.meter.start
+        unseen = signed(0)
         for rank in range(len(self.meter.tags)):
             running += self.meter.tags[rank] * (engine.full[rank] - shoe[rank])
             unseen += shoe[rank]

@@ -1,12 +1,22 @@
-"""Effects of removal: how one card fewer changes the round's value, and each question of the chart."""
+"""Effects of removal: how one card fewer changes the round's value, and each question of the chart.
+
+    effect of removing c  =  value(the shoe less one c) − value(the full shoe)
+
+A question, such as whether to stand with 16 against a ten, has a *margin*: what yes gains over the best
+play that no leaves. Its effects of removal say which cards turn the answer round.
+
+Each value is the exact solver's, run once more for each card value. The round is valued with the best
+play for each shoe, and the margins with the full shoe's chart played from there on.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from oddsmith.blackjack.charts import Chart, action_for
-from oddsmith.blackjack.counting.indices import LADDER, chart_says
+from oddsmith.blackjack.counting.indices import LADDER, Question, chart_says, code_in
 from oddsmith.blackjack.decks import Deck
 from oddsmith.blackjack.exact.best_chart import action_values
 from oddsmith.blackjack.exact.layouts import MASKS, PLAYS
@@ -15,11 +25,13 @@ from oddsmith.blackjack.exact.solver import Solver, solver_for
 from oddsmith.blackjack.exact.strategies import paths_through
 from oddsmith.blackjack.game import Blackjack, blackjack
 from oddsmith.blackjack.rules import Rules
-from oddsmith.blackjack.tables import DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, insurance_value
+from oddsmith.blackjack.tables import DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, allows, insurance_value
 from oddsmith.core import progress
 from oddsmith.core.protocol import Array
 
-Question = tuple[str, str, int]  # row, up card, action
+INSURANCE = 0  # its place among the questions
+RAREST = 1e-7  # a question that fewer rounds ask is left out
+TINY = 1e-300  # in place of a zero that would be divided by
 
 
 @dataclass(frozen=True)
@@ -36,6 +48,15 @@ class Effects:
     held: Array  # [question, value] the mean cards in sight when it is asked
 
 
+class _Insurance(NamedTuple):
+    """Its entries in `Effects`."""
+
+    frequency: float
+    margin: float
+    on_margin: Array  # [value]
+    held: Array  # [value]
+
+
 def effects_for(game: Blackjack) -> Effects:
     return _effects(game.off_the_top.rules, game.shoe, game.rules.insurance)
 
@@ -43,74 +64,126 @@ def effects_for(game: Blackjack) -> Effects:
 @lru_cache(maxsize=8)
 def _effects(rules: Rules, shoe: Deck, insures: bool) -> Effects:
     whole = solver_for(blackjack(rules, shoe))
-    counts, labels, chart = whole.weighted.counts, shoe.labels, whole.chart
+    counts = whole.weighted.counts
+    chart = whole.chart
     cells = action_values(whole.weighted, whole.basic)
-    questions, weights = _questions(cells, chart, whole.game)
-    frequency, margin = _margins(cells, questions, weights)
-    on_round, on_margin = np.zeros(len(labels)), np.zeros((len(questions), len(labels)))
-    with progress.task("Removing each card", len(labels)) as reached:
+    questions, signs = _questions(cells, chart)
+    frequency, margin = _margins(cells, questions, signs)
+
+    values = len(shoe.labels)
+    on_round = np.zeros(values)
+    on_margin = np.zeros((len(questions), values))
+    with progress.task("Removing each card", values) as reached:
         for value in np.flatnonzero(counts).tolist():
-            copies = [rank.copies for rank in shoe.ranks]
-            copies[next(r for r, column in enumerate(shoe.columns) if column == value and copies[r])] -= 1
-            less = Solver(blackjack(rules, shoe.with_copies(copies)))
+            less = Solver(blackjack(rules, _without_one(shoe, value)))
             on_round[value] = less.optimal.ev - whole.optimal.ev
-            asked, changed = _margins(action_values(less.weighted, whole.basic), questions, weights)
-            on_margin[:, value] = np.where(asked > 0, changed - margin, 0)
+            still_asked, new_margin = _margins(action_values(less.weighted, whole.basic), questions, signs)
+            on_margin[:, value] = np.where(still_asked > 0, new_margin - margin, 0)
             reached(value + 1)
 
-    tens, aces, cards = (np.array(labels) == "T") * 1.0, (np.array(labels) == "A") * 1.0, counts.sum()
-    insuring = insurance_value(tens @ counts / (cards - 1))
+    insurance = _insurance(shoe, counts, insures)
+    answers = [chart_says(chart, row, up, action) for row, up, action in questions]
     return Effects(
         chart=chart,
         chart_ev=whole.chart_ev,
         counts=counts,
         on_round=on_round,
-        questions=[("insurance", "A", INSURE), *questions],
-        said=np.array([False, *(chart_says(chart, *question) for question in questions)]),
-        frequency=np.append(insures * aces @ counts / cards, frequency),
-        margin=np.append(insuring, margin),
-        on_margin=np.vstack([insurance_value((tens @ counts - tens) / (cards - 2)) - insuring, on_margin]),
-        held=np.vstack([aces, _in_sight(whole, cells, questions, weights)]),
+        questions=[Question("insurance", "A", INSURE), *questions],
+        said=np.array([False, *answers]),
+        frequency=np.append(insurance.frequency, frequency),
+        margin=np.append(insurance.margin, margin),
+        on_margin=np.vstack([insurance.on_margin, on_margin]),
+        held=np.vstack([insurance.held, _in_sight(whole, cells, questions, signs)]),
     )
 
 
-def _questions(cells: Cells, chart: Chart, game: Blackjack) -> tuple[list[Question], Array]:
-    """Each with weights [legal mask, action]: plus one on yes and minus one on no, wherever it is asked."""
-    questions, weights = [], []
-    met = cells.taken[..., STAND]
-    for row, up in np.argwhere(met.sum(axis=1) > 1e-7).tolist():
-        name, label = cells.rows[row], cells.ups[up]
-        code = chart.get(name, {}).get(label, "H")
-        for action in (SURRENDER, SPLIT) if name.startswith("pair") else (SURRENDER, DOUBLE, STAND):
-            weight = np.zeros((MASKS, PLAYS))
-            for legal in np.flatnonzero(met[row, :, up]).tolist():
-                earlier = LADDER[: LADDER.index(action)]
-                if legal >> action & 1 and action_for(code, legal) not in earlier:
-                    below = [a for a in (*LADDER[LADDER.index(action) + 1 :], HIT) if legal >> a & 1]
-                    if below:
-                        weight[legal, action] = 1
-                        weight[legal, max(below, key=cells.values[row, legal, up].__getitem__)] = -1
-            if (met[row, :, up] @ weight[:, action]) > 1e-7:
-                questions.append((name, label, action))
-                weights.append(weight)
-    return questions, np.array(weights).reshape(-1, MASKS, PLAYS)
+def _without_one(shoe: Deck, value: int) -> Deck:
+    copies = [rank.copies for rank in shoe.ranks]
+    removed = next(rank for rank, column in enumerate(shoe.columns) if column == value and copies[rank])
+    copies[removed] -= 1
+    return shoe.with_copies(copies)
+
+
+def _insurance(shoe: Deck, counts: Array, offered: bool) -> _Insurance:
+    """It needs no solver: it wins if the hole card is a ten, and only the dealer's ace is known to be gone."""
+    is_ten = np.array([label == "T" for label in shoe.labels], float)
+    is_ace = np.array([label == "A" for label in shoe.labels], float)
+    cards = counts.sum()
+    tens = is_ten @ counts
+    margin = insurance_value(tens / (cards - 1))
+    margin_without = insurance_value((tens - is_ten) / (cards - 2))  # [value]
+    frequency = is_ace @ counts / cards if offered else 0.0
+    return _Insurance(frequency, margin, on_margin=margin_without - margin, held=is_ace)
+
+
+def _questions(cells: Cells, chart: Chart) -> tuple[list[Question], Array]:
+    """Those that come up, and their signs [question, legal mask, action]."""
+    questions = []
+    all_signs = []
+    met = cells.taken[..., STAND]  # [row, legal mask, up] in a round
+    for row, up in np.argwhere(met.sum(axis=1) > RAREST).tolist():
+        row_name, up_name = cells.rows[row], cells.ups[up]
+        code = code_in(chart, row_name, up_name)
+        actions = (SURRENDER, SPLIT) if row_name.startswith("pair") else (SURRENDER, DOUBLE, STAND)
+        for action in actions:
+            signs = _signs(action, code, met[row, :, up], cells.values[row, :, up])
+            if met[row, :, up] @ signs[:, action] > RAREST:
+                questions.append(Question(row_name, up_name, action))
+                all_signs.append(signs)
+    return questions, np.array(all_signs).reshape(-1, MASKS, PLAYS)
+
+
+def _signs(action: int, code: str, met: Array, values: Array) -> Array:
+    """[legal mask, action] of one question in one cell: wherever it is asked, +1 on yes and -1 on no.
+
+    It is asked where the action is legal, and the chart has not said yes to a question higher up the ladder.
+    """
+    rung = LADDER.index(action)
+    higher = LADDER[:rung]
+    lower = (*LADDER[rung + 1 :], HIT)
+    signs = np.zeros((MASKS, PLAYS))
+    for legal in np.flatnonzero(met).tolist():
+        if not allows(legal, action) or action_for(code, legal) in higher:
+            continue
+        others = [other for other in lower if allows(legal, other)]
+        if others:
+            best_other = others[values[legal, others].argmax()]
+            signs[legal, action] = 1
+            signs[legal, best_other] = -1
+    return signs
 
 
 def _places(cells: Cells, questions: list[Question]) -> tuple[list[int], list[int]]:
-    return [cells.rows.index(row) for row, _, _ in questions], [cells.ups.index(up) for _, up, _ in questions]
+    """The row and the up card of each, as `cells` numbers them."""
+    rows = [cells.rows.index(question.row) for question in questions]
+    ups = [cells.ups.index(question.up) for question in questions]
+    return rows, ups
 
 
-def _margins(cells: Cells, questions: list[Question], weights: Array) -> tuple[Array, Array]:
+def _margins(cells: Cells, questions: list[Question], signs: Array) -> tuple[Array, Array]:
+    """[question] how often it is asked in a round, and its margin."""
     rows, ups = _places(cells, questions)
-    asked = (cells.taken[rows, :, ups] * (weights > 0)).sum(axis=(1, 2))
-    return asked, (cells.values[rows, :, ups] * weights).sum(axis=(1, 2)) / np.maximum(asked, 1e-300)
+    is_yes = signs > 0
+    frequency = (cells.taken[rows, :, ups] * is_yes).sum(axis=(1, 2))
+    gain = (cells.values[rows, :, ups] * signs).sum(axis=(1, 2))
+    return frequency, gain / np.maximum(frequency, TINY)
 
 
-def _in_sight(solver: Solver, cells: Cells, questions: list[Question], weights: Array) -> Array:
-    main, values = solver.weighted.main, len(cells.ups)
+def _in_sight(solver: Solver, cells: Cells, questions: list[Question], signs: Array) -> Array:
+    """[question, value] the mean cards of the unsplit hands that ask it, and its up card."""
+    main = solver.weighted.main
+    values = len(cells.ups)
+    rows, ups = _places(cells, questions)
+    is_asked = signs.max(axis=2) > 0  # [question, legal mask]
+
+    # [hand, up] how often the chart comes to it. The trace gives a mean even where the chart never does.
     reach = paths_through(main, solver.basic.choices(main.layout)) * main.mass + 1e-12 * main.mass
-    amounts = [reach, *(reach * main.layout.counts[:, [value]] for value in range(values))]
-    size, (rows, ups) = len(cells.rows) * MASKS * values, _places(cells, questions)
-    sums = np.array([np.bincount(main.layout.cell.ravel(), amount.ravel(), size) for amount in amounts])
-    sums = (sums.T.reshape(-1, MASKS, values, values + 1)[rows, :, ups] * (weights.max(axis=2) > 0)[..., None]).sum(1)
-    return sums[:, 1:] / np.maximum(sums[:, :1], 1e-300) + np.eye(values)[ups]
+    amounts = [reach] + [reach * main.layout.counts[:, [value]] for value in range(values)]
+    size = len(cells.rows) * MASKS * values
+    by_amount = np.array([np.bincount(main.layout.cell.ravel(), amount.ravel(), size) for amount in amounts])
+    by_cell = by_amount.T.reshape(len(cells.rows), MASKS, values, len(amounts))
+    by_question = (by_cell[rows, :, ups] * is_asked[..., None]).sum(axis=1)
+
+    hands, cards = by_question[:, :1], by_question[:, 1:]
+    up_cards = np.eye(values)[ups]
+    return cards / np.maximum(hands, TINY) + up_cards

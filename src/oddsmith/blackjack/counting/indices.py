@@ -1,13 +1,14 @@
 """Index plays: departures from the chart at some counts.
 
-A cell is a ladder of questions: surrender? split? double? and then stand or hit. An index answers
-one of them: yes when the count compares as it says, and no otherwise.
+A cell is a ladder of questions: surrender? split? double? and then stand or hit. The first yes is played.
+An *index* is the count at which one answer changes: "16 against a ten, stand, >= 0" says yes to standing at
+a count of 0 or more, and no below it. The chart answers the questions that have no index.
 """
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from oddsmith.blackjack.counting.index_forms import records_in
 from oddsmith.blackjack.counting.systems import COUNTS, HIGHEST
 from oddsmith.blackjack.decks import USUAL_LABELS
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import ACTIONS, DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER
+from oddsmith.blackjack.tables import ACTIONS, DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, allows
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.protocol import Array
 from oddsmith.core.storage.files import PathLike
@@ -25,6 +26,20 @@ from oddsmith.core.storage.sheets import read_sheets
 
 LADDER = (INSURE, SURRENDER, SPLIT, DOUBLE, STAND)
 FIELDS = ("hand", "up", "action", "index", "direction")
+
+_NAMED_PAIR = re.compile(r"pair (?!of)(?P<card>[^ s]+)")  # pair 8
+_HIGH_PAIR = re.compile(r"(?P<card>[at]|10) ?[,-]? ?(?P=card)")  # TT, A-A
+_LOW_PAIR = re.compile(r"(?P<card>\d) ?[,-] ?(?P=card)")  # 8,8
+_ACE_AND_CARD = re.compile(r"a ?[,-]? ?(?P<card>[2-9])")  # A7
+_WHOLE_NUMBER = re.compile(r"(?P<whole>[+-]?\d{1,3})(\.0*)?", re.ASCII)
+
+
+class Question(NamedTuple):
+    """Whether to take this action with this hand against this up card."""
+
+    row: str  # of the chart, or "insurance"
+    up: str
+    action: int
 
 
 @dataclass(frozen=True)
@@ -36,44 +51,70 @@ class Index:
     direction: str  # ">=" or "<"
     gain: float | None = None  # a round, in minimum bets, as the model estimates it
 
+    @property
+    def question(self) -> Question:
+        return Question(self.hand, self.up, ACTIONS.index(self.action))
+
     def holds(self) -> Array:
-        """[count bin]"""
-        return (self.index <= COUNTS) == (self.direction == ">=")
+        """[count bin] whether the answer is yes."""
+        return self.index <= COUNTS if self.direction == ">=" else self.index > COUNTS
+
+
+def code_in(chart: Chart, row: str, up: str) -> str:
+    """A chart leaves out the rows that are always hit."""
+    return chart.get(row, {}).get(up, "H")
 
 
 def chart_says(chart: Chart, row: str, up: str, action: int) -> bool:
-    return action in CODES[chart.get(row, {}).get(up, "H")]
+    return action in CODES[code_in(chart, row, up)]
 
 
 def actions_by_count(game: Blackjack, chart: Chart, indices: Iterable[Index]) -> Array:
     """[count bin, table index]. A pair that is not split follows its total's indices."""
-    rules = {(index.hand, index.up, ACTIONS.index(index.action)): index.holds() for index in indices}
-    totals, columns = pair_totals(game), []
+    indexed = {index.question: index.holds() for index in indices}
+    totals = pair_totals(game)
+    columns = []
     for row, legal in game.tables.situations:
+        after_every_no = next(action for action in (DECLINE, HIT, STAND) if allows(legal, action))
         for up in game.labels:
-            chosen = np.full(len(COUNTS), next(a for a in (DECLINE, HIT, STAND) if legal >> a & 1))
-            total = totals.get(row, row)
-            split = rules.get((row, up, SPLIT), chart_says(chart, row, up, SPLIT))
-            for action in reversed(LADDER):
-                if legal >> action & 1:
-                    own = chart_says(chart, row, up, action)
-                    if SPLIT in CODES[chart.get(row, {}).get(up, "H")] and action in (STAND, DOUBLE):
-                        own = chart_says(chart, total, up, action)
-                    yes = np.where(split, own, rules.get((total, up, action), own))
-                    chosen = np.where(rules.get((row, up, action), yes), action, chosen)
+            chosen = np.full(len(COUNTS), after_every_no)
+            for action in reversed(LADDER):  # so that a yes higher up overrides those below it
+                if allows(legal, action):
+                    yes = _answers(Question(row, up, action), totals.get(row, row), chart, indexed)
+                    chosen = np.where(yes, action, chosen)
             columns.append(chosen)
     return np.stack(columns, axis=1).astype(np.int64)
+
+
+def _answers(question: Question, total_row: str, chart: Chart, indexed: dict[Question, Array]) -> Array | bool:
+    """[count bin], or one answer for every count. `total_row` is the row itself, unless that is a pair's."""
+    if question in indexed:
+        return indexed[question]
+    row, up, action = question
+    chart_splits = chart_says(chart, row, up, SPLIT)
+    if chart_splits and action in (STAND, DOUBLE):  # the pair's cell does not say what to do instead
+        by_chart = chart_says(chart, total_row, up, action)
+    else:
+        by_chart = chart_says(chart, row, up, action)
+    for_total = Question(total_row, up, action)
+    if for_total not in indexed:
+        return by_chart
+    splits = indexed.get(Question(row, up, SPLIT), chart_splits)
+    return np.where(splits, by_chart, indexed[for_total])
 
 
 def read_indices(path: PathLike, game: Blackjack) -> list[Index]:
     found = list(records_in(read_sheets(path)))
     if not found:
         raise InputError(f"{path} lists no index. Start it with {','.join(FIELDS)}, or use --indices none.")
-    return parse_indices([record for _, record in found], game, [where for where, _ in found])
+    places = [where for where, _ in found]
+    records = [record for _, record in found]
+    return parse_indices(records, game, places)
 
 
-def parse_indices(records: Sequence[Any], game: Blackjack, places: Sequence[str] | None = None) -> list[Index]:
-    found: dict[tuple[str, str, str], Index] = {}
+def parse_indices(records: Sequence[object], game: Blackjack, places: Sequence[str] | None = None) -> list[Index]:
+    """Each record is an `Index`, or a mapping with its FIELDS. `places` say where each stood, for messages."""
+    found: dict[Question, Index] = {}
     rows = ["insurance", *chart_rows(game)]
     for number, record in enumerate(records):
         where = places[number] if places else f"Index {number + 1}"
@@ -81,32 +122,51 @@ def parse_indices(records: Sequence[Any], game: Blackjack, places: Sequence[str]
             index = _parse_index(vars(record) if isinstance(record, Index) else record, game, rows)
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
-        if found.setdefault((index.hand, index.up, index.action), index) != index:
+        earlier = found.setdefault(index.question, index)
+        if earlier != index:
             raise InputError(f"{where}: {index.hand} against {index.up} has two indices to {index.action}. Keep one.")
     return list(found.values())
 
 
-def _parse_index(record: Any, game: Blackjack, rows: list[str]) -> Index:
+def _parse_index(record: object, game: Blackjack, rows: list[str]) -> Index:
     if not isinstance(record, Mapping) or any(record.get(field) in (None, "") for field in FIELDS):
         raise InputError(f"an index needs {', '.join(FIELDS)}. Give them all.")
-    hand, up, action, count, direction = (str(record[field]).strip().lower() for field in FIELDS)
-    hand = _row(hand, game)
-    if hand not in rows and hand not in [f"pair {label}" for label in game.labels]:
+    typed = {field: str(record[field]).strip().lower() for field in FIELDS}
+
+    hand = _row(typed["hand"], game)
+    pairs = [f"pair {label}" for label in game.labels]
+    if hand not in rows and hand not in pairs:
         raise unknown("hand", hand, rows, "Write it like hard 16, soft 18, pair T or insurance.")
-    direction = {"≥": ">=", "=>": ">="}.get(direction, direction)
+
+    direction = ">=" if typed["direction"] in ("≥", "=>") else typed["direction"]
     if direction not in (">=", "<"):
         raise unknown("direction", direction, (">=", "<"))
+
+    action = typed["action"]
     if opposite := _opposite(hand, action, game):
-        action, direction = opposite, "<" if direction == ">=" else ">="
-    allowed = (
-        ["insure"] if hand == "insurance" else ["stand", "hit", "double", "surrender", *["split"] * ("pair" in hand)]
-    )
-    if action not in allowed:
-        raise unknown(f"action for {hand},", action, allowed)
-    number = re.fullmatch(r"([+-]?\d{1,3})(\.0*)?", count.replace("−", "-"), re.ASCII)
-    if not number or abs(int(number[1])) > HIGHEST:
-        raise InputError(f"the index {quoted(count)} is not valid. Give a whole number from -{HIGHEST} to {HIGHEST}.")
-    return Index(hand, game.shoe.ranks[game.shoe.find(up)].label, action, int(number[1]), direction)
+        action = opposite
+        direction = "<" if direction == ">=" else ">="
+    if action not in _actions_for(hand):
+        raise unknown(f"action for {hand},", action, _actions_for(hand))
+
+    count = _whole_count(typed["index"])
+    return Index(hand, _label(typed["up"], game), action, count, direction)
+
+
+def _actions_for(hand: str) -> list[str]:
+    if hand == "insurance":
+        return ["insure"]
+    actions = ["stand", "hit", "double", "surrender"]
+    if hand.startswith("pair"):
+        actions.append("split")
+    return actions
+
+
+def _whole_count(typed: str) -> int:
+    number = _WHOLE_NUMBER.fullmatch(typed.replace("−", "-"))
+    if not number or abs(int(number["whole"])) > HIGHEST:
+        raise InputError(f"the index {quoted(typed)} is not valid. Give a whole number from -{HIGHEST} to {HIGHEST}.")
+    return int(number["whole"])
 
 
 def _opposite(hand: str, action: str, game: Blackjack) -> str | None:
@@ -115,28 +175,38 @@ def _opposite(hand: str, action: str, game: Blackjack) -> str | None:
         return "insure" if action == "decline" else None
     if game.labels != USUAL_LABELS:
         return "stand" if action == "hit" else None
-    kind, number = row_order(hand)
-    if hand in ("pair T", "pair 9") and action == "stand":
-        return "split"
-    if KINDS[kind] == "soft" and number >= 19 and action == "stand":
-        return "double"
-    if action != "hit":
-        return None
-    if KINDS[kind] == "pair":
-        return "double" if number == 5 else "split"
-    return "double" if number <= (17 if KINDS[kind] == "soft" else 11) else "stand"
+    place, number = row_order(hand)
+    kind = KINDS[place]
+    if action == "stand":
+        if hand in ("pair T", "pair 9"):
+            return "split"
+        if kind == "soft" and number >= 19:
+            return "double"
+    if action == "hit":
+        if kind == "pair":
+            return "double" if number == 5 else "split"
+        never_stands_up_to = 17 if kind == "soft" else 11
+        return "double" if number <= never_stands_up_to else "stand"
+    return None
 
 
 def _row(hand: str, game: Blackjack) -> str:
     """A chart row, also from `16`, `A7`, `TT` or whatever else a chart may call it."""
-    if match := re.fullmatch(r"pair (?!of)([^ s]+)|([at]|10) ?[,-]? ?\2|(\d) ?[,-] ?\3", hand):
-        return f"pair {game.shoe.ranks[game.shoe.find(match[1] or match[2] or match[3])].label}"
-    if match := re.fullmatch(r"a ?[,-]? ?([2-9])", hand):
-        return f"soft {11 + int(match[1])}"
+    for spelling in (_NAMED_PAIR, _HIGH_PAIR, _LOW_PAIR):
+        if pair := spelling.fullmatch(hand):
+            return f"pair {_label(pair['card'], game)}"
+    if soft := _ACE_AND_CARD.fullmatch(hand):
+        return f"soft {11 + int(soft['card'])}"
     label = parse_label(hand)
     if label is None or label.low != label.high:
         return hand
     if label.kind == "pair":
         card = "A" if label.low == ACE else f"{label.low:g}"
-        return f"pair {game.shoe.ranks[game.shoe.find(card)].label}"
-    return f"{'soft' if label.kind in ('soft', 's') else 'hard'} {label.low:g}"
+        return f"pair {_label(card, game)}"
+    kind = "soft" if label.kind in ("soft", "s") else "hard"
+    return f"{kind} {label.low:g}"
+
+
+def _label(card: str, game: Blackjack) -> str:
+    """What a chart calls this card."""
+    return game.shoe.ranks[game.shoe.find(card)].label

@@ -1,8 +1,16 @@
 """Choosing the bet for each count.
 
-The linear model is good near a neutral count and wild at the rare extremes, and a pilot run is unbiased but noisy.
-So each count's advantage is a mean of the two, weighted by how far each can be trusted there. A rising curve
-is then fitted through those, in which a count weighs as much as it occurs.
+The Kelly bet at a count is proportional to its advantage over the mean square of its payoff, and there are
+two estimates of that advantage. The linear model's is good near a neutral count and wild at the rare extremes.
+A pilot run's is unbiased but noisy. If the model's error has the SD e, it tells as much as
+
+    m = variance of a round / e²
+
+rounds would, so the two are pooled as if it were that many more:
+
+    advantage = (the pilot's winnings + m · the model's advantage) / (the pilot's rounds + m)
+
+A rising curve is then fitted through the Kelly bets, in which a count weighs as much as it occurs.
 """
 
 from typing import NamedTuple
@@ -26,14 +34,14 @@ NEVER = 1e-9  # a count that is rarer does not occur
 
 
 class Pilot(NamedTuple):
-    """[count bin] of each: the rounds played, and the sums of their payoffs and of the squares, for a bet of one."""
+    """What a run won at each count, for a bet of one."""
 
-    rounds: Array
-    sums: Array
-    squares: Array
+    rounds: Array  # [count bin]
+    sums: Array  # [count bin] of the rounds' payoffs
+    squares: Array  # [count bin] the sum of their squares
 
 
-NO_PILOT = Pilot(*np.zeros((3, len(COUNTS))))
+NO_PILOT = Pilot(rounds=np.zeros(len(COUNTS)), sums=np.zeros(len(COUNTS)), squares=np.zeros(len(COUNTS)))
 
 
 def choose_ramp(
@@ -42,18 +50,21 @@ def choose_ramp(
     """[count bin] the bets with the highest SCORE. They never fall as the count gets better."""
     rounds = pilot.rounds + MODEL_ROUNDS * model.frequency
     frequency = rounds / rounds.sum()
-    squares = (pilot.squares + MODEL_ROUNDS * spots * model.variance) / (pilot.rounds + MODEL_ROUNDS)
-    advantage = _advantage(model, indices, spots, pilot)
+    mean_square = (pilot.squares + MODEL_ROUNDS * spots * model.variance) / (pilot.rounds + MODEL_ROUNDS)
+    kelly = _pooled_advantage(model, indices, spots, pilot) / mean_square
 
-    # The best bet is proportional to advantage over mean square, so that is what must rise.
     occurs = frequency > NEVER
-    sign = 1 if model.high_counts_are_good else -1
-    fitted = sign * rising_fit(sign * (advantage / squares)[occurs], (frequency * squares)[occurs])
-    appeal = np.interp(COUNTS, COUNTS[occurs], fitted)
-    return best_ramp(stakes, frequency, appeal * squares, squares)
+    weights = frequency * mean_square
+    if model.high_counts_are_good:
+        fitted = rising_fit(kelly[occurs], weights[occurs])
+    else:
+        fitted = -rising_fit(-kelly[occurs], weights[occurs])
+    smooth_kelly = np.interp(COUNTS, COUNTS[occurs], fitted)
+    return best_ramp(stakes, frequency, smooth_kelly * mean_square, mean_square)
 
 
-def _advantage(model: CountModel, indices: list[Index], spots: Array, pilot: Pilot) -> Array:
+def _pooled_advantage(model: CountModel, indices: list[Index], spots: Array, pilot: Pilot) -> Array:
+    """[count bin] of all the spots together."""
     neutral = model.effects.chart_ev
     swing = model.advantage_with(indices) - neutral
     modelled = neutral + LARGEST_SWING * np.tanh(swing / LARGEST_SWING)

@@ -1,8 +1,16 @@
-"""Count systems: a tag for each card value, and how the running count becomes the count that is used."""
+"""Count systems: a *tag* for each card value, and how the running count becomes the count that is used.
 
-import math
+The *running count* is the sum of the tags of the cards seen since the shuffle. A system is *balanced* if a
+whole deck sums to zero. Its player bets and plays by the *true count*, rounded to a whole number:
+
+    true count = running count / decks still unseen
+
+An unbalanced system spares its player that division, and uses the running count as it is.
+"""
+
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,15 +33,18 @@ SYSTEMS = {
     "Wong Halves": (-1, 0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1),
 }
 ROUNDINGS = ("floor", "truncate", "round")
-ESTIMATES = {"exact": 0.0, "half": 0.5, "whole": 1.0}
+ESTIMATES = {"exact": 0.0, "half": 0.5, "whole": 1.0}  # to the nearest so many decks
 MAX_TAG = 20
 HIGHEST = 60  # counts beyond ±HIGHEST are treated as equal to it
 COUNTS = np.arange(-HIGHEST, HIGHEST + 1)  # a count's place here is its bin
 DECK = 52
+NUDGE = 1e-9  # keeps a true count that should be whole from falling just short of it
 
 
 @compiled
 class Meter(NamedTuple):
+    """Turns a running count into a count bin. Every way of rounding is a floor, after adding a lift."""
+
     start: float  # the running count after a shuffle
     tags: Array  # [rank]
     scale: Array  # [unseen cards] what the running count is multiplied by
@@ -41,8 +52,10 @@ class Meter(NamedTuple):
     negative_lift: float  # the same for a count below zero: nearly one truncates
 
     def count_bin(self, running: float, unseen: int) -> int:
-        lifted = running * self.scale[unseen] + (self.negative_lift if running < 0 else self.lift) + HIGHEST
-        return np.uint8(min(max(lifted, 0.0), 2.0 * HIGHEST))  # type: ignore[return-value]
+        lift = self.negative_lift if running < 0 else self.lift
+        place = running * self.scale[unseen] + lift + HIGHEST
+        place = min(max(place, 0.0), 2.0 * HIGHEST)
+        return np.uint8(place)  # type: ignore[return-value]  # the cast floors, and an unsigned index needs no check
 
     def bins(self, running: Array, unseen: Array, out: Array) -> None:
         for at in range(len(out)):
@@ -57,37 +70,57 @@ class System:
     estimate: str = "exact"  # of the decks left
 
     def __post_init__(self) -> None:
-        for kind, value, known in (("rounding", self.rounding, ROUNDINGS), ("deck estimate", self.estimate, ESTIMATES)):
-            if value not in known:
-                raise unknown(kind, value, known)
+        if self.rounding not in ROUNDINGS:
+            raise unknown("rounding", self.rounding, ROUNDINGS)
+        if self.estimate not in ESTIMATES:
+            raise unknown("deck estimate", self.estimate, ESTIMATES)
 
     def imbalance(self, game: Blackjack) -> float:
         """The sum of the tags over one deck. A shoe with some cards gone is judged by its whole decks."""
-        copies = [rank.copies for rank in game.shoe.ranks]
-        usual = len(copies) == 13 and game.labels == USUAL_LABELS
-        weights = [4] * 13 if usual else np.array(copies) / (game.rules.decks or 1)
-        return round(float(np.array(self.tags)[list(game.shoe.columns)] @ weights), 9)
+        copies = np.array([rank.copies for rank in game.shoe.ranks])
+        is_usual_deck = len(copies) == 13 and game.labels == USUAL_LABELS
+        one_deck = np.full(13, 4) if is_usual_deck else copies / (game.rules.decks or 1)
+        return round(float(self._tags_by_rank(game) @ one_deck), 9)
 
     def meter(self, game: Blackjack) -> Meter:
-        """A balanced system is turned into a true count. An unbalanced one is used as it runs, from a
-        start that brings it to one deck's imbalance at the end of the shoe, as KO's does."""
-        tags, imbalance = np.array(self.tags, float)[list(game.shoe.columns)], self.imbalance(game)
-        decks, step = np.maximum(np.arange(game.shoe.size + 1), 1) / DECK, ESTIMATES[self.estimate]
-        decks = np.maximum(np.floor(decks / step + 0.5), 1) * step if step else decks
-        start = imbalance - float(tags @ [rank.copies for rank in game.shoe.ranks]) if imbalance else 0.0
-        scale = np.ones_like(decks) if imbalance else 1 / decks
-        lift = 0.5 * (self.rounding == "round") + 1e-9
-        return Meter(start, tags, scale, lift, 1 - 1e-9 if self.rounding == "truncate" else lift)
+        """An unbalanced count starts so as to reach one deck's imbalance at the end of the shoe, as KO's does."""
+        tags = self._tags_by_rank(game)
+        imbalance = self.imbalance(game)
+        if imbalance:
+            whole_shoe = float(tags @ [rank.copies for rank in game.shoe.ranks])
+            start = imbalance - whole_shoe
+            scale = np.ones(game.shoe.size + 1)
+        else:
+            start = 0.0
+            scale = 1 / self._decks_left(game.shoe.size)
+        lift = 0.5 + NUDGE if self.rounding == "round" else NUDGE
+        negative_lift = 1 - NUDGE if self.rounding == "truncate" else lift
+        return Meter(start, tags, scale, lift, negative_lift)
+
+    def _tags_by_rank(self, game: Blackjack) -> Array:
+        return np.array([self.tags[column] for column in game.shoe.columns], float)
+
+    def _decks_left(self, size: int) -> Array:
+        """[unseen cards] as the player estimates them, which is never as none."""
+        decks = np.maximum(np.arange(size + 1), 1) / DECK
+        step = ESTIMATES[self.estimate]
+        if not step:
+            return decks
+        steps = np.floor(decks / step + 0.5)
+        return np.maximum(steps, 1) * step
 
 
 def named_tags(name: str, game: Blackjack) -> tuple[str, tuple[float, ...]]:
-    names = {_key(known): known for known in SYSTEMS} | {"halves": "Wong Halves", "knockout": "KO"}
+    """A published system's proper name, and its tags by chart column."""
+    names = {_key(known): known for known in SYSTEMS}
+    names.update(halves="Wong Halves", knockout="KO")
     if _key(name) not in names:
         raise unknown("count system", name, SYSTEMS, f"Use {either(SYSTEMS)}, your own tags, or a file.")
     name = names[_key(name)]
     tags = dict(zip(ace_first(USUAL_LABELS), SYSTEMS[name], strict=True))
-    if strange := [label for label in game.labels if label not in tags]:
-        raise InputError(f"{name} has no tag for the card {strange[0]}. Give your own tags.")
+    for label in game.labels:
+        if label not in tags:
+            raise InputError(f"{name} has no tag for the card {label}. Give your own tags.")
     return name, tuple(float(tags[label]) for label in game.labels)
 
 
@@ -97,18 +130,20 @@ def parse_tags(typed: str | Sequence[float | str], game: Blackjack) -> tuple[flo
     order = ace_first(game.labels)
     if len(words) != len(order):
         raise InputError(f"There are {len(words)} tags. Give {len(order)}, for {' '.join(order)} in turn.")
-    tags = {}
-    for label, word in zip(order, words, strict=True):
-        try:
-            tags[label] = float(word)
-        except (ValueError, TypeError):
-            tags[label] = math.nan
-        if not abs(tags[label]) <= MAX_TAG or round(tags[label], 2) != tags[label]:
-            raise InputError(f"The tag {quoted(word)} is not valid. Give -{MAX_TAG} to {MAX_TAG}, to two decimals.")
+    tags = {label: _parse_tag(word) for label, word in zip(order, words, strict=True)}
     if len(set(tags.values())) == 1:
         raise InputError("The tags are all equal, so they tell nothing. Give small cards higher tags than tens.")
     return tuple(tags[label] for label in game.labels)
 
 
+def _parse_tag(word: float | str) -> float:
+    with suppress(ValueError, TypeError):
+        tag = float(word)
+        if abs(tag) <= MAX_TAG and round(tag, 2) == tag:
+            return tag
+    raise InputError(f"The tag {quoted(word)} is not valid. Give -{MAX_TAG} to {MAX_TAG}, to two decimals.")
+
+
 def _key(name: str) -> str:
+    """Alike for `Hi-Opt II` and `hiopt2`."""
     return re.sub(r"[^a-z0-9]", "", name.lower()).replace("1", "i").replace("2", "ii")
