@@ -22,7 +22,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from oddsmith.blackjack.counting.ramp_forms import Step, steps_in
+from oddsmith.blackjack.counting.ramp_forms import steps_in
+from oddsmith.blackjack.counting.ramp_steps import Step
 from oddsmith.blackjack.counting.systems import COUNTS, HIGHEST
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted

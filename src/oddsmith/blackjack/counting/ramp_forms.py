@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
+from oddsmith.blackjack.counting.ramp_steps import COUNT, Step, bet_in, count_in, plain, step_in
 from oddsmith.blackjack.counting.systems import HIGHEST
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
@@ -17,6 +17,7 @@ from oddsmith.core.storage.workbooks import check_read
 MAX_CHARACTERS = 10_000
 LIKELY_COUNT = 20  # an unmarked column that goes higher is more likely the bets
 
+# For each meaning, what its column may be called, the likeliest names first.
 _COLUMNS = {
     "count": ("(true|running) counts?|tc|rc|true count tc", "(hi lo )?counts?|true|hi lo|index"),
     "units": (r"(bet(ting)? |stake )?(size )?(in )?units?( bet)?|multipl(e|ier)|x|spread",),
@@ -26,89 +27,54 @@ _COLUMNS = {
     ),
     "spots": ("spots|hands|boxes",),
 }
-_NUMBER = r"[+-]?\d{1,3}(?:\.0+)?"
-_COUNT = re.compile(
-    rf"(?:(?:tc|rc|true count|count|true)\s*)?(?P<sign>[≥<>=≤]*|below|under|above|over)\s*(?P<count>{_NUMBER})\s*"
-    rf"(?:[+-]|(?:-|to|\.\.)\s*(?P<end>{_NUMBER})|(?:or|and|&) (?:more|less|up|higher|lower|above|below|over|under))?",
-    re.ASCII,
+
+_STARTS_A_STEP = re.compile(r"[\W_]*(\d|(tc|rc|true count|count|true|below|under|above|over|b|base)\W*\d)")
+_COUNT_THEN_BET = re.compile(rf"[|\s]*(?P<counts>{COUNT.pattern})[\s,;|]+(?P<bet>.+?)[|\s]*")  # TC 2 to 3  40
+_SLOPE = re.compile(  # base=10, step=5, cap=4
+    r"(?:-b|base)[ =]+(\S+?)[ ,]+(?:--bet-per-tc|step)[ =]+(\S+?)[ ,]+(?:--bet-max-tc|cap)[ =]+(\d\d?)", re.ASCII
 )
-_SHIFTS = {">": 1, "above": 1, "over": 1, "<": -1, "below": -1, "under": -1}
-_IN_UNITS = re.compile(r"(.*?) ?(?:x|×|u|units?)|[x×] ?(.*)")
-_SLOPE = r"(?:-b|base)[ =]+(\S+?)[ ,]+(?:--bet-per-tc|step)[ =]+(\S+?)[ ,]+(?:--bet-max-tc|cap)[ =]+(\d\d?)"
+_THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
+# For steps in a line.
+_KEYED_STEP = re.compile(r"(?P<counts>.*[^<>=\s])\s*[:=|]\s*(?P<bet>.+)")
+_BETWEEN_STEPS = re.compile(r"[,;\n]|(?<=\d)[ \t]+(?=[-+$\d]|tc)(?!- )")
+_UNITS_BESIDE_MONEY = re.compile(
+    r"\d[\d.]* ?(?:x|u|units?) ?[|(=] ?(?=[$€£\d])"  # 1 unit ($10)
+    r"|(?<=\d) ?\([\d.]+ ?(?:x|u|units?)\)"  # $40 (4 units)
+)
 
-class Step(NamedTuple):
-    at_count: int
-    bet: float
-    in_units: bool = False  # it says so, as `3x` and `3 units` do
-    is_ceiling: bool = False  # it holds up to its count, as `≤ 2` says, and not from there on
+# For bets alone.
+_BETWEEN_BETS = re.compile(r"[,;\n]|(?<=[\dxk])[ \t]+(?=[$€£\d])")
+_THOUSANDS_OF_MONEY = re.compile(rf"(?<={CURRENCY})(\d{{1,3}}),(\d{{3}})\b(?=\s*(?:$|[,;]\s*\D|\n))")  # $1,000
+_NUMBER_AND_NEXT = re.compile(r"(?P<whole>\d{1,20})(?:\.\d+)?(?=(?:,(?P<three_more>\d{3})(?!\d))?)")
 
 
 def steps_in(sheets: Sequence[Sheet]) -> list[Step]:
-    if sum(len(row.typed) for sheet in sheets for row in sheet.rows) > MAX_CHARACTERS:
+    all_rows = [row for sheet in sheets for row in sheet.rows]
+    if sum(len(row.typed) for row in all_rows) > MAX_CHARACTERS:
         raise InputError(f"{sheets[0].name} is over a ramp's limit of {MAX_CHARACTERS:,} characters. Shorten it.")
-    has_money = any(re.search(rf"{CURRENCY} ?\d", row.typed) for sheet in sheets for row in sheet.rows if row.cells[1:])
+    has_money = any(re.search(rf"{CURRENCY} ?\d", row.typed) for row in all_rows if len(row.cells) > 1)
     amounts = {"bet"} if has_money else {"bet", "units"}  # money counts, even under a name that we do not know
     entries = find_entries(sheets, _COLUMNS, lambda found: "count" in found and bool(found & amounts))
     if entries:
         return [_step_of(entry) for entry in entries]
-    sheet = next((sheet for sheet in sheets if sheet.rows), Sheet("The ramp", "", []))
-    if sheet.rows and re.fullmatch("(true )?count|tc", plain_name(sheet.rows[0].typed)):
-        raise InputError(f"{sheet.name} lists counts, but no bets. Add a column named bet.")
-    sheet = sheet._replace(rows=_without_titles(sheet))
-    if not sheet.rows:
-        raise InputError(f"{sheet.name} holds no bets. Write count:bet steps, like 1:10,2:50,4:150.")
-    text = _plain("\n".join(row.typed for row in sheet.rows))
-    if match := re.fullmatch(_SLOPE, text, re.ASCII):
-        return _sloped(*match.groups())
-    if len(sheet.rows) > 1 and not re.search(r"[\d+\s][:=]", text) and (steps := _bare_table(sheet)):
-        return steps
-    if re.search(r"[:=|]", text):
-        return _keyed(text)
-    return _listed(text)
-
-
-def _plain(text: str) -> str:
-    return re.sub("[–—−]", "-", re.sub(r"[\"'“”‘’\[\]{}*`]", "", text.lower())).strip()
-
-
-def _count_in(cell: str) -> int | None:
-    """The lowest count that the cell covers, or for `below 1` the highest."""
-    match = _COUNT.fullmatch(_plain(cell))
-    if not match:
-        return None
-    ends = [int(float(end)) for end in (match["count"], match["end"]) if end]
-    return min(ends) + _SHIFTS.get(match["sign"], 0)
-
-
-def _bet_in(count: int, cell: str) -> Step | None:
-    text = re.sub(r"^bet |(?<=\d),(?=\d\d?(?!\d))", lambda match: "." if match[0] == "," else "", _plain(cell))
-    if text in ("sit out", "leave", "wong out", "no bet"):
-        return Step(count, 0.0)
-    units = _IN_UNITS.fullmatch(text)
-    amount = amount_in((units[1] or units[2]) if units else text)
-    return None if amount is None else Step(count, amount, units is not None)
-
-
-def _step_in(counts: str, bet: str) -> Step | None:
-    count = _count_in(counts)
-    step = None if count is None else _bet_in(count, bet)
-    return step and step._replace(
-        is_ceiling=re.search(r"[<≤]|less|lower|below|under|\d ?-$", _plain(counts)) is not None
-    )
+    first_with_rows = next((sheet for sheet in sheets if sheet.rows), Sheet("The ramp", "", []))
+    return _without_header(first_with_rows)
 
 
 def _step_of(entry: Entry) -> Step:
     """A row under a header. Where units stand beside money, the money counts."""
     where, cells, beyond = entry
     typed = cells.get("bet", cells.get("units", ""))
-    if beyond and re.search(r"\d", beyond[0]):
-        if list(cells)[-1] != "bet" or not all(re.fullmatch(r"\d{3}", cell) for cell in beyond):
+    if beyond and re.search(r"\d", beyond[0]):  # 1,000 may have been cut at its comma
+        bet_is_last = list(cells)[-1] == "bet"
+        are_thousands = all(re.fullmatch(r"\d{3}", cell) for cell in beyond)
+        if not bet_is_last or not are_thousands:
             raise InputError(f"{where} has more cells than the header. Put an amount with a comma in quotes.")
         typed = ",".join([typed, *beyond])
-    if _count_in(cells["count"]) is None:
+    if count_in(cells["count"]) is None:
         raise InputError(f"{where}: cannot read the count {quoted(cells['count'])}. Write it like 2, -1, 4+ or 0 to 1.")
-    step = _step_in(cells["count"], typed)
+    step = step_in(cells["count"], typed)
     if step is None:
         raise InputError(f"{where}: cannot read the bet {quoted(typed)}. Write it like 50, $1,000 or 4x.")
     if cells.get("spots", "1") != "1":
@@ -116,15 +82,37 @@ def _step_of(entry: Entry) -> Step:
     return step if "bet" in cells else step._replace(in_units=True)
 
 
+def _without_header(sheet: Sheet) -> list[Step]:
+    if sheet.rows and re.fullmatch("(true )?count|tc", plain_name(sheet.rows[0].typed)):
+        raise InputError(f"{sheet.name} lists counts, but no bets. Add a column named bet.")
+    sheet = sheet._replace(rows=_without_titles(sheet))
+    if not sheet.rows:
+        raise InputError(f"{sheet.name} holds no bets. Write count:bet steps, like 1:10,2:50,4:150.")
+    text = plain("\n".join(row.typed for row in sheet.rows))
+    if slope := _SLOPE.fullmatch(text):
+        return _sloped(*slope.groups())
+    has_keys = re.search(r"[\d+\s][:=]", text)
+    if len(sheet.rows) > 1 and not has_keys:
+        steps = _bare_table(sheet) or _bare_lines(sheet.name, text)
+        if steps:
+            in_short = ", ".join(f"{step.at_count}:{step.bet:g}" for step in steps)
+            progress.note(f"{sheet.name} has no header. Took it as {in_short}.")
+            return steps
+    if re.search(r"[:=|]", text):
+        return _keyed(text)
+    return _listed(text)
+
+
 def _without_titles(sheet: Sheet) -> list[Row]:
     rows = []
     for row in sheet.rows:
-        where, text = f"{sheet.name}, line {row.line}", _plain(row.typed)
-        words = re.findall(r"[^\W\d]{3,}", text)
-        is_step = re.match(r"[\W_]*(\d|(tc|rc|true count|count|true|below|under|above|over|b|base)\W*\d)", text)
+        where = f"{sheet.name}, line {row.line}"
+        text = plain(row.typed)
         if row.comment or not re.search(r"\d", text):
             continue
-        if words and not is_step and len(sheet.rows) > 1 and not re.search("⟨", text):
+        has_words = re.search(r"[^\W\d]{3}", text)
+        has_unread_cell = "⟨" in text  # as a workbook marks a date or a formula
+        if has_words and not _STARTS_A_STEP.match(text) and len(sheet.rows) > 1 and not has_unread_cell:
             progress.note(f"{where}: took {quoted(row.typed.strip(), 40)} for a title or a note.")
             continue
         check_read(row.cells, where)
@@ -133,69 +121,92 @@ def _without_titles(sheet: Sheet) -> list[Row]:
 
 
 def _bare_table(sheet: Sheet) -> list[Step] | None:
-    """With no header. None if the lines are only a list of bets."""
+    """The first layout whose columns make a ramp."""
     for rows in layouts(sheet):
-        table = [row.cells for row in rows]
-        if len({len(cells) for cells in table}) == 1 and (steps := _by_columns(table)):
-            progress.note(f"{sheet.name} has no header. Took it as {_in_short(steps)}.")
-            return steps
-    text = _plain("\n".join(row.typed for row in sheet.rows))
-    lines = [re.fullmatch(rf"[|\s]*({_COUNT.pattern})[\s,;|]+(?P<bet>.+?)[|\s]*", line) for line in text.split("\n")]
-    if _never_falls(text) or all(amount_in(line) is not None and " " not in line for line in text.split("\n")):
-        return None
-    steps = [step for line in lines if line and (step := _step_in(line[1], line["bet"]))]
-    if len(steps) == len(lines) and _are_counts([line[1] for line in lines if line]) and _rises(steps):
-        progress.note(f"{sheet.name} has no header. Took it as {_in_short(steps)}.")
-        return steps
-    raise InputError(f"{sheet.name} has no header, so its columns are ambiguous. Start it with the line count,bet.")
+        widths = {len(row.cells) for row in rows}
+        if len(rows) > 1 and widths in ({2}, {3}):
+            columns = list(zip(*(row.cells for row in rows), strict=True))
+            if steps := _by_columns(columns):
+                return steps
+    return None
 
 
-def _by_columns(table: list[list[str]]) -> list[Step] | None:
+def _by_columns(columns: list[tuple[str, ...]]) -> list[Step] | None:
     """One column of counts, and one of bets, or two in proportion: units beside money."""
-    columns = list(zip(*table, strict=True))
-    if len(table) < 2 or len(columns) not in (2, 3):
+    counts_at = _column_of_counts(columns)
+    if counts_at is None:
         return None
-    possible = [column for column in columns if _are_counts(column)]
-    marked = [column for column in possible if not all(re.fullmatch(r"\d+", cell) for cell in column)]
+    readings = []
+    for bets in columns[:counts_at] + columns[counts_at + 1 :]:
+        steps = _all_read(step_in(count, bet) for count, bet in zip(columns[counts_at], bets, strict=True))
+        if steps is None:
+            return None
+        readings.append(steps)
+    units = min(readings, key=_total)
+    money = max(readings, key=_total)
+    return money if _in_proportion(units, money) and _rises(money) else None
+
+
+def _column_of_counts(columns: list[tuple[str, ...]]) -> int | None:
+    possible = [at for at, column in enumerate(columns) if _are_counts(column)]
     if not possible:
         return None
-    named = (marked or possible)[0]
-    if not marked and named is not columns[0] and all(_are_counts([cell]) for cell in columns[0]):
+    for at in possible:
+        if not all(re.fullmatch(r"\d+", cell) for cell in columns[at]):  # a sign or a word marks them as counts
+            return at
+    if possible[0] > 0 and all(_are_counts([cell]) for cell in columns[0]):
         return None  # the first column holds counts too, but repeats one
-    readings = []
-    for column in columns:
-        if column is not named:
-            steps = [step for count, cell in zip(named, column, strict=True) if (step := _step_in(count, cell))]
-            if len(steps) < len(named):
-                return None
-            readings.append(steps)
-    units, money = (pick(readings, key=lambda steps: sum(step.bet for step in steps)) for pick in (min, max))
-    total_units, total_money = (sum(step.bet for step in steps) for steps in (units, money))
-    in_proportion = all(
-        math.isclose(a.bet * total_money, b.bet * total_units) for a, b in zip(units, money, strict=True)
-    )
-    return money if in_proportion and _rises(money) else None
+    return possible[0]
+
+
+def _bare_lines(name: str, text: str) -> list[Step] | None:
+    """A count and a bet on each line, in no even columns. None if the lines are only a list of bets."""
+    lines = text.split("\n")
+    as_list = _bets_from_zero(re.findall(r"[^\s,;]+", text))
+    if as_list is not None and _rises(as_list):
+        return None
+    if all(amount_in(line) is not None and " " not in line for line in lines):
+        return None
+    matches = [match for match in map(_COUNT_THEN_BET.fullmatch, lines) if match]
+    steps = _all_read(step_in(match["counts"], match["bet"]) for match in matches)
+    counts = [match["counts"] for match in matches]
+    if steps and len(steps) == len(lines) and _are_counts(counts) and _rises(steps):
+        return steps
+    raise InputError(f"{name} has no header, so its columns are ambiguous. Start it with the line count,bet.")
+
+
+def _all_read(steps: Iterable[Step | None]) -> list[Step] | None:
+    """None if any one could not be read."""
+    found = list(steps)
+    read = [step for step in found if step]
+    return read if len(read) == len(found) else None
+
+
+def _bets_from_zero(bets: list[str]) -> list[Step] | None:
+    return _all_read(bet_in(count, bet) for count, bet in enumerate(bets))
 
 
 def _are_counts(column: Sequence[str]) -> bool:
-    counts = [count for cell in column if (count := _count_in(cell)) is not None]
+    """Each cell is a different count, of a likely size."""
+    counts = {count_in(cell) for cell in column}
+    sizes = [abs(count) for count in counts if count is not None]
     most = LIKELY_COUNT if all(cell.isdigit() for cell in column) else HIGHEST
-    return len(set(counts)) == len(column) and max(map(abs, counts)) <= most
+    return len(sizes) == len(column) and max(sizes) <= most
 
 
-def _never_falls(text: str) -> bool:
-    parts = re.findall(r"[^\s,;]+", text)
-    steps = [step for count, part in enumerate(parts) if (step := _bet_in(count, part))]
-    return len(steps) == len(parts) and _rises(steps)
+def _total(steps: list[Step]) -> float:
+    return sum(step.bet for step in steps)
+
+
+def _in_proportion(units: list[Step], money: list[Step]) -> bool:
+    total_units = _total(units)
+    total_money = _total(money)
+    return all(math.isclose(a.bet * total_money, b.bet * total_units) for a, b in zip(units, money, strict=True))
 
 
 def _rises(steps: list[Step]) -> bool:
     """With no header to say so, a reading in which the bets fall is more likely a wrong one."""
     return all(lower.bet <= higher.bet for lower, higher in pairwise(sorted(steps)))
-
-
-def _in_short(steps: list[Step]) -> str:
-    return ", ".join(f"{step.at_count}:{step.bet:g}" for step in steps)
 
 
 def _sloped(base: str, rise: str, cap: str) -> list[Step]:
@@ -208,32 +219,34 @@ def _sloped(base: str, rise: str, cap: str) -> list[Step]:
 
 def _keyed(text: str) -> list[Step]:
     """`1:10, 2:50, 4+:1,500`. No count has three digits, so a comma before three marks thousands."""
-    joined = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
-    joined = re.sub(r"\d[\d.]* ?(?:x|u|units?) ?[|(=] ?(?=[$€£\d])|(?<=\d) ?\([\d.]+ ?(?:x|u|units?)\)", "", joined)
+    joined = _THOUSANDS_COMMA.sub("", text)
+    joined = _UNITS_BESIDE_MONEY.sub("", joined)
     steps = []
-    for part in re.split(r"[,;\n]|(?<=\d)[ \t]+(?=[-+$\d]|tc)(?!- )", joined):
-        if part := part.strip(" \t|)"):
-            match = re.fullmatch(r"(.*[^<>=\s])\s*[:=|]\s*(.+)", part)
-            step = _step_in(match[1], match[2]) if match else None
-            if step is None:
-                raise _unreadable(text)
-            steps.append(step)
+    for part in _BETWEEN_STEPS.split(joined):
+        part = part.strip(" \t|)")
+        if not part:
+            continue
+        match = _KEYED_STEP.fullmatch(part)
+        step = step_in(match["counts"], match["bet"]) if match else None
+        if step is None:
+            raise _unreadable(text)
+        steps.append(step)
     return steps
 
 
 def _listed(text: str) -> list[Step]:
     """Bets alone, for the counts 0, 1, 2…"""
-    joined = re.sub(rf"(?<={CURRENCY})(\d{{1,3}}),(\d{{3}})\b(?=\s*(?:$|[,;]\s*\D|\n))", r"\1\2", text)
+    joined = _THOUSANDS_OF_MONEY.sub(r"\1\2", text)
     if doubt := _doubtful_comma(joined):
         if not re.search(r"\d,?\s+\S|;", joined):  # nothing but commas tells the bets apart
             raise InputError(
                 f"In the ramp {quoted(text)}, {doubt} could be one bet or two. "
                 "Leave out the commas in thousands, or write count:bet steps."
             )
-        joined = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", joined)
-    parts = [part.strip() for part in re.split(r"[,;\n]|(?<=[\dxk])[ \t]+(?=[$€£\d])", joined) if part.strip()]
-    steps = [step for count, part in enumerate(parts) if (step := _bet_in(count, part))]
-    if not parts or len(steps) < len(parts):
+        joined = _THOUSANDS_COMMA.sub("", joined)
+    bets = [part.strip() for part in _BETWEEN_BETS.split(joined) if part.strip()]
+    steps = _bets_from_zero(bets)
+    if not steps:
         raise _unreadable(text)
     progress.note(f"Took the list {quoted(text)} to start at a count of 0. Write count:amount steps to say otherwise.")
     return steps
@@ -242,10 +255,12 @@ def _listed(text: str) -> list[Step]:
 def _doubtful_comma(text: str) -> str | None:
     """One that makes no sense between two bets, since a number would start with 0 or the bets would drop."""
     before = 0
-    for match in re.finditer(r"(\d{1,20})(?:\.\d+)?(?=(?:,(\d{3})(?!\d))?)", text):
-        if match[2] and (match[2][0] == "0" or (int(match[1]) < before and len(match[1]) < 3)):
-            return f"{match[1]},{match[2]}"
-        before = int(match[1])
+    for number in _NUMBER_AND_NEXT.finditer(text):
+        whole, three_more = number["whole"], number["three_more"]
+        drops = int(whole) < before and len(whole) < 3
+        if three_more and (three_more.startswith("0") or drops):
+            return f"{whole},{three_more}"
+        before = int(whole)
     return None
 
 

@@ -11,6 +11,12 @@ from oddsmith.core.storage.workbooks import check_read, is_unread
 
 MAX_CELLS = 10_000
 
+_RANGE_SIGN = re.compile(r" ?(?:[-–—]|\bto\b) ?")  # 2-6, 2 to 6
+_BETWEEN_CARDS = re.compile(r"[,/&]|\band\b|(?<=\w) (?=\w)")
+_ROW_OF_TAGS = r"(count |card )?tags?|count( value)?"  # its title, among rows of other figures
+
+Columns = list[list[str]]  # for each column, the cards that its header names
+
 
 def tags_in(sheets: Sequence[Sheet], labels: Sequence[str], wanted: str | None) -> dict[str, str]:
     """By card, as written. `wanted` names the row, in a table of several systems."""
@@ -20,12 +26,20 @@ def tags_in(sheets: Sequence[Sheet], labels: Sequence[str], wanted: str | None) 
     for sheet in sheets:
         for rows in layouts(sheet):
             for at, header in enumerate(rows):
-                cards = [_cards_in(cell, labels) for cell in header.cells]
-                if sum(map(bool, cards)) > 1 and set(labels) <= {card for group in cards for card in group}:
-                    row = _chosen(sheet.name, rows[:at] + rows[at + 1 :], cards, wanted)
-                    return _tags_of(f"{sheet.name}, line {row.line}", row, cards)
+                columns = [_cards_in(cell, labels) for cell in header.cells]
+                if _names_every_card(columns, labels):
+                    other_rows = rows[:at] + rows[at + 1 :]
+                    row = _chosen(sheet.name, other_rows, columns, wanted)
+                    return _tags_of(f"{sheet.name}, line {row.line}", row, columns)
     check_read((cell for sheet in sheets for row in sheet.rows for cell in row.cells), name)
     raise InputError(f"{name} does not name the card of each tag. Give it a header of {' '.join(labels)}.")
+
+
+def _names_every_card(columns: Columns, labels: Sequence[str]) -> bool:
+    """And in more than one cell, since a title may list them all."""
+    with_cards = [cards for cards in columns if cards]
+    named = {card for cards in with_cards for card in cards}
+    return len(with_cards) > 1 and named >= set(labels)
 
 
 def _cards_in(cell: str, labels: Sequence[str]) -> list[str]:
@@ -33,57 +47,81 @@ def _cards_in(cell: str, labels: Sequence[str]) -> list[str]:
     if card := _card(cell, labels):
         return [card]
     cards: list[str] = []
-    for part in re.split(r"[,/&]|\band\b|(?<=\w) (?=\w)", re.sub(r" ?(?:[-–—]|\bto\b) ?", "-", cell[:100])):
-        ends = [_card(end.strip(), labels) for end in part.split("-")] if part.strip() else []
-        if not all(ends):
+    for part in _BETWEEN_CARDS.split(_RANGE_SIGN.sub("-", cell[:100])):
+        if not part.strip():
+            continue
+        named = [_card(word.strip(), labels) for word in part.split("-")]
+        if not all(named):
             return []
-        places = [labels.index(end) for end in ends]
-        cards += labels[min(places) : max(places) + 1] if len(places) == 2 else ends
+        if len(named) == 2:  # the ends of a range
+            low, high = sorted(labels.index(end) for end in named)
+            cards += labels[low : high + 1]
+        else:
+            cards += named
     return cards
 
 
 def _card(word: str, labels: Sequence[str]) -> str:
-    card = up_card(word, labels) or up_card(re.sub(r"'?s$", "", word.lower()), labels)
-    card = "T" if card in ("J", "Q", "K") else card
+    """Its label, or nothing."""
+    singular = re.sub(r"'?s$", "", word.lower())
+    card = up_card(word, labels) or up_card(singular, labels)
+    if card in ("J", "Q", "K"):
+        card = "T"
     return card if card and card in labels else ""
 
 
-def _chosen(name: str, rows: list[Row], cards: list[list[str]], wanted: str | None) -> Row:
-    systems: dict[str, Row] = {}
-    for row in rows:
-        under = [cell for cell, group in zip(row.cells, cards, strict=False) if group]
-        if sum(bool(re.search(r"\d", cell)) or is_unread(cell) for cell in under) > 1:
-            title = next((cell for cell, group in zip(row.cells, cards, strict=False) if cell and not group), "")
-            systems[title if title and title not in systems else f"line {row.line}"] = row
+def _chosen(name: str, rows: list[Row], columns: Columns, wanted: str | None) -> Row:
+    """The row that is wanted, or the only one with numbers, or the only one that is called the tags."""
+    systems = _rows_with_numbers(rows, columns)
     if not systems:
         raise InputError(f"{name} names the cards, but gives no tags. Add them.")
-    pattern = re.escape(plain_name(wanted)) if wanted else r"(count |card )?tags?|count( value)?"
+    pattern = re.escape(plain_name(wanted)) if wanted else _ROW_OF_TAGS
     named = [row for title, row in systems.items() if re.fullmatch(pattern, plain_name(title))]
     if wanted and not named:
         raise unknown(f"row of {name},", wanted, systems)
-    if len(systems) > 1 and len(named) != 1:
-        raise InputError(
-            f"{name} holds several sets of tags: {either(list(systems)[:8])}. Pick one with FILE:row=NAME."
-        )
-    return (named or list(systems.values()))[0]
+    if len(named) == 1:
+        return named[0]
+    if len(systems) == 1:
+        return next(iter(systems.values()))
+    raise InputError(f"{name} holds several sets of tags: {either(list(systems)[:8])}. Pick one with FILE:row=NAME.")
 
 
-def _tags_of(where: str, row: Row, cards: list[list[str]]) -> dict[str, str]:
-    if re.search(r"\d", "".join(row.cells[len(cards) :])):
+def _rows_with_numbers(rows: list[Row], columns: Columns) -> dict[str, Row]:
+    """By title, which is the first cell that is under no card."""
+    found: dict[str, Row] = {}
+    for row in rows:
+        numbers = 0
+        title = ""
+        for cell, cards in zip(row.cells, columns, strict=False):
+            if not cards:
+                title = title or cell
+            elif re.search(r"\d", cell) or is_unread(cell):
+                numbers += 1
+        if numbers > 1:
+            if not title or title in found:
+                title = f"line {row.line}"
+            found[title] = row
+    return found
+
+
+def _tags_of(where: str, row: Row, columns: Columns) -> dict[str, str]:
+    beyond_header = "".join(row.cells[len(columns) :])
+    if re.search(r"\d", beyond_header):
         raise InputError(f"{where} has more cells than the header. Put a decimal comma in quotes.")
     tags: dict[str, str] = {}
-    for group, cell in zip(cards, row.cells + [""] * len(cards), strict=False):
-        for card in group:
+    for at, cards in enumerate(columns):
+        cell = row.cells[at] if at < len(row.cells) else ""
+        for card in cards:
             check_read([cell], where)
             tag = _as_decimal(cell)
-            if tags.setdefault(card, tag) != tag:
-                raise InputError(
-                    f"{where}: {card} has the tags {quoted(tags[card])} and {quoted(tag)}. Make them agree."
-                )
+            earlier = tags.setdefault(card, tag)
+            if earlier != tag:
+                raise InputError(f"{where}: {card} has the tags {quoted(earlier)} and {quoted(tag)}. Make them agree.")
     return tags
 
 
 def _as_decimal(cell: str) -> str:
     """From `+1`, `−0,5` or `1½`."""
-    text = re.sub("[–—−]", "-", cell).replace(",", ".").replace(" ", "").removeprefix("+")
-    return re.sub(r"1[⁄/]2$", ".5", text)
+    text = re.sub("[–—−]", "-", cell)
+    text = text.replace(",", ".").replace(" ", "").removeprefix("+")
+    return re.sub(r"1[⁄/]2$", ".5", text)  # the sheet has already spelled ½ out
