@@ -1,16 +1,21 @@
 """Many shoes, shuffled side by side and only as far as they are played.
 
-A shoe is the running totals of its symbols' counts. A pick below a total takes one off it, and the number
-of totals that the pick reaches names the card. That is a few vector instructions for a row of shoes, where
-a Fisher-Yates step would chase a pointer in each. The order depends on the seed alone, never on the play.
+Each shoe has a *lane*, and holds *symbols*: the kinds of card that the rules tell apart. It is kept as the
+running totals of their counts. To deal, pick a whole number below the last total. The card is the first
+symbol whose total exceeds the pick, and that total and all later ones lose one:
+
+    counts 2 1 3    totals 2 3 6    the pick 2 deals symbol 1    totals 2 2 5
+
+That is a few vector instructions for a row of shoes, where a Fisher-Yates step would chase a pointer in each.
+The order depends on the seed alone, never on the play.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from oddsmith.blackjack.decks import MAX_RANKS
-from oddsmith.blackjack.engine import OUT_OF_CARDS
+from oddsmith.blackjack.engine import OUT_OF_CARDS, BlackjackEngine
 from oddsmith.core.compiling.intrinsics import rarely, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.compiling.vectors import WIDTH, aligned, as_mask, load, store, top_of_product
@@ -20,15 +25,17 @@ from oddsmith.core.rng import Stream, below, bits, fill, scaled
 
 LANES = 256  # shoes
 ROWS = 8  # cards dealt to each at a time
+_HIGH, _LOW = range(2)  # the halves of a 32-bit random word
 
 _DEALER = np.dtype(
     [
-        ("randoms", "u2", (ROWS, 2, LANES)),
-        ("picks", "u2", LANES),
-        ("totals", "u2", (MAX_RANKS, LANES)),  # cards left of this symbol and those before it
+        ("randoms", "u2", (ROWS, 2, LANES)),  # [row, half, lane]
+        ("picks", "u2", LANES),  # [lane] for the row being dealt
+        ("totals", "u2", (MAX_RANKS, LANES)),  # [symbol, lane] cards left of this symbol and those before it
         ("ready", "i8"),  # rows of `cards` dealt so far
-        ("lane", "u8"),  # these three are for `next_card`
-        ("start", "i8"),
+        # Where `next_card` reads.
+        ("lane", "u8"),
+        ("start", "i8"),  # the place of the round's first card
         ("place", "i8"),
     ],
     align=True,
@@ -37,18 +44,21 @@ _DEALER = np.dtype(
 
 @compiled
 class Shoes(NamedTuple):
+    """The engine can read one lane of them as its `CardSource`."""
+
     size: int  # cards in each
-    removal: int
+    removal: int  # 1, or 0 for an infinite deck
     full: Array  # [symbol] the totals after a shuffle
-    ranks: Array  # [symbol]
+    ranks: Array  # [symbol] a rank that it stands for
     cards: Array  # [place, lane] symbol; the discards follow `size`, if a round needs them
-    dealer: State
+    dealer: State  # _DEALER
     words: Array  # the dealer's `randoms`, four to a word
     rng: Stream
 
     def shuffle(self, luck: Stream) -> None:
-        self.rng[0], self.dealer["ready"] = bits(luck), 0
-        for symbol in range(len(self.full) - 1):
+        self.rng[0] = bits(luck)
+        self.dealer["ready"] = 0
+        for symbol in range(len(self.full) - 1):  # the last total is the cards left, which is alike in every lane
             for lane in range(LANES):
                 self.dealer["totals"][symbol, lane] = self.full[symbol]
 
@@ -59,62 +69,88 @@ class Shoes(NamedTuple):
 
     def seek(self, lane: int, start: int, place: int) -> None:
         """Make `next_card` go on from `place`, in a round that began at `start`."""
-        self.dealer["lane"], self.dealer["start"], self.dealer["place"] = lane, start, place
+        self.dealer["lane"] = lane
+        self.dealer["start"] = start
+        self.dealer["place"] = place
 
-    def next_card(self, engine: Any, state: State) -> int:
+    def next_card(self, engine: BlackjackEngine, state: State) -> int:
         place = self.dealer["place"]
         self.dealer["place"] += 1
         if rarely(place >= self.dealer["ready"]):
             _deal_ahead(self, place)
-        return self.ranks[self.cards[unsigned(place), self.dealer["lane"]]]
+        symbol = self.cards[unsigned(place), self.dealer["lane"]]
+        return self.ranks[symbol]
 
 
 def new_shoes(counts: Array, ranks: Array, removal: int, size: int) -> Shoes:
     """`counts[symbol]` make a full shoe. With no removal, `size` is just how many cards may be asked for."""
     dealer = aligned((1,), _DEALER)[0]
-    cards = aligned((2 * size + ROWS, LANES), np.uint8)
-    words = dealer["randoms"].reshape(-1).view(np.uint64)
-    return Shoes(size, removal, np.cumsum(counts), ranks.astype(np.uint8), cards, dealer, words, np.zeros(1, np.uint64))
+    return Shoes(
+        size=size,
+        removal=removal,
+        full=np.cumsum(counts),
+        ranks=ranks.astype(np.uint8),
+        cards=aligned((2 * size + ROWS, LANES), np.uint8),
+        dealer=dealer,
+        words=dealer["randoms"].reshape(-1).view(np.uint64),
+        rng=np.zeros(1, np.uint64),
+    )
 
 
 @outlined_kernel
 def _deal_rows(shoes: Shoes) -> None:
-    dealer, place, last = shoes.dealer, shoes.dealer["ready"], len(shoes.full) - 1
+    """Deal the next ROWS cards of every shoe."""
+    dealer = shoes.dealer
+    place = dealer["ready"]
+    last = len(shoes.full) - 1
     fill(shoes.rng, shoes.words)
     for row in range(ROWS):
-        _pick(dealer, unsigned(row), max(shoes.full[last] - shoes.removal * (place + row), 1), shoes.rng)
+        left = shoes.full[last] - shoes.removal * (place + row)
+        _pick(dealer, unsigned(row), max(left, 1), shoes.rng)  # rows past the end of the shoe are never read
         for first in range(0, LANES, WIDTH):
             picks = load(dealer["picks"], (first,))
-            symbols = 0 * picks + last
+            symbols = 0 * picks + last  # a vector that is `last` in every lane
             for symbol in range(last):
                 totals = load(dealer["totals"], (symbol, first))
-                symbols = symbols - (picks < totals)
+                exceeds = picks < totals  # 1 or 0 in each lane: a vector cannot branch
+                symbols = symbols - exceeds
                 if shoes.removal:
-                    store(dealer["totals"], (symbol, first), totals - (picks < totals))
+                    store(dealer["totals"], (symbol, first), totals - exceeds)
             store(shoes.cards, (place + row, first), symbols)
     dealer["ready"] = min(place + ROWS, shoes.size)
 
 
 @kernel
 def _pick(dealer: State, row: int, left: int, rng: Stream) -> None:
-    """`scaled` for every lane, in 16-bit halves, which fill a vector four times as well as its 64-bit products."""
+    """`scaled` for every lane: the pick is the top 16 bits of the 48 in word · left.
+
+    It is long multiplication in 16-bit halves, which fill a vector four times as well as 64-bit products.
+    """
     randoms = dealer["randoms"]
     for first in range(0, LANES, WIDTH):
-        high, carried = load(randoms, (row, 0, first)), top_of_product(load(randoms, (row, 1, first)), left)
-        middle = high * left + carried
-        store(dealer["picks"], (first,), top_of_product(high, left) + (middle < carried))
+        high = load(randoms, (row, _HIGH, first))
+        low = load(randoms, (row, _LOW, first))
+        from_low = top_of_product(low, left)
+        middle = high * left + from_low  # the middle 16 bits: it wraps round
+        carry = middle < from_low
+        store(dealer["picks"], (first,), top_of_product(high, left) + carry)
         if rarely(as_mask(middle < 1) != 0):  # some word may be one that `scaled` replaces
             for lane in range(first, first + WIDTH):
-                word = np.uint64(randoms[row, 0, lane]) << np.uint64(16) | randoms[row, 1, lane]
+                word = np.uint64(randoms[row, _HIGH, lane]) << np.uint64(16) | randoms[row, _LOW, lane]
                 dealer["picks"][lane] = scaled(word, left, rng)
 
 
 @outlined_kernel
 def _deal_ahead(shoes: Shoes, place: int) -> None:
+    """Make a card ready for `next_card`. Past the end of the shoe, it is drawn from that lane's discards."""
     if place < shoes.size:
-        return shoes.deal_to(place)
-    cards, left = shoes.cards[:, shoes.dealer["lane"]], shoes.dealer["start"] - (place - shoes.size)
-    if left <= 0:
+        shoes.deal_to(place)
+        return
+    already_drawn = place - shoes.size
+    discards = shoes.dealer["start"] - already_drawn
+    if discards <= 0:
         raise InputError(OUT_OF_CARDS)
-    pick = below(shoes.rng, left)
-    cards[place], cards[pick] = cards[pick], cards[left - 1]
+    cards = shoes.cards[:, shoes.dealer["lane"]]
+    pick = below(shoes.rng, discards)
+    cards[place] = cards[pick]
+    cards[pick] = cards[discards - 1]  # the last discard fills the gap

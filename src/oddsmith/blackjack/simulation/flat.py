@@ -1,7 +1,7 @@
 """The fast simulator for one seat with a fixed strategy and a flat bet."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
@@ -18,9 +18,9 @@ CHUNK_ROUNDS = 1 << 21
 
 @compiled
 class FlatSeat(NamedTuple):
-    """A `Seat` that remembers nothing."""
+    """A `Seat` that remembers nothing. It has one bin, and the machine has its one policy."""
 
-    policy: Any
+    policy: Policy
 
     def watch(self, cards: Array) -> None:
         pass
@@ -34,7 +34,7 @@ class FlatSeat(NamedTuple):
     def decide(self, engine: BlackjackEngine, state: State, shoes: Shoes) -> int:
         return self.policy.choose(engine, state, shoes.rng)
 
-    def collect(self, lane: int, bin: int, won: float, rounds: int) -> None:
+    def collect(self, lane: int, bet_bin: int, won: float, rounds: int) -> None:
         pass
 
     def leave(self, lanes: int) -> None:
@@ -53,5 +53,5 @@ class FlatSimulation:
         return cls(game, policy, build_machine(game, policy), seed)
 
     def __call__(self, chunk: Chunk) -> list[Tally]:
-        played = play_lanes(self.game, self.machine, FlatSeat(self.policy), 1, self.seed, chunk)
+        played = play_lanes(self.game, self.machine, FlatSeat(self.policy), bins=1, seed=self.seed, chunk=chunk)
         return [Tally.of(played.payoffs, played.rounds)]

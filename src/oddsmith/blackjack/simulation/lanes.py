@@ -6,14 +6,14 @@ finishes a split by reading ahead in that lane's shoe, and the lane then waits f
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.simulation.dealing import LANES, Shoes, new_shoes
-from oddsmith.blackjack.simulation.machine import ASKS, EVENT_SHIFT, OFFSET, SPLITS, WAKES, Machine
+from oddsmith.blackjack.simulation.machine import ASKS, EVENT_SHIFT, OFFSET, SPLITS, START, WAKES, Machine
 from oddsmith.core.compiling.intrinsics import rarely, signed, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.compiling.vectors import WIDTH, aligned, as_mask, load, store
@@ -27,7 +27,15 @@ SHORTEST_ROUND = 3  # cards
 SLOTS = 64  # for payoffs: four hands with insurance can make at most 40
 
 # One record, so that the hot loop reaches all of it from a single register.
-_LANES = np.dtype([(name, "u4", LANES) for name in ("entry", "start", "bin", "stuck")], align=True)
+_LANES = np.dtype(
+    [
+        ("entry", "u4", LANES),  # [lane] the machine's entry that its last card led to
+        ("start", "u4", LANES),  # [lane] the place in the shoe at which its round began
+        ("bin", "u4", LANES),  # [lane] of that round
+        ("stuck", "u4", LANES),  # a list of the lanes whose round the engine must finish
+    ],
+    align=True,
+)
 
 
 class Seat(Protocol):
@@ -37,7 +45,7 @@ class Seat(Protocol):
         """`cards[lane]` are dealt."""
 
     def bin_at(self, lane: int, place: int) -> int:
-        """A round begins at this place in the shoe."""
+        """The bin of a round that begins at this place in the shoe."""
 
     def answer(self, shoes: Shoes, lane: int, start: int, place: int) -> int:
         """Which of the machine's policies applies now."""
@@ -45,20 +53,20 @@ class Seat(Protocol):
     def decide(self, engine: BlackjackEngine, state: State, shoes: Shoes) -> int:
         """A choice in a round that the engine plays."""
 
-    def collect(self, lane: int, bin: int, won: float, rounds: int) -> None:
-        """Winnings for a bet of one."""
+    def collect(self, lane: int, bet_bin: int, won: float, rounds: int) -> None:
+        """Winnings for a bet of one. A round that the engine played is paid with 0 `rounds`, and counted later."""
 
     def leave(self, lanes: int) -> None:
-        """The shoes are over."""
+        """The shoes are over. So many lanes were in use."""
 
 
 @compiled
 class _Play(NamedTuple):
-    cut: int
+    cut: int  # no round begins from this place on
     machine: Machine
     shoes: Shoes
-    lanes: State
-    states: Array  # [1]
+    lanes: State  # _LANES
+    states: Array  # [1] for the engine
     events: Array  # [bin, event] how often it happened
     payoffs: Array  # [event]; after the machine's events, a hash table of what the engine's rounds paid
 
@@ -67,34 +75,51 @@ class _Play(NamedTuple):
 class Played:
     """How many `rounds` ended in each pair of a bin and a payoff. A pair may be listed twice."""
 
-    bins: Array
-    payoffs: Array
-    rounds: Array
+    bins: Array  # [pair]
+    payoffs: Array  # [pair]
+    rounds: Array  # [pair]
 
 
 def play_lanes(game: Blackjack, machine: Machine, seat: Seat, bins: int, seed: int, chunk: Chunk) -> Played:
-    removal = game.engine.removal
-    cut = game.engine.cut if removal else ENDLESS_CUT
-    shoes = new_shoes(machine.counts, machine.ranks, removal, game.shoe.size if removal else cut + game.longest_round)
+    if game.engine.removal:
+        cut, size = game.engine.cut, game.shoe.size
+    else:
+        cut, size = ENDLESS_CUT, ENDLESS_CUT + game.longest_round
     payoffs = np.append(machine.payoffs, np.full(SLOTS, np.nan))
-    events = np.zeros((bins, len(payoffs)), np.int64)
-    play = _Play(cut, machine, shoes, aligned((1,), _LANES)[0], game.new_states(), events, payoffs)
-    _play_shoes(game.engine._replace(removal=0), seat, play, stream(seed, chunk.number), chunk.size)
-    events[:, WAKES] = 0  # those rounds were tallied when the engine paid them
-    where, which = np.nonzero(events)
-    return Played(where, payoffs[which], events[where, which])
+    play = _Play(
+        cut=cut,
+        machine=machine,
+        shoes=new_shoes(machine.counts, machine.ranks, game.engine.removal, size),
+        lanes=aligned((1,), _LANES)[0],
+        states=game.new_states(),
+        events=np.zeros((bins, len(payoffs)), np.int64),
+        payoffs=payoffs,
+    )
+    engine = game.engine._replace(removal=0)  # its cards come from the lanes' shoes, so it keeps none
+    _play_shoes(engine, seat, play, stream(seed, chunk.number), chunk.size)
+
+    play.events[:, WAKES] = 0  # those rounds were tallied when the engine paid them
+    bins_met, events_met = np.nonzero(play.events)
+    return Played(bins_met, payoffs[events_met], play.events[bins_met, events_met])
 
 
 @kernel
-def _play_shoes(engine: BlackjackEngine, seat: Any, play: _Play, luck: Stream, rounds: int) -> None:
+def _play_shoes(engine: BlackjackEngine, seat: Seat, play: _Play, luck: Stream, rounds: int) -> None:
     """Toward the end fewer lanes play, so that no shoe but the very last is cut short."""
-    machine, shoes, lanes = play.machine, play.shoes, play.lanes
+    machine = play.machine
+    shoes = play.shoes
+    lanes = play.lanes
+    most_rounds_in_shoe = play.cut // SHORTEST_ROUND + 1
     while rounds:
-        active = playing = min(max(rounds // (play.cut // SHORTEST_ROUND + 1), 1), LANES)
+        active = min(max(rounds // most_rounds_in_shoe, 1), LANES)
         shoes.shuffle(luck)
         lanes["entry"][:] = machine.parked
         for lane in range(active):
-            lanes["entry"][lane], lanes["start"][lane], lanes["bin"][lane] = 0, 0, seat.bin_at(lane, 0)
+            lanes["entry"][lane] = START
+            lanes["start"][lane] = 0
+            lanes["bin"][lane] = seat.bin_at(lane, 0)
+
+        playing = active
         place = 0
         while playing and rounds:
             shoes.deal_to(min(place, shoes.size - 1))  # beyond that, lanes only wait
@@ -104,16 +129,20 @@ def _play_shoes(engine: BlackjackEngine, seat: Any, play: _Play, luck: Stream, r
             if len(machine.answers):
                 _answer(seat, play, place)
             ended, stuck = _settle(seat, play, place)
-            rounds, playing = rounds - ended, playing - ended * (place >= play.cut)
+            rounds -= ended
+            if place >= play.cut:  # those were their shoes' last rounds
+                playing -= ended
             if rarely(place == shoes.size):
-                stuck = _unfinished(play, active)
-            for at in range(stuck if rounds else 0):
-                _play_by_engine(engine, seat, play, lanes["stuck"][at], place)
+                stuck = _list_unfinished(play, active)
+            if rounds:
+                for at in range(stuck):
+                    _play_by_engine(engine, seat, play, lanes["stuck"][at], place)
         seat.leave(active)
 
 
 @outlined_kernel
 def _sweep(entries: Array, cards: Array, lanes: State) -> None:
+    """entry = entries[entry + card] in every lane. The sums come first, since they can be done as vectors."""
     entry = lanes["entry"]
     for first in range(0, LANES, WIDTH):
         store(entry, (first,), load(entry, (first,)) + load(cards, (first,)))
@@ -122,33 +151,44 @@ def _sweep(entries: Array, cards: Array, lanes: State) -> None:
 
 
 @outlined_kernel
-def _answer(seat: Any, play: _Play, place: int) -> None:
+def _answer(seat: Seat, play: _Play, place: int) -> None:
+    """Where the machine's policies differ, take the entry of the one that the seat names."""
     lanes = play.lanes
     for first in range(0, LANES, 2 * WIDTH):
         asking = _lanes_from(ASKS, lanes, first)
         while asking:
-            lane, asking = unsigned(first + first_of(asking)), without_first(asking)
+            lane = unsigned(first + first_of(asking))
+            asking = without_first(asking)
             policy = seat.answer(play.shoes, lane, lanes["start"][lane], place)
-            lanes["entry"][lane] = play.machine.answers[lanes["entry"][lane] & OFFSET, policy]
+            question = lanes["entry"][lane] & OFFSET
+            lanes["entry"][lane] = play.machine.answers[question, policy]
 
 
 @outlined_kernel
-def _settle(seat: Any, play: _Play, place: int) -> tuple[int, int]:
-    """Returns how many rounds ended, and how many lanes are `stuck` at a split."""
-    machine, lanes, ended, stuck = play.machine, play.lanes, 0, 0
-    following = np.uint32(0) if place < play.cut else machine.parked
+def _settle(seat: Seat, play: _Play, place: int) -> tuple[int, int]:
+    """Pay the rounds that ended and begin the next. Returns how many ended, and how many are `stuck` at a split."""
+    machine = play.machine
+    lanes = play.lanes
+    next_entry = START if place < play.cut else machine.parked
+    ended = 0
+    stuck = 0
     for first in range(0, LANES, 2 * WIDTH):
         eventful = _lanes_from(WAKES, lanes, first)
         while eventful:
-            lane, eventful = unsigned(first + first_of(eventful)), without_first(eventful)
-            event, bin = lanes["entry"][lane] >> EVENT_SHIFT, lanes["bin"][lane]
+            lane = unsigned(first + first_of(eventful))
+            eventful = without_first(eventful)
+            event = lanes["entry"][lane] >> EVENT_SHIFT
+            bet_bin = lanes["bin"][lane]
             if rarely(event == SPLITS):
                 lanes["stuck"][stuck] = lane
                 stuck += 1
                 continue
-            play.events[bin, event] += 1
-            seat.collect(lane, bin, machine.payoffs[event], 1)
-            lanes["entry"][lane], lanes["start"][lane], lanes["bin"][lane] = following, place, seat.bin_at(lane, place)
+            play.events[bet_bin, event] += 1
+            seat.collect(lane, bet_bin, machine.payoffs[event], 1)
+            next_bin = seat.bin_at(lane, place)
+            lanes["entry"][lane] = next_entry
+            lanes["start"][lane] = place
+            lanes["bin"][lane] = next_bin
             ended += 1
     return ended, stuck
 
@@ -156,47 +196,60 @@ def _settle(seat: Any, play: _Play, place: int) -> tuple[int, int]:
 @kernel
 def _lanes_from(event: int, lanes: State, first: int) -> int:
     """A mask of the lanes with this event or a later one. Two vectors, since each loop's end is mispredicted."""
-    below = (event << EVENT_SHIFT) - 1
-    low, high = load(lanes["entry"], (first,)), load(lanes["entry"], (first + WIDTH,))
-    return as_mask(below < low) | as_mask(below < high) << WIDTH
+    last_entry_before = (event << EVENT_SHIFT) - 1
+    low = load(lanes["entry"], (first,))
+    high = load(lanes["entry"], (first + WIDTH,))
+    return as_mask(last_entry_before < low) | as_mask(last_entry_before < high) << WIDTH
 
 
 @kernel
-def _unfinished(play: _Play, active: int) -> int:
+def _list_unfinished(play: _Play, active: int) -> int:
     """Lists as `stuck` the lanes whose shoe ran out in a round. Returns how many."""
     stuck = 0
     for lane in range(active):
-        play.lanes["stuck"][stuck] = lane
-        stuck += play.lanes["entry"][lane] != play.machine.parked
+        if play.lanes["entry"][lane] != play.machine.parked:
+            play.lanes["stuck"][stuck] = lane
+            stuck += 1
     return stuck
 
 
 @kernel
-def _play_by_engine(engine: BlackjackEngine, seat: Any, play: _Play, lane: int, place: int) -> None:
+def _play_by_engine(engine: BlackjackEngine, seat: Seat, play: _Play, lane: int, place: int) -> None:
     """Go on from a split, or play again from its start a round that ran out of cards."""
-    machine, shoes, lanes, state = play.machine, play.shoes, play.lanes, play.states[0]
-    entry, start = lanes["entry"][lane], signed(lanes["start"][lane])
+    machine = play.machine
+    shoes = play.shoes
+    lanes = play.lanes
+    state = play.states[0]
+    entry = lanes["entry"][lane]
+    start = signed(lanes["start"][lane])
     if rarely(entry >> EVENT_SHIFT != SPLITS):
         engine.start(state)
         shoes.seek(lane, start, start)
     else:
         play.states[0] = machine.snapshots[entry & OFFSET]
         shoes.seek(lane, start, place)
+
     while True:
         engine.deal_from(state, shoes)
         if engine.mover(state) == NOBODY:
             break
         engine.apply(state, seat.decide(engine, state, shoes))
+
     won = engine.payoff(state, 0)
-    play.events[lanes["bin"][lane], _event_for(play, won)] += 1
-    seat.collect(lane, lanes["bin"][lane], won, 0)
-    wait = max(min(shoes.dealer["place"], shoes.size) - place, 1)
-    lanes["entry"][lane] = machine.parked + wait * len(machine.ranks)
+    bet_bin = lanes["bin"][lane]
+    play.events[bet_bin, _event_for(play, won)] += 1
+    seat.collect(lane, bet_bin, won, 0)
+
+    # The lane sleeps through the cards that it has read ahead. When it WAKES, `_settle` begins its next round.
+    read_ahead = min(shoes.dealer["place"], shoes.size) - place
+    lanes["entry"][lane] = machine.parked + max(read_ahead, 1) * len(machine.ranks)
 
 
 @kernel
 def _event_for(play: _Play, won: float) -> int:
-    first, slot = len(play.machine.payoffs), int(2 * won) % SLOTS
+    """The event that stands for this payoff, from a hash table with linear probing. A new payoff takes a free slot."""
+    first = len(play.machine.payoffs)
+    slot = int(2 * won) % SLOTS  # most payoffs are whole numbers of half bets
     while rarely(play.payoffs[first + slot] != won):
         if np.isnan(play.payoffs[first + slot]):
             play.payoffs[first + slot] = won

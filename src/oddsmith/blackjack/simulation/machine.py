@@ -1,10 +1,17 @@
 """One seat's round and its player's choices, fused into a single `state × card` table.
 
+It is a finite automaton. Its *symbols* are the kinds of card that the rules tell apart, and a step is
+
+    entry = entries[entry + symbol]
+
+where an ordinary entry is the offset of the next state's row. Any other holds an *event*, such as the end
+of the round with some payoff.
+
 The table is found by running the engine itself on every card from every state, so it restates no rule.
 Rounds with a split would need too many states: they leave the table, with a snapshot to go on from.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,9 +22,16 @@ from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import NOBODY, Array, Policy
 from oddsmith.core.rng import Stream, stream
 
-# An entry holds an event in its top byte and the next state's offset in the rest.
-EVENT_SHIFT, OFFSET = np.uint32(24), np.uint32(0xFFFFFF)
-WAKES, SPLITS, ASKS = 1, 254, 255  # 0 goes on, and the events between end the round and number its payoff
+# An entry holds an event in its top byte, and an offset or a number in the rest.
+EVENT_SHIFT = np.uint32(24)
+OFFSET = np.uint32(0xFFFFFF)
+START = np.uint32(0)  # the entry from which a round begins
+
+# The events. With 0 the round goes on.
+WAKES = 1  # a lane has waited out the cards of a round that the engine played
+FIRST_PAYOFF = 2  # this and those after it end the round, and number its payoff
+SPLITS = 254
+ASKS = 255  # the policies differ here
 
 
 @compiled
@@ -26,7 +40,7 @@ class Machine(NamedTuple):
     parked: np.uint32  # a state that ignores every card; the nth after it WAKES after n cards
     answers: Array  # [the rest of an entry under ASKS, policy] the entry to use instead
     payoffs: Array  # [event]
-    snapshots: Array  # engine states just after a split
+    snapshots: Array  # [snapshot] engine states just after a split
     ranks: Array  # [symbol] a rank that it stands for
     counts: Array  # [symbol] in a full shoe
 
@@ -36,87 +50,145 @@ def build_machine(game: Blackjack, *policies: Policy) -> Machine:
 
     With several, such as a counter's play at each count, the table asks wherever they differ.
     """
-    engine, by_cards = game.engine._replace(removal=0), not isinstance(policies[0], Lookup)
-    symbols = np.arange(len(game.shoe.ranks)) if game.rules.split_by_rank else np.array(game.shoe.columns)
-    ranks = np.unique(symbols, return_index=True)[1]
-    found, entries = _Found(len(ranks)), [np.zeros(0, np.uint32)]
-    answers: dict[bytes, int] = {}
-    states = game.new_states()
-    while len(states):
-        parents = states.view(np.uint32).reshape(len(states), -1)  # NumPy is slow to copy and compare records
-        by_policy = np.zeros((len(states) * len(ranks), len(policies)), np.uint32)
-        for number, policy in enumerate(policies):
-            words = np.repeat(parents, len(ranks), axis=0)
-            children, payoffs = words.view(states.dtype).ravel(), np.zeros(len(words))
-            _deal_each(engine, policy, children, ranks, len(entries) == 1, stream(0), payoffs)
-            if number == 0:
-                first, new = words, np.arange(len(words))
-            else:
-                new = np.flatnonzero((words != first).any(axis=1))
-            by_policy[:, number] = by_policy[:, 0]
-            changed = words[new].view(states.dtype).ravel()
-            by_policy[new, number] = found.entries(changed, game.signatures(changed, by_cards), payoffs[new])
-        for at in np.flatnonzero((by_policy != by_policy[:, :1]).any(axis=1)):
-            by_policy[at, 0] = ASKS << EVENT_SHIFT | answers.setdefault(by_policy[at].tobytes(), len(answers))
-        entries.append(by_policy[:, 0])
-        states, found.fresh = _joined(game, found.fresh), []
-    table, asked = _merged(np.concatenate(entries), np.frombuffer(b"".join(answers), np.uint32), len(ranks))
-    parked = len(table)
-    waiting = np.append([parked, WAKES << EVENT_SHIFT], parked + len(ranks) * np.arange(1, game.longest_round))
+    symbol_of = np.arange(len(game.shoe.ranks)) if game.rules.split_by_rank else np.array(game.shoe.columns)
+    _, ranks = np.unique(symbol_of, return_index=True)
+    copies = [rank.copies for rank in game.shoe.ranks]
+
+    search = _Search(game, policies, ranks)
+    entries, answers = _merged(search.run(), search.answers(), len(ranks))
+    parked = len(entries)
+    waiting = _waiting_rows(parked, len(ranks), game.longest_round)
     return Machine(
-        entries=np.concatenate([table, np.repeat(waiting, len(ranks))]).astype(np.uint32),
+        entries=np.concatenate([entries, waiting]).astype(np.uint32),
         parked=np.uint32(parked),
-        answers=asked.reshape(-1, len(policies)),
-        payoffs=np.array([0.0, 0.0, *found.events]),
-        snapshots=_joined(game, found.snapshots),
+        answers=answers,
+        payoffs=np.append(np.zeros(FIRST_PAYOFF), list(search.events)),
+        snapshots=_joined(game, search.snapshots),
         ranks=ranks,
-        counts=np.bincount(symbols, [rank.copies for rank in game.shoe.ranks]).astype(np.int64),
+        counts=np.bincount(symbol_of, copies).astype(np.int64),
     )
 
 
-def _merged(entries: Array, answers: Array, symbols: int) -> tuple[Array, Array]:
-    """States that go on alike become one (Moore, 1956), so that the table fits the nearest cache."""
+class _Search:
+    """A breadth-first search of the round, which numbers states, snapshots and payoffs as they are met."""
 
-    def renamed(entries: Array) -> Array:
-        return np.where(entries > OFFSET, entries, groups[np.minimum(entries // symbols, len(groups) - 1)] * symbols)
-
-    rows, groups, count = entries.reshape(-1, symbols), np.arange(len(entries) // symbols, dtype=np.uint32), 0
-    while True:  # no state leads back to itself, so merging equal rows until none is left finds them all
-        keys = renamed(rows).astype(np.uint32).view(f"V{4 * symbols}").ravel()
-        _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-        order = np.argsort(first)  # keeps the start first
-        groups = np.argsort(order)[inverse].astype(np.uint32)
-        if len(first) == count:
-            return renamed(rows[first[order]]).ravel(), renamed(answers).astype(np.uint32)
-        count = len(first)
-
-
-class _Found:
-    """Numbers states, snapshots and payoffs as they are met."""
-
-    def __init__(self, symbols: int) -> None:
-        self.symbols, self.offsets = symbols, 0
-        self.known: dict[bytes, Any] = {}
-        self.events: dict[float, int] = {}
-        self.fresh: list[Array] = []  # not dealt from yet
+    def __init__(self, game: Blackjack, policies: tuple[Policy, ...], ranks: Array) -> None:
+        self.game = game
+        self.engine = game.engine._replace(removal=0)
+        self.state_type = game.new_states().dtype
+        self.policies = policies
+        self.ranks = ranks  # [symbol]
+        self.by_cards = not isinstance(policies[0], Lookup)  # whether hands of one total may be played differently
+        self.last_offset = 0
+        self.known: dict[bytes, int] = {}  # a state's signature: its entry
+        self.events: dict[float, int] = {}  # a payoff: its event
+        self.questions: dict[bytes, int] = {}  # the entries of all policies, where they differ: their row of answers
+        self.fresh: list[Array] = []  # states not dealt from yet
         self.snapshots: list[Array] = []
 
-    def entries(self, states: Array, keys: list[bytes], payoffs: Array) -> list[int]:
-        for at, key in enumerate(keys):
-            if key in self.known:
-                continue
-            if states["mover"][at] == NOBODY:
-                self.known[key] = self.events.setdefault(payoffs[at], WAKES + len(self.events) + 1) << EVENT_SHIFT
-            elif states["opened"][at]:
-                self.known[key] = SPLITS << EVENT_SHIFT | len(self.snapshots)
-                self.snapshots.append(states[at : at + 1])
-            else:
-                self.known[key] = self.offsets = self.offsets + self.symbols
-                self.fresh.append(states[at : at + 1])
-        return [self.known[key] for key in keys]
+    def run(self) -> Array:
+        """[state * symbols + symbol] the entries."""
+        levels = [self._entries_from(self.game.new_states(), start_round=True)]
+        while self.fresh:
+            states = _joined(self.game, self.fresh)
+            self.fresh = []
+            levels.append(self._entries_from(states, start_round=False))
+        return np.concatenate(levels)
+
+    def answers(self) -> Array:
+        """[question, policy] entries."""
+        return np.frombuffer(b"".join(self.questions), np.uint32).reshape(-1, len(self.policies))
+
+    def _entries_from(self, states: Array, start_round: bool) -> Array:
+        """[state * symbols + symbol] for these states."""
+        children, payoffs = self._deal(states, self.policies[0], start_round)
+        entries = np.array(self._entries_of(children, payoffs), np.uint32)
+
+        by_policy = np.repeat(entries[:, None], len(self.policies), axis=1)
+        for number, policy in enumerate(self.policies[1:], start=1):
+            others, payoffs = self._deal(states, policy, start_round)
+            differs = (others != children).any(axis=1)
+            by_policy[differs, number] = self._entries_of(others[differs], payoffs[differs])
+
+        disputed = (by_policy != entries[:, None]).any(axis=1)
+        for at in np.flatnonzero(disputed):
+            question = self.questions.setdefault(by_policy[at].tobytes(), len(self.questions))
+            entries[at] = _entry(ASKS, question)
+        return entries
+
+    def _deal(self, states: Array, policy: Policy, start_round: bool) -> tuple[Array, Array]:
+        """Each symbol to each state: the states that follow as [child, word], and their payoffs [child].
+
+        They are rows of plain words, because NumPy is slow to copy and compare records.
+        """
+        parents = states.view(np.uint32).reshape(len(states), -1)
+        children = np.repeat(parents, len(self.ranks), axis=0)
+        payoffs = np.zeros(len(children))
+        _deal_each(self.engine, policy, self._as_states(children), self.ranks, start_round, stream(0), payoffs)
+        return children, payoffs
+
+    def _as_states(self, words: Array) -> Array:
+        return words.view(self.state_type).ravel()
+
+    def _entries_of(self, words: Array, payoffs: Array) -> list[int]:
+        states = self._as_states(words)
+        signatures = self.game.signatures(states, self.by_cards)
+        for at, signature in enumerate(signatures):
+            if signature not in self.known:
+                self.known[signature] = self._new_entry(states, at, payoffs[at])
+        return [self.known[signature] for signature in signatures]
+
+    def _new_entry(self, states: Array, at: int, payoff: float) -> int:
+        if states["mover"][at] == NOBODY:
+            event = self.events.setdefault(payoff, FIRST_PAYOFF + len(self.events))
+            return _entry(event, 0)
+        if states["opened"][at]:
+            self.snapshots.append(states[at : at + 1])
+            return _entry(SPLITS, len(self.snapshots) - 1)
+        self.fresh.append(states[at : at + 1])
+        self.last_offset += len(self.ranks)
+        return self.last_offset
+
+
+def _entry(event: int, rest: int) -> int:
+    return event << int(EVENT_SHIFT) | rest
+
+
+def _merged(entries: Array, answers: Array, symbols: int) -> tuple[Array, Array]:
+    """States that go on alike become one (Moore, 1956), so that the table fits the nearest cache.
+
+    No state leads back to itself, so merging equal rows until none is left finds them all.
+    """
+    rows = entries.reshape(-1, symbols)
+    group_of = np.arange(len(rows), dtype=np.uint32)  # [state]
+    groups = 0
+    while True:
+        as_bytes = _redirected(rows, group_of, symbols).view(f"V{rows.itemsize * symbols}").ravel()
+        _, first_member, sorted_group_of = np.unique(as_bytes, return_index=True, return_inverse=True)
+        order = np.argsort(first_member)  # groups are numbered by their first state, which keeps START first
+        group_of = np.argsort(order)[sorted_group_of].astype(np.uint32)
+        if len(first_member) == groups:
+            break
+        groups = len(first_member)
+    kept = rows[first_member[order]]
+    return _redirected(kept, group_of, symbols).ravel(), _redirected(answers, group_of, symbols)
+
+
+def _redirected(entries: Array, group_of: Array, symbols: int) -> Array:
+    """With each state's offset replaced by its group's. Entries that hold an event stay as they are."""
+    has_event = entries > OFFSET
+    states = np.where(has_event, 0, entries // symbols)
+    return np.where(has_event, entries, group_of[states] * symbols).astype(np.uint32)
+
+
+def _waiting_rows(parked: int, symbols: int, longest_wait: int) -> Array:
+    """The entries of the parked state, which leads to itself, and of a countdown that ends in WAKES."""
+    countdown = [parked + symbols * wait for wait in range(1, longest_wait)]
+    return np.repeat([parked, _entry(WAKES, 0), *countdown], symbols)
 
 
 def _joined(game: Blackjack, states: list[Array]) -> Array:
+    """`np.concatenate` would be slow on records."""
     return np.frombuffer(b"".join(state.tobytes() for state in states), game.new_states().dtype).copy()
 
 
@@ -126,13 +198,14 @@ def _deal_each(
     policy: Policy,
     states: Array,
     ranks: Array,
-    new: bool,
+    start_round: bool,
     rng: Stream,
     payoffs: Array,
 ) -> None:
+    """Deal the ranks in rotation, one to each state, and let the policy play until another card is needed."""
     for at in range(len(states)):
         state = states[at]
-        if new:
+        if start_round:
             engine.start(state)
         engine.resolve(state, ranks[at % len(ranks)])
         while engine.mover(state) >= 0:

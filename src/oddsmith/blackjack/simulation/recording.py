@@ -1,6 +1,6 @@
 """Rounds played through the engine, with the shoe noted before each. Bets change no card, so they come after."""
 
-from typing import Any
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -8,20 +8,34 @@ from oddsmith.blackjack.game import Blackjack
 from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.executor import Chunk
 from oddsmith.core.policies import play_out
-from oddsmith.core.protocol import Array, Engine, Policy, State
+from oddsmith.core.protocol import AnyEngine, Array, Engine, Policy, State
 from oddsmith.core.rng import Stream, stream
 
 
-def play_shoes(game: Blackjack, policy: Policy, seed: int, chunk: Chunk) -> tuple[Array, Array, Array]:
-    """Payoffs [round, seat], the cards left before each round [round, rank], and the number of each round's shoe."""
-    payoffs, starts = np.empty((chunk.size, game.seats)), np.empty((chunk.size, len(game.shoe.ranks)), np.int16)
-    luck, choices = stream(seed, chunk.number, 0), stream(seed, chunk.number, 1)
+class Bettor(Protocol):
+    def stake(self, engine: AnyEngine, shoe: Array) -> float:
+        """The bet on a round that is dealt from `shoe[rank]` cards."""
+
+
+class Recording(NamedTuple):
+    payoffs: Array  # [round, seat] for a bet of one
+    starts: Array  # [round, rank] the cards left before it
+    shoes: Array  # [round] the number of its shoe
+
+
+def play_shoes(game: Blackjack, policy: Policy, seed: int, chunk: Chunk) -> Recording:
+    payoffs = np.empty((chunk.size, game.seats))
+    starts = np.empty((chunk.size, len(game.shoe.ranks)), np.int16)
+    luck = stream(seed, chunk.number, 0)
+    choices = stream(seed, chunk.number, 1)
     _play(game.engine, game.new_states()[0], policy, luck, choices, payoffs, starts)
-    return payoffs, starts, np.cumsum(starts.sum(axis=1) == game.shoe.size) - 1
+    after_shuffle = starts.sum(axis=1) == game.shoe.size
+    return Recording(payoffs, starts, shoes=np.cumsum(after_shuffle) - 1)
 
 
 @kernel
-def apply_stakes(engine: Engine, bettor: Any, starts: Array, payoffs: Array, seat: int) -> None:
+def apply_stakes(engine: Engine, bettor: Bettor, starts: Array, payoffs: Array, seat: int) -> None:
+    """Scale one seat's payoffs by its bets."""
     for played in range(len(payoffs)):
         payoffs[played, seat] *= bettor.stake(engine, starts[played])
 
