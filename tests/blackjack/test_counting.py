@@ -72,7 +72,7 @@ def test_the_fused_simulator_agrees_with_the_engine(rules):
     gap = fused.money.moments.mean - plain.money.moments.mean
     assert abs(gap) < 1.5 * np.hypot(fused.money.ci95, plain.money.ci95)
     assert fused.money.moments.sd == pytest.approx(plain.money.moments.sd, rel=0.02)
-    assert np.abs(fused.sums[0] - plain.sums[0]).max() < 0.005 * chunk.size
+    assert np.abs(fused.rounds - plain.rounds).max() < 0.005 * chunk.size
 
 
 def test_risks_agree_with_simulated_bankrolls():
@@ -83,7 +83,9 @@ def test_risks_agree_with_simulated_bankrolls():
     for _ in range(2000):
         path = bankroll + pool[rng.integers(0, len(pool), rounds)].cumsum()
         broke, rich = (np.append(hit, True).argmax() for hit in (path <= 0, path >= 2 * bankroll))
-        ever.append(broke < rounds), trip.append(broke < 1000), first.append(broke < rich)
+        ever.append(broke < rounds)
+        trip.append(broke < 1000)
+        first.append(broke < rich)
     assert betting.risk_of_ruin(*figures) == pytest.approx(np.mean(ever), abs=0.035)
     assert betting.trip_risk(*figures, 1000) == pytest.approx(np.mean(trip), abs=0.035)
     assert betting.risk_before_goal(*figures, bankroll) == pytest.approx(np.mean(first), abs=0.035)

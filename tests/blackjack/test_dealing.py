@@ -19,7 +19,9 @@ from tests.support import load_game, load_player
 def shuffles(counts, batches, removal=1, size=None, luck=None):
     """[shoe, place]"""
     shoes = new_shoes(np.array(counts), np.arange(len(counts)), removal, size or sum(counts))
-    luck, found = stream(1) if luck is None else luck, []
+    if luck is None:
+        luck = stream(1)
+    found = []
     for _ in range(batches):
         shoes.shuffle(luck)
         shoes.deal_to(shoes.size - 1)
@@ -62,7 +64,8 @@ def test_the_vector_shuffle_equals_picking_from_a_list():
     rng, piles = shoes.rng.copy(), [np.repeat(range(5), counts).tolist() for _ in range(LANES)]
     shoes.deal_to(3 * ROWS - 1)
     for first in range(0, 3 * ROWS, ROWS):
-        fill(rng, words := np.empty(ROWS * LANES // 2, np.uint64))
+        words = np.empty(ROWS * LANES // 2, np.uint64)
+        fill(rng, words)
         for row, (high, low) in enumerate(words.view(np.uint16).reshape(ROWS, 2, LANES).astype(np.uint64)):
             picked = [
                 pile.pop(scaled(word, len(pile), rng)) for pile, word in zip(piles, high << 16 | low, strict=True)
@@ -73,7 +76,8 @@ def test_the_vector_shuffle_equals_picking_from_a_list():
 def test_words_that_would_favour_a_card_are_replaced():
     dealer, left = new_shoes(np.array([1]), np.array([0]), 1, 1).dealer, 29_999
     words = np.array([-(-(pick << 32) // left) for pick in range(LANES)], np.uint64)  # the first that give each pick
-    dealer["randoms"][0], rng, twin = (words >> 16, words & 0xFFFF), stream(1), stream(1)
+    dealer["randoms"][0] = (words >> 16, words & 0xFFFF)
+    rng, twin = stream(1), stream(1)
     dealing._pick(dealer, 0, left, rng)
     assert dealer["picks"].tolist() == [scaled(word, left, twin) for word in words] != list(range(LANES))
 

@@ -73,7 +73,7 @@ class Odds(NamedTuple):
     shares: Array  # [card] p(c)
     dealer_from_kind: Array  # [result, kind] the chance that a dealer who holds it ends so
     dealer_from_up: Array  # [result, up] the same from the up card alone
-    worth: Array  # [kind, up] WORTH
+    worth: Array  # [up, kind] WORTH
 
 
 class _Kind(NamedTuple):
@@ -101,7 +101,7 @@ def new_odds(game: Blackjack) -> Odds:
         shares=np.zeros(cards),
         dealer_from_kind=np.zeros((results, kinds)),
         dealer_from_up=np.zeros((results, cards)),
-        worth=np.zeros((kinds, cards), WORTH),
+        worth=np.zeros((cards, kinds), WORTH),
     )
 
 
@@ -187,14 +187,14 @@ def _value_hands(engine: BlackjackEngine, odds: Odds, up: int) -> None:
         best = stand
         if legal:
             for card in range(len(odds.shares)):
-                drawn = odds.worth[odds.next_kind[kind, card], up]
+                drawn = odds.worth[up, odds.next_kind[kind, card]]
                 hit += odds.shares[card] * drawn["best"]
                 double += odds.shares[card] * drawn["doubled"]
             best = max(best, hit)
             if allows(legal, DOUBLE):
                 best = max(best, double)
 
-        worth = odds.worth[kind, up]
+        worth = odds.worth[up, kind]
         worth["stand"] = stand
         worth["hit"] = hit
         worth["double"] = double
@@ -219,7 +219,7 @@ def best_action(engine: BlackjackEngine, odds: Odds, hand: int, rank: int, up: i
 
 @kernel
 def _stand_hit_or_double(odds: Odds, hand: int, up: int, legal: int) -> tuple[int, float]:
-    worth = odds.worth[odds.kind_of[hand], up]
+    worth = odds.worth[up, odds.kind_of[hand]]
     action, value = STAND, worth["stand"]
     if allows(legal, HIT) and worth["hit"] > value:
         action, value = HIT, worth["hit"]
