@@ -21,7 +21,9 @@ def dqn() -> Race:
 
     def ours() -> float:
         before = learner.remarks()["updates"]
-        return rate(lambda: learner.learn(10_000), 1) * (learner.remarks()["updates"] - before)
+        runs_a_second = rate(lambda: learner.learn(10_000), 1)
+        updates = learner.remarks()["updates"] - before
+        return runs_a_second * updates
 
     def theirs() -> float:
         return rate(lambda: peer.learn(1200, reset_num_timesteps=False), 1200 // 4)

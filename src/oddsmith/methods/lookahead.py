@@ -1,23 +1,31 @@
-"""Search guided by a network: sample what follows each promising action, and let the network judge where that leads.
+"""Search guided by a network: a rollout algorithm (Sutton and Barto, 2018, section 8.10) with short rollouts.
 
-Every action meets the same luck, sample by sample, so that their differences are far less noisy than their values.
-After each pass, actions that have fallen too far behind are dropped.
+A rollout takes an action, plays on for a few of the searcher's decisions, and lets the network judge where that has
+led. An action's value is the mean of its rollouts, with the network's own value Q counted as m more of them:
+
+    value = (m · Q + the sum of the rollouts) / (m + their number)
+
+The rollouts come in a few passes. Before each, actions that have fallen too far behind the best are dropped. Within
+a pass every action meets the same luck (common random numbers), so that their differences are far less noisy than
+their values.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from oddsmith.core.compiling.kernels import compiled, kernel
-from oddsmith.core.protocol import NOBODY, Array, Game, Policy, State
+from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, bits, mix
 from oddsmith.core.settings import Count, Settings
 from oddsmith.methods.dqn.network import Network
 from oddsmith.methods.rewards import MARGIN, Rewards
 
 PASSES = 4
-PRIOR = 0.25  # the weight of the network's own value, as a share of the samples
+PRIOR_SHARE = 0.25  # m, as a share of the samples
+NO_ACTION = -1
+TIE_BREAK = 1e-9
 
 
 class LookaheadSettings(Settings):
@@ -37,78 +45,118 @@ class Lookahead(NamedTuple):
     samples: int
     depth: int
     seats: int
+    first_gap: float  # an action further behind the best is dropped at once; the gap halves with each pass
     net: Network
     rewards: Rewards
-    opponents: Any
-    states: Array  # [1]
-    streams: Array  # [2, 1] for luck and for choices
-    visits: Array  # [action]
+    opponents: Policy
+    states: Array  # [1] the rollout's
+    luck: Stream  # for the rollout's chance
+    choices: Stream  # for its players
+    running: Array  # [action] whether it is legal and has not been dropped
+    visits: Array  # [action] rollouts so far
     values: Array  # [action] the standing to expect
-    doubt: float  # an action this far behind the best is dropped at first; later passes allow less
 
-    def choose(self, engine: Any, state: State, rng: Stream) -> int:
-        best, standing = (
-            self.net.rank(engine, state, self.net.weights),
-            _standing(self, engine, state, engine.mover(state)),
-        )
-        for action in range(len(self.values)):
-            self.values[action], self.visits[action] = standing + self.net.values[action], 0
-        running = engine.legal(state)
-        for done in range(PASSES):
-            for action in range(len(self.values)):
-                running &= ~((self.values[action] < self.values[best] - self.doubt / 2**done) << action)
-            if not running & (running - 1):
+    def choose(self, engine: Engine, state: State, rng: Stream) -> int:
+        actions = len(self.values)
+        legal = engine.legal(state)
+        best = self.net.rank(engine, state, self.net.weights)
+        standing = self.rewards.standing(engine, state, engine.mover(state), self.seats)
+        for action in range(actions):
+            self.running[action] = legal >> action & 1
+            self.visits[action] = 0
+            self.values[action] = standing + self.net.values[action]
+
+        rollouts = self.samples // PASSES
+        prior_weight = PRIOR_SHARE * self.samples
+        gap = self.first_gap
+        for _ in range(PASSES):
+            still_running = _drop_below(self.values[best] - gap, self.values, self.running)
+            if still_running <= 1:
                 break
-            seed, size, leader = bits(rng), self.samples // PASSES, -1
-            for action in range(len(self.values)):
-                if running >> action & 1:
-                    total = 0.0
-                    for sample in range(size):
-                        total += _follow(self, engine, state, action, mix(seed + np.uint64(sample)))
-                    self.visits[action] += size
-                    self.values[action] += (total - size * self.values[action]) / (
-                        self.visits[action] + PRIOR * self.samples
-                    )
-                    leader = action if leader < 0 or self.values[action] > self.values[leader] else leader
-            best = leader
-        for action in range(len(self.values)):  # dropped actions met other luck, and must not seem the best
-            self.values[action] = min(self.values[action], self.values[best] - 1e-9 * (action != best))
+            gap /= 2
+            seed = bits(rng)
+            best = NO_ACTION
+            for action in range(actions):
+                if not self.running[action]:
+                    continue
+                total = 0.0
+                for number in range(rollouts):
+                    total += _rollout(self, engine, state, action, mix(seed + np.uint64(number)))
+                self.visits[action] += rollouts
+                error = total - rollouts * self.values[action]
+                self.values[action] += error / (self.visits[action] + prior_weight)
+                if best == NO_ACTION or self.values[action] > self.values[best]:
+                    best = action
+
+        for action in range(actions):  # dropped actions met other luck, and must not seem the best
+            if action != best:
+                self.values[action] = min(self.values[action], self.values[best] - TIE_BREAK)
         return best
 
 
 @kernel
-def _standing(search: Lookahead, engine: Any, state: State, seat: int) -> float:
-    return search.rewards.standing(engine, state, seat, search.seats)
+def _drop_below(least: float, values: Array, running: Array) -> int:
+    """Returns how many actions are still running."""
+    count = 0
+    for action in range(len(values)):
+        if values[action] < least:
+            running[action] = False
+        if running[action]:
+            count += 1
+    return count
 
 
 @kernel
-def _follow(search: Lookahead, engine: Any, origin: State, action: int, seed: np.uint64) -> float:
-    search.states[0] = origin
-    state, luck, choices, net = search.states[0], search.streams[0], search.streams[1], search.net
-    seat, episode, depth = engine.mover(state), search.rewards.episode(engine, state), search.depth
-    luck[0], choices[0] = seed, mix(seed)
-    engine.redraw(state, luck)
+def _rollout(search: Lookahead, engine: Engine, root: State, action: int, seed: np.uint64) -> float:
+    """One sample of the standing that the action leads to."""
+    net = search.net
+    rewards = search.rewards
+    search.states[0] = root
+    state = search.states[0]
+    seat = engine.mover(state)
+    episode = rewards.episode(engine, state)
+    search.luck[0] = seed
+    search.choices[0] = mix(seed)
+    engine.redraw(state, search.luck)
+
     decisions = 0
+    own_decisions = 1
     while True:
         decisions += 1
         engine.check_length(state, decisions)
         engine.apply(state, action)
-        if search.rewards.episode(engine, state) == episode:
-            engine.advance(state, luck)
-        if engine.mover(state) == NOBODY or search.rewards.episode(engine, state) != episode:
-            return _standing(search, engine, state, seat)
+        if rewards.episode(engine, state) == episode:
+            engine.advance(state, search.luck)
+        if engine.mover(state) == NOBODY or rewards.episode(engine, state) != episode:
+            return rewards.standing(engine, state, seat, search.seats)
+
         if engine.mover(state) != seat:
-            action = search.opponents.choose(engine, state, choices)
-        elif (depth := depth - 1) > 0:
-            action = net.choose(engine, state, choices)
+            action = search.opponents.choose(engine, state, search.choices)
+        elif own_decisions < search.depth:
+            own_decisions += 1
+            action = net.choose(engine, state, search.choices)
         else:
-            return _standing(search, engine, state, seat) + net.values[net.rank(engine, state, net.weights)]
+            standing = rewards.standing(engine, state, seat, search.seats)
+            best = net.rank(engine, state, net.weights)
+            return standing + net.values[best]
 
 
 def new_lookahead(
     game: Game, settings: LookaheadSettings, net: Network, rewards: Rewards, opponents: Policy
 ) -> Lookahead:
-    visits, values = np.zeros((2, len(game.actions)))
-    scratch = game.new_states(), np.zeros((2, 1), np.uint64), visits, values
-    doubt = 0.2 if rewards.kind == MARGIN else 0.05
-    return Lookahead(settings.samples, settings.depth, game.seats, net, rewards, opponents, *scratch, doubt)
+    actions = len(game.actions)
+    return Lookahead(
+        samples=settings.samples,
+        depth=settings.depth,
+        seats=game.seats,
+        first_gap=0.2 if rewards.kind == MARGIN else 0.05,
+        net=net,
+        rewards=rewards,
+        opponents=opponents,
+        states=game.new_states(),
+        luck=np.zeros(1, np.uint64),
+        choices=np.zeros(1, np.uint64),
+        running=np.zeros(actions, bool),
+        visits=np.zeros(actions),
+        values=np.zeros(actions),
+    )

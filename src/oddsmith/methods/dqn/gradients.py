@@ -1,8 +1,11 @@
-"""The part of deep Q-learning that JAX does: moving the network's values toward their targets."""
+"""The gradient step, which is the part of deep Q-learning that JAX does.
 
-from collections.abc import Callable
+The loss on a minibatch is the mean of ½ (y − Q(s, a; θ))². The TD targets y come ready-made, so no gradient flows
+through them. Unlike Mnih et al. (2015), we do not clip the error.
+"""
+
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -11,54 +14,79 @@ import optax
 
 from oddsmith.core.protocol import Array
 from oddsmith.methods.dqn.network import Shape
+from oddsmith.methods.dqn.targets import Examples
 
-_ACTIVATIONS: dict[str, Any] = {"relu": jax.nn.relu, "sigmoid": jax.nn.sigmoid, "tanh": jnp.tanh}
-_OPTIMISERS: dict[str, Any] = {"adam": optax.scale_by_adam, "rmsprop": optax.scale_by_rms, "sgd": optax.identity}
+Tensor = jax.Array | Array  # JAX takes NumPy's arrays as well as its own
+Moments = Sequence[Tensor]  # the optimiser's state, such as Adam's running averages of the gradient and its square
+GradientSteps = Callable[[Tensor, Moments, float, Examples], tuple[jax.Array, Moments]]
 
-
-def first_weights(shape: Shape, initialiser: str, seed: int) -> Array:
-    draw, parts = getattr(jax.nn.initializers, initialiser.replace("-", "_"))(), []
-    for key, (_, inputs, outputs) in zip(
-        jax.random.split(jax.random.key(seed), len(shape.layers)), shape.layers, strict=True
-    ):
-        parts += [np.ravel(draw(key, (inputs, outputs))), np.zeros(outputs)]
-    parts[-2] = parts[-2] / 10  # so that the first values are near zero
-    return np.concatenate(parts).astype(np.float32)
-
-
-def forward(shape: Shape, weights: Any, inputs: Any) -> Any:
-    """[sample, part, feature] to [sample, output]: the twin of the compiled pass."""
-    signal = inputs.reshape(-1, inputs.shape[-1])
-    for layer, (start, rows, width) in enumerate(shape.layers):
-        if layer == shape.shared:
-            signal = signal.reshape(len(inputs), -1, rows).sum(axis=1)
-        biases = start + rows * width
-        signal = signal @ weights[start:biases].reshape(rows, width) + weights[biases : biases + width]
-        signal = _ACTIVATIONS[shape.activation](signal) if layer < len(shape.layers) - 1 else signal
-    return signal
+_ACTIVATIONS: dict[str, Callable[[Tensor], jax.Array]] = {
+    "relu": jax.nn.relu,
+    "sigmoid": jax.nn.sigmoid,
+    "tanh": jnp.tanh,
+}
+_INITIALISERS = {
+    "he-uniform": jax.nn.initializers.he_uniform,
+    "lecun-uniform": jax.nn.initializers.lecun_uniform,
+    "glorot-uniform": jax.nn.initializers.glorot_uniform,
+}
+_OPTIMISERS = {"adam": optax.scale_by_adam, "rmsprop": optax.scale_by_rms, "sgd": optax.identity}
 
 
-def first_moments(optimiser: str, weights: Array) -> list[Array]:
-    return [np.asarray(leaf) for leaf in jax.tree.leaves(_OPTIMISERS[optimiser]().init(weights))]
+def forward(shape: Shape, weights: Tensor, inputs: Tensor) -> Tensor:
+    """From [sample, part, feature] to [sample, output]. It is the compiled pass of `network`, for differentiating."""
+    samples, _, features = inputs.shape
+    x = inputs.reshape(-1, features)
+    for number, layer in enumerate(shape.layers):
+        if number == shape.shared:
+            x = x.reshape(samples, -1, layer.inputs).sum(axis=1)  # over the parts
+        matrix = weights[layer.start : layer.bias_start].reshape(layer.inputs, layer.outputs)
+        x = x @ matrix + weights[layer.bias_start : layer.end]
+        if number < len(shape.layers) - 1:
+            x = _ACTIVATIONS[shape.activation](x)
+    return x
+
+
+def loss(weights: Tensor, shape: Shape, minibatch: Examples) -> Tensor:
+    values = forward(shape, weights, minibatch.inputs)  # Q(s, ·; θ)
+    taken = jax.nn.one_hot(minibatch.outputs, values.shape[1])
+    predictions = (values * taken).sum(axis=1)  # Q(s, a; θ)
+    return (0.5 * (predictions - minibatch.targets) ** 2).mean()
 
 
 @lru_cache(maxsize=8)
-def descent(shape: Shape, optimiser: str) -> Callable[..., Any]:
-    """(weights, moments, rate, batches) to (weights, moments). One call takes a step on each batch."""
-    rule = _OPTIMISERS[optimiser]()
+def compile_gradient_steps(shape: Shape, optimiser_name: str) -> GradientSteps:
+    """A function that takes a step on each of a stack of minibatches. It returns before it has finished."""
+    optimiser = _OPTIMISERS[optimiser_name]()
 
-    def loss(weights: Any, inputs: Any, outputs: Any, targets: Any) -> Any:
-        values = forward(shape, weights, inputs)
-        return optax.l2_loss((values * jax.nn.one_hot(outputs, values.shape[1])).sum(axis=1), targets).mean()
+    def gradient_steps(weights: Tensor, moments: Moments, rate: float, minibatches: Examples) -> tuple[Tensor, Moments]:
+        def step(carried: tuple[Tensor, object], minibatch: Examples) -> tuple[tuple[Tensor, object], None]:
+            weights, optimiser_state = carried
+            gradient = jax.grad(loss)(weights, shape, minibatch)
+            direction, optimiser_state = optimiser.update(gradient, optimiser_state)
+            weights = weights - rate * direction
+            return (weights, optimiser_state), None
 
-    def descend(weights: Any, moments: Any, rate: Any, batches: Any) -> Any:
-        def step(carried: Any, batch: Any) -> Any:
-            weights, state = carried
-            change, state = rule.update(jax.grad(loss)(weights, *batch), state)
-            return (weights - rate * change, state), None
+        # Optax nests its state, but a checkpoint needs a flat list of arrays.
+        nesting = jax.tree.structure(optimiser.init(weights))
+        optimiser_state = jax.tree.unflatten(nesting, moments)
+        (weights, optimiser_state), _ = jax.lax.scan(step, (weights, optimiser_state), minibatches)
+        return weights, jax.tree.leaves(optimiser_state)
 
-        state = jax.tree.unflatten(jax.tree.structure(rule.init(weights)), moments)
-        weights, state = jax.lax.scan(step, (weights, state), batches)[0]
-        return weights, jax.tree.leaves(state)
+    return jax.jit(gradient_steps)
 
-    return jax.jit(descend)
+
+def initial_weights(shape: Shape, initialiser: str, seed: int) -> Array:
+    """Random matrices, and biases of zero."""
+    draw_matrix = _INITIALISERS[initialiser]()
+    keys = jax.random.split(jax.random.key(seed), len(shape.layers))
+    weights = np.zeros(shape.size, np.float32)
+    for key, layer in zip(keys, shape.layers, strict=True):
+        weights[layer.start : layer.bias_start] = np.ravel(draw_matrix(key, (layer.inputs, layer.outputs)))
+    weights[shape.layers[-1].start :] /= 10  # so that the first values are near zero
+    return weights
+
+
+def initial_moments(optimiser_name: str, weights: Tensor) -> Moments:
+    optimiser_state = _OPTIMISERS[optimiser_name]().init(weights)
+    return [np.asarray(moment) for moment in jax.tree.leaves(optimiser_state)]

@@ -1,7 +1,7 @@
 """The settings of `dqn`. Those left unset follow from the network and the game."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
@@ -10,30 +10,54 @@ from oddsmith.core.protocol import Game
 from oddsmith.core.settings import Count, Settings
 from oddsmith.methods.rewards import Reward, check_reward
 
+MAX_LAYERS = 8
 MAX_WIDTH = 2048
 
+Net = Literal["afterstate", "flat", "flat-original", "mlp"]
+Activation = Literal["relu", "sigmoid", "tanh"]
+Initialiser = Literal["he-uniform", "lecun-uniform", "glorot-uniform"]
+Optimiser = Literal["adam", "rmsprop", "sgd"]
 
-def _widths(value: Any) -> str:
-    words = re.findall(r"[^\sx×,\[\]()-]+", str(value).lower())
-    if not 1 <= len(words) <= 8 or not all(
-        re.fullmatch(r"[1-9]\d{0,3}", w, re.A) and int(w) <= MAX_WIDTH for w in words
-    ):
-        raise ValueError(f"give 1 to 8 widths of up to {MAX_WIDTH}, like 64x64")
+
+class _NetDefaults(NamedTuple):
+    hidden: str | None  # None: a layer as wide as the input, then one half as wide
+    activation: Activation
+    initialiser: Initialiser
+    optimiser: Optimiser
+    rate: float
+
+
+_NET_DEFAULTS = {
+    "afterstate": _NetDefaults("64x32x32", "relu", "he-uniform", "adam", 0.002),
+    "mlp": _NetDefaults("64x64", "relu", "he-uniform", "adam", 0.002),
+    "flat": _NetDefaults(None, "sigmoid", "lecun-uniform", "adam", 0.01),
+    "flat-original": _NetDefaults(None, "relu", "glorot-uniform", "rmsprop", 0.002),
+}
+
+
+def _read_widths(typed: object) -> str:
+    """`64x64`, `64-64`, `[64, 64]` and the like all become `64x64`."""
+    words = re.findall(r"[^\sx×,\[\]()-]+", str(typed).lower())
+    if not 1 <= len(words) <= MAX_LAYERS or not all(map(_is_width, words)):
+        raise ValueError(f"give 1 to {MAX_LAYERS} widths of up to {MAX_WIDTH}, like 64x64")
     return "x".join(words)
 
 
+def _is_width(word: str) -> bool:
+    return re.fullmatch(r"[1-9][0-9]{0,3}", word) is not None and int(word) <= MAX_WIDTH
+
+
+Widths = Annotated[str, BeforeValidator(_read_widths)]
+
+
 class DeepSettings(Settings):
-    net: Literal["afterstate", "flat", "flat-original", "mlp"] | None = Field(
+    net: Net | None = Field(
         None, description="afterstate if the game offers them, else mlp; flat is the published one, tuned"
     )
-    hidden: Annotated[str, BeforeValidator(_widths)] | None = Field(None, description="the layers' widths, like 64x64")
-    activation: Literal["relu", "sigmoid", "tanh"] | None = Field(None, description="sigmoid for flat, else relu")
-    initialiser: Literal["he-uniform", "lecun-uniform", "glorot-uniform"] | None = Field(
-        None, description="lecun for flat, glorot for flat-original, else he"
-    )
-    optimiser: Literal["adam", "rmsprop", "sgd"] | None = Field(
-        None, description="rmsprop for flat-original, else adam"
-    )
+    hidden: Widths | None = Field(None, description="the layers' widths, like 64x64")
+    activation: Activation | None = Field(None, description="sigmoid for flat, else relu")
+    initialiser: Initialiser | None = Field(None, description="lecun for flat, glorot for flat-original, else he")
+    optimiser: Optimiser | None = Field(None, description="rmsprop for flat-original, else adam")
     rate: float | None = Field(None, gt=0, description="the first learning rate; 0.01 for flat, else 0.002")
     rate_halving: Count = Field(30_000, description="updates after which the rate has halved; 0 keeps it")
     batch: Count = Field(256, ge=1, le=8192, description="decisions in an update")
@@ -66,21 +90,39 @@ class DeepSettings(Settings):
         ("optimiser", "adam|rmsprop"),
     )
 
-    def for_game(self, game: Game, usual_opponents: str) -> Any:
-        """With every unset field filled in."""
+    def for_game(self, game: Game, usual_opponents: str) -> "FilledSettings":
         net = self.net or ("afterstate" if game.afterstate else "mlp")
         if net == "afterstate" and not game.afterstate:
             raise InputError(f"{game.name} offers no afterstates. Use net=mlp or net=flat.")
         check_reward(self.reward, game)
-        usual = {
-            "net": net,
-            "hidden": {"afterstate": "64x32x32", "mlp": "64x64"}.get(net),
-            "activation": "sigmoid" if net == "flat" else "relu",
-            "initialiser": {"flat": "lecun-uniform", "flat-original": "glorot-uniform"}.get(net, "he-uniform"),
-            "optimiser": "rmsprop" if net == "flat-original" else "adam",
-            "rate": 0.01 if net == "flat" else 0.002,
-            "epsilon": 0.1 if game.seats > 1 else 0.5,
-            "reward": "payoff" if not game.score_unit else "outlook" if net == "afterstate" else "margin",
-            "opponents": usual_opponents if net == "afterstate" else "random",
-        }
-        return self.model_copy(update={key: value for key, value in usual.items() if getattr(self, key) is None})
+
+        defaults = _NET_DEFAULTS[net]._asdict()
+        defaults["net"] = net
+        defaults["epsilon"] = 0.1 if game.seats > 1 else 0.5
+        defaults["reward"] = _usual_reward(game, net)
+        defaults["opponents"] = usual_opponents if net == "afterstate" else "random"
+
+        values = dict(self)
+        for name, default in defaults.items():
+            if values[name] is None:
+                values[name] = default
+        return FilledSettings.model_construct(**values)
+
+
+class FilledSettings(DeepSettings):
+    """The same, once those left unset have been filled in."""
+
+    net: Net
+    activation: Activation
+    initialiser: Initialiser
+    optimiser: Optimiser
+    rate: float
+    epsilon: float
+    reward: Reward
+    opponents: str
+
+
+def _usual_reward(game: Game, net: Net) -> Reward:
+    if not game.score_unit:
+        return "payoff"
+    return "outlook" if net == "afterstate" else "margin"
