@@ -21,25 +21,30 @@ def _ours(generations: int) -> float:
 
 def _deap(generations: int) -> tuple[int, float]:
     """Evaluations made and the best fitness, with the operators and rates of DEAP's OneMax example."""
-    box = base.Toolbox()
-    box.register("evaluate", lambda individual: (sum(individual),))
-    box.register("mate", tools.cxTwoPoint)
-    box.register("mutate", tools.mutFlipBit, indpb=0.05)
-    box.register("select", tools.selTournament, tournsize=3)
-    people = [creator.Individual(random.choices((0, 1), k=GENES)) for _ in range(POPULATION)]
-    people, log = algorithms.eaSimple(people, box, 0.5, 0.2, generations, verbose=False)
-    return sum(log.select("nevals")), max(map(sum, people))
+    toolbox = base.Toolbox()
+    toolbox.register("evaluate", lambda individual: (sum(individual),))
+    toolbox.register("mate", tools.cxTwoPoint)
+    toolbox.register("mutate", tools.mutFlipBit, indpb=0.05)
+    toolbox.register("select", tools.selTournament, tournsize=3)
+    population = [creator.Individual(random.choices((0, 1), k=GENES)) for _ in range(POPULATION)]
+    population, log = algorithms.eaSimple(population, toolbox, cxpb=0.5, mutpb=0.2, ngen=generations, verbose=False)
+    return sum(log.select("nevals")), max(map(sum, population))
 
 
 def genetic() -> Race:
-    evaluations, reached = _deap(40)
-    ours = _ours(evaluations // POPULATION)
-    if ours < reached:
-        raise AssertionError(f"After {evaluations} evaluations DEAP reached {reached} and we only {ours}")
+    evaluations, their_best = _deap(40)
+    our_best = _ours(evaluations // POPULATION)
+    if our_best < their_best:
+        raise AssertionError(f"After {evaluations} evaluations DEAP reached {their_best} and we only {our_best}")
+
+    def ours() -> float:
+        return rate(lambda: _ours(400), 400 * POPULATION)
 
     def theirs() -> float:
-        made = []
-        return rate(lambda: made.append(_deap(40)[0]), 1) * made[0]
+        results = []  # DEAP skips unchanged individuals, so its evaluations must be counted
+        runs_a_second = rate(lambda: results.append(_deap(40)), 1)
+        evaluations_made, _ = results[0]
+        return runs_a_second * evaluations_made
 
-    work = f"OneMax (fitness {ours:g} against {reached} after {evaluations:,})"
-    return Race(work, "evaluations/s", "DEAP", lambda: rate(lambda: _ours(400), 400 * POPULATION), theirs, 20)
+    work = f"OneMax (fitness {our_best:g} against {their_best} after {evaluations:,})"
+    return Race(work, "evaluations/s", "DEAP", ours, theirs, 20)

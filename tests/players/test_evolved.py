@@ -6,12 +6,10 @@ from oddsmith.blackjack.charts import chart_actions
 from oddsmith.blackjack.evolution.genomes import ChartGenome
 from oddsmith.blackjack.exact.batch import chart_values
 from oddsmith.blackjack.exact.solver import Solver, solver_for
-from oddsmith.blackjack.simulation.population import play_population
+from oddsmith.blackjack.simulation.population import NO_OPENINGS, play_population
 from oddsmith.core.executor import Chunk
 from oddsmith.core.storage import saved
 from tests.support import load_game, random_rules
-
-NO_OPENINGS = np.zeros((0, 3), np.int64)
 
 
 def test_the_classic_genome():
@@ -32,7 +30,7 @@ def test_batched_values_equal_the_solvers_one_by_one(seed):
         assert values[row] == pytest.approx(oddsmith.grade(game, charts.chart(genes[row])).ev, abs=1e-12)
 
 
-def test_a_crowd_wins_what_each_member_would_alone_on_the_same_cards():
+def test_a_population_wins_what_each_member_would_alone_on_the_same_cards():
     game = load_game("2D ES").off_the_top
     charts = ChartGenome(game, classic=False)
     actions = charts.actions(charts.genome.random(70, np.random.default_rng(1)))

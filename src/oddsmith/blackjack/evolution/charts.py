@@ -1,4 +1,11 @@
-"""The method `genetic`: blackjack charts bred from random genes. The best chart plays no part in it."""
+"""The method `genetic`: blackjack charts evolved from random genes. The best chart plays no part in it.
+
+A chart's fitness is what it wins in a round, measured in one of three ways:
+
+- exact: computed by the solver, with no noise.
+- shoes: the mean over shoes dealt to the cut. Rare hands then count for little, and their genes are slow to settle.
+- each-gene: the mean over rounds in which every gene's own first cards are dealt equally often.
+"""
 
 from functools import partial
 from typing import Literal
@@ -11,15 +18,20 @@ from oddsmith.blackjack.evolution.genomes import ChartGenome, classic_suffices
 from oddsmith.blackjack.exact.batch import LANES, chart_values
 from oddsmith.blackjack.exact.solver import solver_for
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.simulation.population import play_population
+from oddsmith.blackjack.simulation.population import NO_OPENINGS, play_population
 from oddsmith.core.executor import Executor, chunks
 from oddsmith.core.learner import Learner
 from oddsmith.core.policies import Lookup
-from oddsmith.core.protocol import Array, Game, Policy
+from oddsmith.core.protocol import Array, Game
 from oddsmith.core.settings import Count, Settings
-from oddsmith.methods.genetic.evolution import Breeding, Evolution
+from oddsmith.methods.genetic.evolution import Evolution
+from oddsmith.methods.genetic.parameters import MutationRate, Parameters
 
 CHUNK_ROUNDS = 50_000
+SAMPLED_HALVING = 100  # generations in which mutations halve, by default, when fitness is sampled
+
+# When a run with no budget ends: with sampled fitness by the first, and with exact fitness by the other two.
+SAMPLED_GENERATIONS = 300
 STAGNATION = 150
 MOST_GENERATIONS = 1000
 
@@ -55,76 +67,97 @@ class GeneticSettings(Settings):
 class EvolvedChart(Learner):
     settings_class = GeneticSettings
     unit = "generations"
-    first_review = step = 1
+    first_review = 1
+    step = 1
+    quick_budget = 300
 
     def __init__(self, game: Blackjack, settings: GeneticSettings, seed: int) -> None:
-        self.game, self.settings, exact = game, settings, settings.fitness == "exact"
-        self.charts = ChartGenome(game, settings.genome == "classic" if settings.genome else classic_suffices(game))
-        self.openings = self.charts.openings() if settings.fitness == "each-gene" else np.zeros((0, 3), np.int64)
-        self.quick_budget = 300
-        halving = (0 if exact else 100) if settings.halving is None else settings.halving
-        rate = min(settings.mutations / len(self.charts.genome), 1)
-        breeding = Breeding(
+        self.game = game
+        self.settings = settings
+        self.is_sampled = settings.fitness != "exact"
+        classic = classic_suffices(game) if settings.genome is None else settings.genome == "classic"
+        self.charts = ChartGenome(game, classic)
+        self.openings = self.charts.openings() if settings.fitness == "each-gene" else NO_OPENINGS
+        parameters = Parameters(
             population=settings.population,
             selection=settings.selection,
             tournament=settings.tournament,
             crossover=settings.crossover,
-            crossover_rate=1.0,
-            mutation=(lambda generation: rate * 0.5 ** (generation / halving)) if halving else rate,
-            mutate=None,
+            mutation=self._mutation_rate(),
             clones=settings.clones,
             newcomers=settings.newcomers,
         )
-        self.evolution = Evolution(self.charts.genome, breeding, self._fitness, not exact, seed)
+        self.evolution = Evolution(self.charts.genome, parameters, self._evaluate, self.is_sampled, seed)
+
+    def _mutation_rate(self) -> MutationRate:
+        first_rate = min(self.settings.mutations / len(self.charts.genome), 1)
+        halving = self.settings.halving
+        if halving is None:
+            halving = SAMPLED_HALVING if self.is_sampled else 0
+        if halving == 0:
+            return first_rate
+        return lambda generation: first_rate * 0.5 ** (generation / halving)
+
+    def _evaluate(self, genes: Array, seed: int, rounds: int | None = None) -> Array:
+        actions = self.charts.actions(genes)
+        if self.is_sampled:
+            return self._mean_winnings(actions, seed, rounds or self.settings.rounds)
+        return self._exact_values(actions)
+
+    def _exact_values(self, actions: Array) -> Array:
+        value_batch = partial(chart_values, solver_for(self.game).weighted)
+        batches = [actions[first : first + LANES] for first in range(0, len(actions), LANES)]
+        local_threads = Executor(self.executor.threads)  # even where `self.executor` is a cluster
+        return np.concatenate(list(local_threads.map(value_batch, batches)))
+
+    def _mean_winnings(self, actions: Array, seed: int, rounds: int) -> Array:
+        game = self.game if len(self.openings) else self.game.dealt_to_cut
+        play_chunk = partial(play_population, game, actions, self.openings, seed)
+        winnings_by_chunk = list(self.executor.map(play_chunk, chunks(rounds, CHUNK_ROUNDS)))
+        return np.sum(winnings_by_chunk, axis=0) / rounds
+
+    def _answer(self) -> Array:
+        """The genes to play by. When scores are sampled, the population's vote beats its luckiest member."""
+        return self.evolution.vote() if self.is_sampled else self.evolution.best
 
     @classmethod
     def objection(cls, game: Game) -> str | None:
-        return (
-            None if isinstance(game, Blackjack) else "it breeds blackjack charts (oddsmith.genetic takes any problem)"
-        )
+        if isinstance(game, Blackjack):
+            return None
+        return "it breeds blackjack charts (oddsmith.genetic takes any problem)"
 
     def learn(self, amount: int) -> None:
-        if not amount:
-            self._fitness(self.evolution.genes[:1], 0, rounds=1)
+        if amount == 0:
+            self._evaluate(self.evolution.genes[:1], seed=0, rounds=1)  # only to compile
         for _ in range(amount):
             self.n = self.evolution.step().generation
 
-    def policy(self) -> Policy:
-        return Lookup(self.charts.actions(self._pick()[None])[0].astype(np.int64))
+    def policy(self) -> Lookup:
+        [actions] = self.charts.actions(self._answer()[None])
+        return Lookup(actions.astype(np.int64))
 
     def chart(self) -> Chart:
-        return self.charts.chart(self._pick())
+        return self.charts.chart(self._answer())
 
     def remarks(self) -> dict[str, float]:
-        last = self.evolution.history[-1:]
-        return {name: getattr(last[0], name) for name in ("best", "mean", "diversity")} if last else {}
+        if not self.evolution.history:
+            return {}
+        last = self.evolution.history[-1]
+        return {"best": last.best, "mean": last.mean, "diversity": last.diversity}
 
     def reason_to_stop(self) -> str | None:
-        if self.evolution.noisy:
-            return f"it reached the default of {self.n} generations" if self.n >= 300 else None
-        if self.evolution.stagnant_for() >= STAGNATION:
+        if self.is_sampled:
+            if self.n >= SAMPLED_GENERATIONS:
+                return f"it reached the default of {self.n} generations"
+        elif self.evolution.stagnant_for() >= STAGNATION:
             return f"the best chart had not improved for {STAGNATION} generations"
-        return (
-            f"it reached the default limit of {MOST_GENERATIONS:,} generations" if self.n >= MOST_GENERATIONS else None
-        )
+        elif self.n >= MOST_GENERATIONS:
+            return f"it reached the default limit of {MOST_GENERATIONS:,} generations"
+        return None
 
     def arrays(self) -> dict[str, Array]:
-        return {"actions": self.policy().actions, **self.evolution.arrays()}  # type: ignore[attr-defined]
+        return {"actions": self.policy().actions, **self.evolution.arrays()}
 
     def restore(self, arrays: dict[str, Array], n: int) -> None:
         self.evolution.restore(arrays)
         self.n = n
-
-    def _pick(self) -> Array:
-        """When scores are sampled, the population's vote beats its luckiest member."""
-        return self.evolution.vote() if self.evolution.noisy else self.evolution.best
-
-    def _fitness(self, genes: Array, seed: int, rounds: int | None = None) -> Array:
-        actions = self.charts.actions(genes)
-        if self.settings.fitness == "exact":
-            blocks = np.split(actions, range(LANES, len(actions), LANES))
-            values = Executor(self.executor.threads).map(partial(chart_values, solver_for(self.game).weighted), blocks)
-            return np.concatenate(list(values))
-        rounds, game = rounds or self.settings.rounds, self.game if len(self.openings) else self.game.dealt_to_cut
-        play = partial(play_population, game, actions, self.openings, seed)
-        return np.sum(list(self.executor.map(play, chunks(rounds, CHUNK_ROUNDS))), axis=0) / rounds

@@ -1,98 +1,180 @@
-"""Charts as genomes: a chromosome for each row, and a gene for each up card."""
+"""Charts as genomes: a chromosome for each row, a gene for each up card, and the chart's codes as alleles.
+
+The *classic* genome has only the rows whose play is in doubt under the usual rules, and no surrender.
+The *full* genome has every row and code of any rules and deck.
+"""
+
+from collections import defaultdict
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from oddsmith.blackjack.charts import CODES, Chart, action_for, chart_rows, codes_for, pair_totals
 from oddsmith.blackjack.decks import USUAL_LABELS
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import DOUBLE, SPLIT, SURRENDER
+from oddsmith.blackjack.tables import DOUBLE, EMPTY, SPLIT, SURRENDER, UNSPLIT
 from oddsmith.core.errors import InputError
+from oddsmith.core.masks import actions_in
 from oddsmith.core.protocol import Array
 from oddsmith.methods.genetic.genome import Genome
 
-CLASSIC_ROWS = [*(f"hard {n}" for n in range(8, 17)), *(f"soft {n}" for n in range(13, 21))]
-CLASSIC_ROWS += [f"pair {card}" for card in "A2346789T"]
+CLASSIC_ROWS = [
+    *(f"hard {total}" for total in range(8, 17)),
+    *(f"soft {total}" for total in range(13, 21)),
+    *(f"pair {card}" for card in "A2346789T"),
+]
+OPENINGS_PER_GENE = 60
+
+Chromosome = list[list[str]]  # [up card][allele] a code
 
 
-def classic_suffices(game: Blackjack) -> bool:
-    """Whether the rules are those the classic genome was made for."""
-    legal = int(np.bitwise_or.reduce(game.tables.legal, axis=None))
-    return game.labels == USUAL_LABELS and [legal >> a & 1 for a in (DOUBLE, SPLIT, SURRENDER)] == [1, 1, 0]
+class Cell(NamedTuple):
+    """How one cell of the chart is read from the genes."""
+
+    gene: int
+    codes: list[str]  # [allele]
+
+    def code(self, allele: int) -> str:
+        """A cell that no gene governs has one code, which this gives for any allele."""
+        return self.codes[allele % len(self.codes)]
+
+
+class Opening(NamedTuple):
+    """The ranks of a round's first three cards, in the order dealt."""
+
+    first: int
+    up: int
+    second: int
 
 
 class ChartGenome:
     def __init__(self, game: Blackjack, classic: bool) -> None:
         if classic and game.labels != USUAL_LABELS:
             raise InputError("The classic genome needs the usual card values. Use genome=full.")
-        self.game, self.totals = game, pair_totals(game)
-        alleles = {row: self._classic(row) for row in CLASSIC_ROWS} if classic else self._full()
-        self.genome = Genome(alleles)
-        self.first_gene = {row: number * len(game.labels) for number, row in enumerate(alleles)}
+        self.game = game
+        chromosomes = _classic_chromosomes() if classic else _full_chromosomes(game)
+        self.genome = Genome(chromosomes)
+        self._pair_totals = pair_totals(game)
 
-        genes, table = [], []
+        self._cells_by_row: dict[str, list[Cell]] = {}
+        for number, (row, chromosome) in enumerate(chromosomes.items()):
+            first_gene = number * len(game.labels)
+            self._cells_by_row[row] = [Cell(first_gene + up, codes) for up, codes in enumerate(chromosome)]
+
+        genes = []
+        actions = []
         for row, legal in game.tables.situations:
-            for gene, codes in self._cells(row):
-                genes.append(gene)
-                table.append([action_for(codes[allele % len(codes)], legal) for allele in range(len(CODES))])
-        self._genes, self._table = np.array(genes), np.array(table, np.int8)
+            for cell in self._cells(row):
+                genes.append(cell.gene)
+                actions.append([action_for(cell.code(allele), legal) for allele in range(len(CODES))])
+        self._gene_at = np.array(genes)  # [table index]
+        self._action_at = np.array(actions, np.int8)  # [table index, allele]
 
     def actions(self, genes: Array) -> Array:
-        """[individual, table index]"""
-        return self._table[np.arange(len(self._table)), genes[:, self._genes]]
+        """From [individual, gene] to [individual, table index]."""
+        alleles = genes[:, self._gene_at]
+        return self._action_at[np.arange(len(self._action_at)), alleles]
 
-    def chart(self, genes: Array) -> Chart:
-        rows = {
-            row: [codes[genes[gene] % len(codes)] for gene, codes in self._cells(row)] for row in chart_rows(self.game)
-        }
-        chart = Chart({row: dict(zip(self.game.labels, codes, strict=True)) for row, codes in rows.items()})
+    def chart(self, individual: Array) -> Chart:
+        chart = Chart()
+        for row in chart_rows(self.game):
+            codes = [cell.code(individual[cell.gene]) for cell in self._cells(row)]
+            chart[row] = dict(zip(self.game.labels, codes, strict=True))
         return chart.without_implied_rows()
 
-    def _cells(self, row: str) -> list[tuple[int, list[str]]]:
-        """The gene and the codes behind each cell. A hand with no chromosome makes the obvious play."""
-        row = row if row in self.first_gene else self.totals.get(row, row)
-        if row not in self.first_gene:
-            return [(0, ["S" if float(row.split()[1]) >= 17 else "H"])] * len(self.game.labels)
-        genes = range(self.first_gene[row], self.first_gene[row] + len(self.game.labels))
-        return [(gene, list(self.genome.labels[gene])) for gene in genes]
+    def openings(self) -> Array:
+        """[opening, card] each an `Opening`. Every gene has as many, shared out as often as its hands are dealt."""
+        tables = self.game.tables
+        copies = [rank.copies for rank in self.game.shoe.ranks]
+        ways_by_gene: dict[int, dict[Opening, float]] = defaultdict(dict)
+        for first, up, second in product(range(len(copies)), repeat=3):
+            opening = Opening(first, up, second)
+            ways = _ways_to_deal(opening, copies, self.game.engine.removal)
+            hand = tables.add[tables.add[EMPTY, first], second]
+            column = self.game.shoe.columns[up]
+            if not ways or not tables.legal[UNSPLIT, hand, column]:
+                continue
+            index = tables.index[UNSPLIT, hand, column]
+            alleles_matter = len(set(self._action_at[index])) > 1
+            if alleles_matter:
+                ways_by_gene[self._gene_at[index]][opening] = ways
 
-    def _classic(self, row: str) -> list[list[str]]:
+        openings = []
+        for ways_by_opening in ways_by_gene.values():
+            openings += _in_proportion(ways_by_opening, OPENINGS_PER_GENE)
+        return np.array(openings, np.int64).reshape(-1, len(Opening._fields))
+
+    def _cells(self, row: str) -> list[Cell]:
+        """[up card]. With no chromosome of its own, a pair plays as its total, and a total makes the obvious play."""
+        if row not in self._cells_by_row:
+            row = self._pair_totals.get(row, row)
+        if row in self._cells_by_row:
+            return self._cells_by_row[row]
+        total = float(row.split()[1])
+        obvious = "S" if total >= 17 else "H"
+        return [Cell(0, [obvious])] * len(self.game.labels)
+
+
+def classic_suffices(game: Blackjack) -> bool:
+    """Whether the rules are those that the classic genome was made for."""
+    ever_legal = actions_in(int(np.bitwise_or.reduce(game.tables.legal, axis=None)))
+    usual_actions = DOUBLE in ever_legal and SPLIT in ever_legal and SURRENDER not in ever_legal
+    return game.labels == USUAL_LABELS and usual_actions
+
+
+def _classic_chromosomes() -> dict[str, Chromosome]:
+    chromosomes = {}
+    for row in CLASSIC_ROWS:
         kind, value = row.split()
         double = "Ds" if kind == "soft" and int(value) >= 18 else "Dh"
-        return [["H", "S", double, *["P"] * (kind == "pair")]] * len(USUAL_LABELS)
+        codes = ["H", "S", double]
+        if kind == "pair":
+            codes.append("P")
+        chromosomes[row] = [codes] * len(USUAL_LABELS)
+    return chromosomes
 
-    def _full(self) -> dict[str, list[list[str]]]:
-        """Codes that would play alike under these rules are one allele."""
-        tables, ups = self.game.tables, len(self.game.labels)
-        alleles: dict[str, list[list[str]]] = {}
-        asked = np.zeros(self.game.table_size, bool)
-        asked[tables.index[tables.legal > 0]] = True
-        for row in chart_rows(self.game):
-            masks = [(n, situation.legal) for n, situation in enumerate(tables.situations) if situation.row == row]
-            codes = codes_for(row)
-            alleles[row] = []
-            for up in range(ups):
-                plays: dict[tuple[int, ...], str] = {}
-                for code in sorted(codes, key=lambda code: code == "Ds"):
-                    plays.setdefault(tuple(action_for(code, m) for n, m in masks if asked[n * ups + up]), code)
-                alleles[row].append(list(plays.values()))
-        return alleles
 
-    def openings(self, per_gene: int = 60) -> Array:
-        """(first, up, second) ranks. Each gene has `per_gene` rows, shared out as its hands are dealt."""
-        game, tables = self.game, self.game.tables
-        copies = [rank.copies for rank in game.shoe.ranks]
-        deals: dict[int, list[tuple[float, tuple[int, int, int]]]] = {}
-        for first, up, second in np.ndindex(*[len(copies)] * 3):
-            hand, column, gone = tables.add[tables.add[0, first], second], game.shoe.columns[up], game.engine.removal
-            ways = copies[first] * max(copies[up] - gone * (up == first), 0)
-            ways *= max(copies[second] - gone * ((second == first) + (second == up)), 0)
-            index = tables.index[0, hand, column]
-            if ways and tables.legal[0, hand, column] and len(set(self._table[index])) > 1:
-                deals.setdefault(self._genes[index], []).append((ways, (first, up, second)))
-        rows = []
-        for options in deals.values():
-            wheel = np.cumsum([ways for ways, _ in options])
-            rows += [
-                options[at][1] for at in np.searchsorted(wheel, (np.arange(per_gene) + 0.5) / per_gene * wheel[-1])
-            ]
-        return np.array(rows, np.int64).reshape(-1, 3)
+def _full_chromosomes(game: Blackjack) -> dict[str, Chromosome]:
+    tables = game.tables
+    ups = len(game.labels)
+    can_arise = np.zeros((len(tables.situations), ups), bool)  # [situation, up card], which is the table's order
+    can_arise.flat[tables.index[tables.legal > 0]] = True
+
+    chromosomes: dict[str, Chromosome] = {}
+    for row in chart_rows(game):
+        situations = [number for number, situation in enumerate(tables.situations) if situation.row == row]
+        chromosomes[row] = []
+        for up in range(ups):
+            legal_masks = [tables.situations[number].legal for number in situations if can_arise[number, up]]
+            chromosomes[row].append(_distinct_codes(row, legal_masks))
+    return chromosomes
+
+
+def _distinct_codes(row: str, legal_masks: list[int]) -> list[str]:
+    """Codes that play alike under all these masks are one allele, named after the first of them."""
+    codes = codes_for(row)
+    codes.remove("Ds")
+    codes.append("Ds")  # last, so that a double that is always allowed is written Dh
+    code_by_play: dict[tuple[int, ...], str] = {}
+    for code in codes:
+        play = tuple(action_for(code, legal) for legal in legal_masks)
+        code_by_play.setdefault(play, code)
+    return list(code_by_play.values())
+
+
+def _ways_to_deal(opening: Opening, copies: list[int], removal: int) -> int:
+    """`removal` is 1, or 0 for an infinite deck."""
+    ways = 1
+    for place, rank in enumerate(opening):
+        already_dealt = opening[:place].count(rank)
+        ways *= max(copies[rank] - removal * already_dealt, 0)
+    return ways
+
+
+def _in_proportion(weights: dict[Opening, float], count: int) -> list[Opening]:
+    """`count` of the openings, picked by evenly spaced pointers on a wheel of their weights."""
+    openings = list(weights)
+    wheel = np.cumsum(list(weights.values()))
+    pointers = (np.arange(count) + 0.5) / count * wheel[-1]
+    return [openings[picked] for picked in np.searchsorted(wheel, pointers)]

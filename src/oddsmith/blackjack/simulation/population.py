@@ -1,14 +1,18 @@
-"""Many tables of actions, all playing the very same cards.
+"""Many players, each a table of actions, all playing the very same cards.
 
-Players that agree need a round played only once, so the round forks where they differ and each
-ending is credited to those who reach it. A population that has mostly converged costs little more
+Players that agree need a round played only once. So a round starts with all of them in it and *forks* where they
+differ, and each ending is credited to those who reach it. A population that has mostly converged costs little more
 than one player.
+
+A set of players is a row of 64-bit words with a bit for each, so that one `&` asks 64 players at once.
 """
 
-from typing import Any, NamedTuple
+import math
+from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.tables import ACTIONS
 from oddsmith.core.compiling.kernels import compiled, kernel
@@ -16,91 +20,139 @@ from oddsmith.core.executor import Chunk
 from oddsmith.core.protocol import NOBODY, Array
 from oddsmith.core.rng import Stream, below, stream
 
-WORD = 64
-CHOICES = len(ACTIONS)
+WORD_BITS = 64
+ACTION_COUNT = len(ACTIONS)
+NO_OPENINGS = np.zeros((0, 3), np.int64)
+
+
+@compiled
+class Population(NamedTuple):
+    everyone: Array  # [word] the set of all players
+    takers: Array  # [table index, action, word] the set of those who take the action there
+    shared_winnings: Array  # [1] the part of their winnings that all have in common
+    own_winnings: Array  # [player] the rest
 
 
 @compiled
 class Forks(NamedTuple):
-    """A stack of rounds still to finish, and the totals so far."""
+    """A stack of the forks of one round that are still to be finished."""
 
-    states: Array  # [fork]; the last is the shoe that the next round starts from
-    lucks: Array  # [fork, 1]
-    members: Array  # [fork, word] a bit for each player on it
-    totals: Array  # [player] less `common`
-    common: Array  # [1] won by all
+    states: Array  # [fork]; one more, at the end, keeps the shoe for the next round
+    streams: Array  # [fork, 1] a fork copies its stream, so all draw the same cards
+    players: Array  # [fork, word] the set of those in it
 
 
 def play_population(game: Blackjack, actions: Array, openings: Array, seed: int, chunk: Chunk) -> Array:
-    """What each row of `actions` wins in all.
+    """What each player of `actions[player, table index]` wins in all.
 
     If there are `openings`, each round starts with one of those (first, up, second) cards, drawn evenly.
     Otherwise the shoe is dealt to the cut, and goes on as the first player left it.
     """
-    padded = np.full((actions.shape[1], -(-len(actions) // WORD) * WORD), -1, np.int8)
-    padded[:, : len(actions)] = actions.T
-    takes = np.packbits(padded[:, None] == np.arange(CHOICES)[:, None], axis=2, bitorder="little").view(np.uint64)
-    depth, words = len(actions) + 1, takes.shape[2]
-    lucks, members = np.zeros((depth, 1), np.uint64), np.zeros((depth, words), np.uint64)
-    forks = Forks(game.new_states(depth), lucks, members, np.zeros(words * WORD), np.zeros(1))
-    everyone = np.bitwise_or.reduce(takes[0])
-    _play(game.engine, takes, everyone, openings, forks, stream(seed, chunk.number), chunk.size)
-    return forks.totals[: len(actions)] + forks.common
+    players = len(actions)
+    population = _new_population(actions)
+    depth = players + 1  # no fork is empty, so there are never more forks than players
+    forks = Forks(
+        states=game.new_states(depth),
+        streams=np.zeros((depth, 1), np.uint64),
+        players=np.zeros((depth, len(population.everyone)), np.uint64),
+    )
+    _play_rounds(game.engine, population, forks, openings, stream(seed, chunk.number), chunk.size)
+    return population.own_winnings[:players] + population.shared_winnings
+
+
+def _new_population(actions: Array) -> Population:
+    players, table_size = actions.shape
+    places = math.ceil(players / WORD_BITS) * WORD_BITS
+    padded = np.full((table_size, places), -1, np.int8)  # the spare places take no action
+    padded[:, :players] = actions.T
+    takes = padded[:, None] == np.arange(ACTION_COUNT)[:, None]  # [table index, action, player]
+    takers = np.packbits(takes, axis=2, bitorder="little").view(np.uint64)
+    return Population(
+        everyone=np.bitwise_or.reduce(takers[0]),
+        takers=takers,
+        shared_winnings=np.zeros(1),
+        own_winnings=np.zeros(places),
+    )
 
 
 @kernel
-def _play(engine: Any, takes: Array, everyone: Array, openings: Array, forks: Forks, rng: Stream, rounds: int) -> None:
-    states, lucks, members, shoe = forks.states, forks.lucks, forks.members, len(forks.states) - 1
+def _play_rounds(
+    engine: BlackjackEngine, population: Population, forks: Forks, openings: Array, rng: Stream, rounds: int
+) -> None:
+    states = forks.states
+    next_shoe = len(states) - 1
     for _ in range(rounds):
-        states[0] = states[shoe]
+        # The round starts as a single fork, with everyone in it.
+        states[0] = states[next_shoe]
         engine.start(states[0])
         if len(openings):
             for card in openings[below(rng, len(openings))]:
                 engine.resolve(states[0], card)
-        lucks[0, 0] = below(rng, 1 << 31) << 32 | below(rng, 1 << 31)
-        for word in range(len(everyone)):
-            members[0, word] = everyone[word]
-        top, baseline, first = 0, 0.0, True
+        high_bits = below(rng, 1 << 31)
+        low_bits = below(rng, 1 << 31)
+        forks.streams[0, 0] = high_bits << 32 | low_bits
+        for word in range(len(population.everyone)):
+            forks.players[0, word] = population.everyone[word]
+
+        # All are paid the result of the first fork to end, so only forks that end otherwise need any more work.
+        is_first_ending = True
+        first_result = 0.0
+        top = 0
         while top >= 0:
-            engine.advance(states[top], lucks[top])
+            engine.advance(states[top], forks.streams[top])
             if engine.mover(states[top]) != NOBODY:
-                top = _fork(engine, takes[engine.table_index(states[top])], forks, top)
+                top = _fork(engine, population.takers[engine.table_index(states[top])], forks, top)
                 continue
-            won = engine.payoff(states[top], 0)
-            if members[top, 0] & np.uint64(1):
-                states[shoe] = states[top]
-            if first:
-                baseline, first = won, False
-                forks.common[0] += won
-            elif won != baseline:
-                _credit(forks.totals, members[top], won - baseline)
+
+            result = engine.payoff(states[top], 0)
+            has_first_player = forks.players[top, 0] & np.uint64(1)
+            if has_first_player:
+                states[next_shoe] = states[top]
+            if is_first_ending:
+                is_first_ending = False
+                first_result = result
+                population.shared_winnings[0] += result
+            elif result != first_result:
+                _credit(population.own_winnings, forks.players[top], result - first_result)
             top -= 1
 
 
 @kernel
-def _fork(engine: Any, takes: Array, forks: Forks, top: int) -> int:
-    """Replace the top round by one for each action that its players take. Returns the new top."""
-    members, taken = forks.members, 0
-    for action in range(CHOICES):
-        for word in range(members.shape[1]):
-            taken |= int((members[top, word] & takes[action, word]) != 0) << action
+def _fork(engine: BlackjackEngine, takers: Array, forks: Forks, top: int) -> int:
+    """Replace the top fork by one for each action that its players take. Returns the new top."""
+    words = forks.players.shape[1]
+    actions_left = 0  # a mask
+    for action in range(ACTION_COUNT):
+        for word in range(words):
+            is_taken = (forks.players[top, word] & takers[action, word]) != 0
+            actions_left |= int(is_taken) << action  # no `if`: this is the hot loop, and the answer is hard to predict
+
     new_top = top
-    for action in range(CHOICES):
-        if taken >> action & 1:
-            taken ^= 1 << action
-            at = top
-            if taken:  # others are still to come, and need the round as it is
-                at = new_top = new_top + 1
-                forks.states[at], forks.lucks[at, 0] = forks.states[top], forks.lucks[top, 0]
-            for word in range(members.shape[1]):
-                members[at, word] = members[top, word] & takes[action, word]
-            engine.apply(forks.states[at], action)
+    for action in range(ACTION_COUNT):
+        action_bit = 1 << action
+        if not actions_left & action_bit:
+            continue
+        actions_left -= action_bit
+        fork = top  # the last action takes over the old fork, and the others play on copies of it
+        if actions_left:
+            new_top += 1
+            fork = new_top
+            forks.states[fork] = forks.states[top]
+            forks.streams[fork, 0] = forks.streams[top, 0]
+        for word in range(words):
+            forks.players[fork, word] = forks.players[top, word] & takers[action, word]
+        engine.apply(forks.states[fork], action)
     return new_top
 
 
 @kernel
-def _credit(totals: Array, members: Array, amount: float) -> None:
-    for word in range(len(members)):
-        bits, row = members[word], totals[word * WORD : (word + 1) * WORD]
-        for bit in range(len(row) if bits else 0):
-            row[bit] += amount if bits >> np.uint64(bit) & np.uint64(1) else 0.0
+def _credit(winnings: Array, players: Array, amount: float) -> None:
+    """Add the amount to the winnings of each player in the set."""
+    for word in range(len(players)):
+        members = players[word]
+        if not members:
+            continue
+        theirs = winnings[word * WORD_BITS : (word + 1) * WORD_BITS]
+        for bit in range(len(theirs)):
+            is_member = members >> np.uint64(bit) & np.uint64(1)
+            theirs[bit] += amount if is_member else 0.0  # adding to all lets the compiler use vectors

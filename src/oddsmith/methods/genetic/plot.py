@@ -1,7 +1,7 @@
 """A run's history as a picture."""
 
+import math
 from collections.abc import Sequence
-from typing import Any
 
 import altair as alt
 
@@ -12,16 +12,21 @@ from oddsmith.methods.genetic.evolution import Generation
 MOST_POINTS = 2000
 
 
-def history_plot(history: Sequence[Generation], path: PathLike | None, force: bool) -> Any:
-    shown = [entry._asdict() for entry in history[:: -(-len(history) // MOST_POINTS)]]
-    base = alt.Chart(alt.Data(values=shown), width=560).encode(alt.X("generation:Q", title="Generation"))
+def history_plot(history: Sequence[Generation], path: PathLike | None, force: bool) -> alt.VConcatChart:
+    stride = math.ceil(len(history) / MOST_POINTS)
+    points = [record._asdict() for record in history[::stride]]
+    base = alt.Chart(alt.Data(values=points), width=560).encode(alt.X("generation:Q", title="Generation"))
+
     fitness = base.transform_fold(["best", "mean"]).mark_line().properties(height=240)
     fitness = fitness.encode(
         alt.Y("value:Q", title="Fitness").scale(zero=False),
         alt.Color("key:N", title=None).scale(range=PALETTE),
         alt.StrokeDash("key:N", title=None),
     )
-    diversity = base.mark_line(color=PALETTE[2]).encode(alt.Y("diversity:Q", title="Diversity")).properties(height=110)
+    diversity = base.mark_line(color=PALETTE[2]).properties(height=110)
+    diversity = diversity.encode(alt.Y("diversity:Q", title="Diversity"))
+
+    plot = fitness & diversity  # one above the other
     if path is not None:
-        save_plot(fitness & diversity, path, force)
-    return fitness & diversity
+        save_plot(plot, path, force)
+    return plot

@@ -1,14 +1,18 @@
 """Choosing parents. Each function takes (scores, count, rng) and returns `count` row numbers."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from oddsmith.core.protocol import Array
 
+Selection = Callable[[Array, int, np.random.Generator], Array]
+
 
 def tournament(scores: Array, count: int, rng: np.random.Generator, size: int = 3) -> Array:
     """The best of `size` drawn with replacement."""
-    bots = rng.integers(len(scores), size=(count, size))
-    return bots[np.arange(count), scores[bots].argmax(axis=1)]
+    contestants = rng.integers(len(scores), size=(count, size))
+    return contestants[np.arange(count), scores[contestants].argmax(axis=1)]
 
 
 def roulette(scores: Array, count: int, rng: np.random.Generator) -> Array:
@@ -39,4 +43,4 @@ def _spin(weights: Array, pointers: Array) -> Array:
     return np.minimum(np.searchsorted(wheel, pointers * wheel[-1], "right"), len(wheel) - 1)
 
 
-SELECTIONS = {"tournament": tournament, "ranked": ranked, "sus": universal, "roulette": roulette}
+SELECTIONS: dict[str, Selection] = {"tournament": tournament, "ranked": ranked, "sus": universal, "roulette": roulette}
