@@ -1,4 +1,23 @@
-"""Value iteration and policy iteration (Sutton and Barto, sections 4.4 and 4.3), with no discount."""
+"""Policy iteration and value iteration (Sutton and Barto, sections 4.1 to 4.4).
+
+Both know the whole model p(s', r | s, a), which `mdp` lists, and both are built on one Bellman backup, with γ = 1:
+
+    q(s, a) = Σ p(s', r | s, a) [r + V(s')]
+
+    policy evaluation    V(s) ← q(s, π(s)), until V settles
+    policy improvement   π(s) ← argmax_a q(s, a)
+    policy iteration     improvement and evaluation in turn
+    value iteration      V(s) ← max_a q(s, a), until V settles
+
+Where this departs from the book:
+
+- A sweep backs up all states at once from the old values, which is the book's version with two arrays. Its boxes
+  update in place, state by state.
+- Policy iteration begins with improvement, from V = 0, and not with an arbitrary policy. It ends when an iteration
+  leaves V as it was, and not π, so that it cannot go back and forth between policies that are equally good.
+- In a contest of two seats, V(s) is the chance that the seat to move wins. So where a move passes the turn,
+  V(s') in the backup becomes 1 - V(s').
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,94 +30,144 @@ from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Settings
 from oddsmith.methods import mdp
+from oddsmith.methods.mdp import MDP
 
 MOST_SWEEPS = 10_000
-TIE = 1e-12
+TIE = 1e-12  # action values this close differ only by rounding
+
+
+def bellman_backup(process: MDP, V: Array) -> Array:
+    """q[state, action] = Σ p(s', r | s, a) [r + V(s')], or minus infinity where the action is not legal."""
+    transitions = process.action_rows
+    states, actions = len(process.states), len(process.game.actions)
+    pairs = transitions["state"] * actions + transitions["action"]  # [transition] its (s, a), as one number
+    q = np.bincount(pairs, weighted_returns(transitions, V), minlength=states * actions)  # the sum for each pair
+    is_legal = np.bincount(pairs, minlength=states * actions) > 0  # whether a pair has any transition
+    return np.where(is_legal, q, -np.inf).reshape(states, actions)
+
+
+def weighted_returns(transitions: Array, V: Array) -> Array:
+    """[transition] p · (r + V(s')), its term of the backup."""
+    V_with_terminal = np.append(V, 0.0)  # the terminal state is worth 0, and its number is -1: the last
+    V_next = V_with_terminal[transitions["next"]]
+    V_next = np.where(transitions["passes"], 1 - V_next, V_next)
+    return transitions["probability"] * (transitions["reward"] + V_next)
+
+
+def policy_evaluation(process: MDP, policy: Array, V: Array, theta: float) -> Array:
+    """[state] the value of following the policy, refined from V until no sweep changes it by more than theta."""
+    states = np.arange(len(V))
+    for _ in range(MOST_SWEEPS):
+        old_V = V
+        V = bellman_backup(process, old_V)[states, policy]  # V(s) ← q(s, π(s))
+        if largest_change(old_V, V) <= theta:
+            break
+    return V
+
+
+def policy_improvement(process: MDP, V: Array) -> Array:
+    """[state] the action of the policy that is greedy with respect to V. A tie goes to the first."""
+    q = bellman_backup(process, V)
+    is_best = q >= q.max(axis=1, keepdims=True) - TIE
+    return is_best.argmax(axis=1)
+
+
+def largest_change(old_V: Array, V: Array) -> float:
+    """The book's Δ."""
+    return float(np.abs(V - old_V).max(initial=0))
 
 
 class SweepSettings(Settings):
     tolerance: float = Field(1e-12, gt=0, description="stop when no value changes by more than this")
 
 
+class DynamicProgramming(Learner):
+    """The loop of both methods: from V = 0, repeat `iterate` until V settles."""
+
+    settings_class = SweepSettings
+    unit = "sweeps"  # a whole iteration counts as one, though policy evaluation makes many
+    first_review = 1
+    step = 1
+    quick_budget = MOST_SWEEPS
+
+    def __init__(self, game: Game, settings: SweepSettings, seed: int, process: MDP | None = None) -> None:
+        self.process = process or _listed(game)
+        self.theta = settings.tolerance
+        self.V = np.zeros(len(self.process.states))
+
+    def iterate(self, V: Array) -> Array:
+        """The values after one more iteration."""
+        raise NotImplementedError
+
+    def learn(self, amount: int) -> None:
+        for _ in range(amount):
+            old_V = self.V
+            self.V = self.iterate(old_V)
+            self.n += 1
+            if largest_change(old_V, self.V) <= self.theta:
+                self.finished = f"no value changed by more than {self.theta:g}"
+            elif self.n >= MOST_SWEEPS:
+                self.finished = f"the values had not settled after {MOST_SWEEPS:,} sweeps"
+
+    @classmethod
+    def objection(cls, game: Game) -> str | None:
+        return mdp.objection(game)
+
+    # A player looks its state up by the game's table index, and the process lists only the states that can be reached.
+
+    def policy(self) -> Policy:
+        return Lookup(self._actions_by_index())
+
+    def state_values(self) -> Array:
+        values = np.full(self.process.game.table_size, np.nan)
+        values[self.process.indices] = self.V
+        return values
+
+    def arrays(self) -> dict[str, Array]:
+        return {"actions": self._actions_by_index(), "value": self.state_values()}
+
+    def restore(self, arrays: dict[str, Array], n: int) -> None:
+        self.V = arrays["value"][self.process.indices]
+        self.n = n
+
+    def _actions_by_index(self) -> Array:
+        actions = np.zeros(self.process.game.table_size, np.int64)
+        actions[self.process.indices] = policy_improvement(self.process, self.V)
+        return actions
+
+
+class PolicyIteration(DynamicProgramming):
+    def iterate(self, V: Array) -> Array:
+        policy = policy_improvement(self.process, V)
+        return policy_evaluation(self.process, policy, V, self.theta)
+
+
+class ValueIteration(DynamicProgramming):
+    def iterate(self, V: Array) -> Array:
+        return bellman_backup(self.process, V).max(axis=1)  # V(s) ← max_a q(s, a)
+
+
 class Plan(NamedTuple):
+    """A solved process, with its states and actions by name."""
+
     ev: float  # of a round
     values: dict[str, float]  # by state
     policy: dict[str, str]
     sweeps: int
 
 
-def greedy(action_values: Array) -> Array:
-    return (action_values >= action_values.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
-
-
-def value_sweep(process: mdp.MDP, values: Array, tolerance: float) -> Array:
-    """v(s) ← max over a of q(s, a)."""
-    return process.action_values(values).max(axis=1)
-
-
-def policy_sweep(process: mdp.MDP, values: Array, tolerance: float) -> Array:
-    """Improve the policy, then evaluate it: v(s) ← q(s, π(s)) until it settles."""
-    policy = greedy(process.action_values(values))
-    for _ in range(MOST_SWEEPS):
-        before, values = values, process.action_values(values)[np.arange(len(values)), policy]
-        if np.abs(values - before).max(initial=0) <= tolerance:
-            break
-    return values
-
-
-class ValueIteration(Learner):
-    settings_class = SweepSettings
-    unit = "sweeps"
-    sweep = staticmethod(value_sweep)
-    first_review = step = 1
-    quick_budget = MOST_SWEEPS
-
-    def __init__(self, game: Game, settings: SweepSettings, seed: int, process: mdp.MDP | None = None) -> None:
-        self.process, self.tolerance = process or _listed(game), settings.tolerance
-        self.values = np.zeros(len(self.process.states))
-
-    @classmethod
-    def objection(cls, game: Game) -> str | None:
-        return mdp.objection(game)
-
-    def learn(self, amount: int) -> None:
-        for _ in range(amount):
-            before, self.values = self.values, self.sweep(self.process, self.values, self.tolerance)
-            self.n += 1
-            if np.abs(self.values - before).max(initial=0) <= self.tolerance:
-                self.finished = f"no value changed by more than {self.tolerance:g}"
-            elif self.n >= MOST_SWEEPS:
-                self.finished = f"the values had not settled after {MOST_SWEEPS:,} sweeps"
-
-    def policy(self) -> Policy:
-        return Lookup(self.arrays()["actions"])
-
-    def state_values(self) -> Array:
-        by_index = np.full(self.process.game.table_size, np.nan)
-        by_index[self.process.indices] = self.values
-        return by_index
-
-    def arrays(self) -> dict[str, Array]:
-        actions = np.zeros(self.process.game.table_size, np.int64)
-        actions[self.process.indices] = greedy(self.process.action_values(self.values))
-        return {"actions": actions, "value": self.state_values()}
-
-    def restore(self, arrays: dict[str, Array], n: int) -> None:
-        self.values, self.n = arrays["value"][self.process.indices], n
-
-
-class PolicyIteration(ValueIteration):
-    sweep = staticmethod(policy_sweep)
-
-
-def plan(process: mdp.MDP, method: type[ValueIteration]) -> Plan:
-    learner = method(process.game, SweepSettings.parse("", {}), 0, process)
+def plan(process: MDP, method: type[DynamicProgramming]) -> Plan:
+    """Run a method until its values settle."""
+    learner = method(process.game, SweepSettings.parse("", {}), seed=0, process=process)
     while not learner.finished:
         learner.learn(1)
-    names = [process.game.actions[action] for action in greedy(process.action_values(learner.values))]
-    values = dict(zip(process.states, learner.values.tolist(), strict=True))
-    policy = dict(zip(process.states, names, strict=True))
-    return Plan(process.round_value(learner.values), values, policy, learner.n)
+    actions = [process.game.actions[action] for action in policy_improvement(process, learner.V)]
+    return Plan(
+        ev=float(weighted_returns(process.deal_rows, learner.V).sum()),
+        values=dict(zip(process.states, learner.V.tolist(), strict=True)),
+        policy=dict(zip(process.states, actions, strict=True)),
+        sweeps=learner.n,
+    )
 
 
-_listed = lru_cache(maxsize=1)(mdp.list_mdp)
+_listed = lru_cache(maxsize=1)(mdp.list_mdp)  # listing is the slow part, and both methods may be run on one game
