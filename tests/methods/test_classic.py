@@ -3,7 +3,8 @@ import pytest
 
 import oddsmith
 from oddsmith import InputError
-from oddsmith.methods.tabular.table import TabularSettings, new_table
+from oddsmith.methods.tabular.settings import TabularSettings
+from oddsmith.methods.tabular.table import new_table, step_size
 from tests.support import ROOT, Duel, duel, load_game
 
 LEARNERS = ["q-learning", "sarsa", "monte-carlo"]
@@ -27,13 +28,21 @@ def test_value_iteration_agrees_with_the_solver_on_doubles_and_early_surrender()
 
 
 def test_a_contest_of_two_is_solved_and_learned():
-    def second_wins(first, second):
-        return 1 if second > first else 0.5 if second == first else 0
+    faces = range(1, 7)
 
-    fresh = [np.mean([second_wins(first, die) for die in range(1, 7)]) for first in range(1, 7)]
-    kept = [1 - np.mean([max(second_wins(f, d), fresh[f - 1]) for d in range(1, 7)]) for f in range(1, 7)]
-    plan = oddsmith.mdp(duel()).value_iteration()
-    assert plan.ev == pytest.approx(np.mean([max(value, np.mean(kept)) for value in kept]))
+    def second_seat_share(first, second):
+        if second == first:
+            return 0.5
+        return 1 if second > first else 0
+
+    def first_seat_keeps(first):
+        """Its chance to win, when the second seat rolls again only if that is better."""
+        by_rolling = np.mean([second_seat_share(first, second) for second in faces])
+        return 1 - np.mean([max(second_seat_share(first, second), by_rolling) for second in faces])
+
+    first_seat_rolls = np.mean([first_seat_keeps(face) for face in faces])
+    best_play = np.mean([max(first_seat_keeps(face), first_seat_rolls) for face in faces])
+    assert oddsmith.mdp(duel()).value_iteration().ev == pytest.approx(best_play)
     assert oddsmith.train(duel(), "sarsa:bonus=1", n=4000, seed=1).win_rate > 0.58
 
 
@@ -57,16 +66,21 @@ def test_textbook_schedules_learn(method):
 
 
 def test_only_q_learning_is_off_policy():
-    regrets = [oddsmith.train("hitstick", f"{method}:epsilon=1", n="3M", seed=1).regret for method in LEARNERS]
-    assert regrets[0] < 5e-4 < 2e-3 < min(regrets[1:])
+    regret = {method: oddsmith.train("hitstick", f"{method}:epsilon=1", n="3M", seed=1).regret for method in LEARNERS}
+    assert regret["q-learning"] < 5e-4
+    assert regret["sarsa"] > 2e-3 and regret["monte-carlo"] > 2e-3
 
 
-@pytest.mark.parametrize("given, value", [({"harmonic": 1}, 3), ({}, 22 / 6), ({"step": 0.5}, 3.375)])
+@pytest.mark.parametrize(
+    "given, value", [({"harmonic": 1}, 3), ({}, 22 / 6), ({"step": 0.5}, 3.375), ({"power": 1}, 3)]
+)
 def test_step_schedules(given, value):
     table = new_table(1, 1, TabularSettings.parse("", given))
+    estimate = 0.0
     for target in (1.0, 3.0, 5.0):
-        table.move_toward(0, 0, target)
-    assert table.cells["value"][0, 0] == pytest.approx(value)
+        n = table.count_visit(0, 0, target)
+        estimate += step_size(table, n) * (target - estimate)
+    assert estimate == pytest.approx(value)
 
 
 @pytest.mark.parametrize("rules, why", [("6D SP1", "finite shoe"), ("INF", "splits")])
@@ -107,16 +121,19 @@ def test_grading_by_decision_agrees_with_the_exact_value(rules):
 def test_pig_plays_the_same_interpreted_and_compiled(tmp_path):
     source = (ROOT / "examples/pig.py").read_text()
     assert len(source.splitlines()) < 80
-    (tmp_path / "plain.py").write_text(source := source.replace("GOAL = 30", "GOAL = 12"))
+    source = source.replace("GOAL = 30", "GOAL = 12")
+    (tmp_path / "plain.py").write_text(source)
     (tmp_path / "fast.py").write_text(source.replace("class Pig", "@oddsmith.compiled\nclass Pig"))
-    results = []
+    win_rates = {}
     for name in ("plain", "fast"):
         game = f"{tmp_path / name}.py:pig"
         oddsmith.train(game, "q-learning:bonus=1", n=3000, seed=1, out=tmp_path / name)
         played = oddsmith.simulate(game, tmp_path / name, "mcts:simulations=10", n=200, seed=1)
-        results.append([seat.win_rate for seat in played.players])
+        win_rates[name] = [seat.win_rate for seat in played.players]
         assert load_game(game).compiled == (name == "fast")
-    assert results[0] == results[1] and results[0][0] > 0.5
+    assert win_rates["plain"] == win_rates["fast"]
+    learner_wins, _search_wins = win_rates["plain"]
+    assert learner_wins > 0.5
 
 
 @pytest.mark.verify

@@ -1,15 +1,36 @@
-"""Monte Carlo tree search with chance nodes (UCT: Kocsis and Szepesvári, 2006).
+"""Monte Carlo tree search (Sutton and Barto, section 8.11), in the form called UCT (Kocsis and Szepesvári, 2006).
 
-Each action of a node is a chance node, whose children are whatever the next mover sees.
-Every simulation draws the hidden cards afresh, so nothing secret steers the search.
+To make one decision, the search plays out the rest of the round many times. Each *iteration* has four steps:
 
-Three departures from plain UCT, each a setting or harmless without splits: equal views may share a
-node; a node may pass up its best action's value instead of the payoff; and each branch is credited
-with its own payoff.
+1. Selection: from the root, follow the tree policy until play leaves the tree.
+2. Expansion: add a node for the decision that play has come to, and try one of its actions.
+3. Simulation: finish the round with the rollout policy.
+4. Backup: update the value Q(s, a) of each action that was taken in the tree.
+
+It then plays the root's action with the largest Q. The tree policy tries each action of a node once, and from then on
+takes the one with the largest upper confidence bound, UCB1 (section 2.7), in which N counts visits:
+
+    Q(s, a) + c √(ln N(s) / N(s, a))
+
+Where this departs from plain UCT:
+
+- There is chance. An action leads to one node for each thing that the next mover may see, and the hidden cards are
+  drawn afresh for each iteration, so that nothing secret steers the search.
+- All paths to the same situation share one node, and so pool what they learn. Play can then come upon a node after it
+  has left the tree, and selection takes over again. `transpositions=false` turns this off.
+- In a game small enough for a table, a node passes up the value of its best action in place of the payoff, as in
+  Q-learning. The poor actions tried below an action then do not count against it. `backup=mean` turns this off.
+- Each seat, and each hand of a split, is a *branch* with its own payoff. An action is credited with the payoff of its
+  own branch, and a split with the sum over its hands. So every seat in the tree plays for itself.
+- N(s) counts the visit in progress, and the tree is not kept from one decision to the next.
+
+A set of legal actions is a mask: one integer, with a bit for each action. `first_of` and `without_first` go through it,
+and `any_of` picks from it at random. `@kernel` and `@compiled` compile the code, and `rarely`, `signed` and `unsigned`
+are hints to the compiler. None of them changes a result.
 """
 
 import math
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -21,12 +42,14 @@ from oddsmith.core.masks import any_of, first_of, without_first
 from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, uniform
 from oddsmith.core.settings import Count, Settings
-from oddsmith.methods.search_tree import OUTSIDE, ROOT, Tree, key_of, new_tree
-from oddsmith.methods.trail import Trail, new_trail
+from oddsmith.methods.search_tree import NO_NODE, ROOT, Tree, new_tree, without
+from oddsmith.methods.trajectory import Trajectory, new_trajectory
 
 MAX_SIMULATIONS = 10**9
 MAX_EDGES = 20_000_000
-TABLED_VISITS = 1 << 14  # a logarithm would cost a quarter of a short simulation
+PRECOMPUTED_VISITS = 2**14  # a logarithm would cost a quarter of a short iteration
+DEFAULT_C = 6.0
+DEFAULT_C_IN_CONTEST = 0.7  # whose payoffs are only 0 to 1
 
 
 class SearchSettings(Settings):
@@ -49,106 +72,177 @@ class SearchSettings(Settings):
 class TreeSearch(NamedTuple):
     """Its arrays are scratch space, so each thread needs a search of its own."""
 
-    simulations: int
-    c: float
-    scales: Array  # [N] c·√(ln(N + 1)), for the first values of N
-    epsilon: float  # negative for UCB1
-    max_backup: bool
-    shared: bool
-    rollout: Any
+    simulations: int  # iterations for each decision
+    c: float  # UCB1's weight on exploring; 0 under ε-greedy selection
+    c_sqrt_ln_n: Array  # [earlier visits of a node] c √(ln N(s)), worked out in advance
+    epsilon: float  # the probability of a random action in the tree; 0 under UCB1
+    max_backup: bool  # whether a node passes up its best action's value, and not the payoff
+    rollout_policy: Policy
     tree: Tree
-    trail: Trail
-    states: Array  # [1]
+    trajectory: Trajectory  # the steps played so far, from the root on
+    states: Array  # [1] the copy of the game's state that is played on
 
     def choose(self, engine: Engine, state: State, rng: Stream) -> int:
-        self.tree.restart(engine.view_key(state), self.trail.checked_legal(engine, state))
+        """`engine` holds the rules of the game, and `state` the position to decide in."""
+        self.tree.restart(engine.view_key(state), self.trajectory.legal_actions(engine, state))
         for _ in range(self.simulations):
-            self.states[0] = state
-            engine.redraw(self.states[0], rng)
-            _back_up(self, engine, self.states[0], _descend(self, engine, self.states[0], rng))
-        return self.tree.best_at(ROOT)[0]
+            self.states[0] = state  # makes a copy to play on
+            engine.redraw(self.states[0], rng)  # deal again whatever the mover cannot see
+            iteration(self, engine, self.states[0], rng)
+        action, _value = self.tree.best_action(unsigned(ROOT))
+        return action
 
 
 @kernel
-def _descend(search: TreeSearch, engine: Engine, state: State, rng: Stream) -> int:
-    """Select down the tree, expand one node, and roll out. Returns how many decisions were taken."""
-    tree, count, node, legal = search.tree, 0, unsigned(ROOT), signed(search.tree.nodes[ROOT]["legal"])
-    may_expand = tree.size[0] < len(tree.nodes)
+def iteration(search: TreeSearch, engine: Engine, state: State, rng: Stream) -> None:
+    """Play from the root to the end of the round, and learn from the payoff.
+
+    Selection, expansion and simulation are the three ways to choose the next action, by where play has got to.
+    """
+    may_expand = search.tree.size[0] < len(search.tree.nodes)  # unless the tree is full
+    node = unsigned(ROOT)
+    t = 0  # steps taken
     while True:
-        action = search.rollout.choose(engine, state, rng) if node == OUTSIDE else _select(search, node, rng)
-        search.trail.take(count, engine, state, node, legal, action)
-        count += 1
-        engine.advance(state, rng)
-        if engine.mover(state) == NOBODY:
-            return count
-        if search.shared or node != OUTSIDE:
-            view, legal = engine.view_key(state), search.trail.checked_legal(engine, state)
-            key = key_of(view, legal, 0 if search.shared else signed(node) * tree.edges.shape[1] + action)
-            slot = tree.slot_of(key)
-            if rarely(tree.slots[slot] == OUTSIDE and may_expand):
-                tree.add_node(key, slot, view, legal, node, action)
-                may_expand = False
-            node = tree.slots[slot]
+        if node != NO_NODE:  # in the tree
+            action = selection(search, node, rng)
+        elif rarely(may_expand):  # at the first decision outside it
+            node, action = expansion(search, engine, state, t, rng)
+            may_expand = False
+        else:  # beyond that
+            action = simulation(search, engine, state, rng)
+
+        search.trajectory.take_action(engine, state, t, node, action)
+        t += 1
+        engine.advance(state, rng)  # chance moves: cards are dealt, or dice rolled
+        if engine.mover(state) == NOBODY:  # the round is over
+            break
+        node = next_node(search, engine, state, node, action)
+    backup(search, engine, state, t)
 
 
 @kernel
-def _select(search: TreeSearch, number: int, rng: Stream) -> int:
-    """An untried action if there is one; else the largest Q + c·√(ln N / n), or epsilon-greedy."""
-    node = search.tree.nodes[number]
-    rest, visits = signed(node["legal"]), node["visits"]
-    if rarely(node["untried"] != 0 or (search.epsilon > 0 and uniform(rng) < search.epsilon)):
-        return any_of(signed(node["untried"]) or rest, rng)
-    if rarely(visits >= len(search.scales)):
-        scale = search.c * math.sqrt(math.log(visits + 1.0))
+def selection(search: TreeSearch, node: int, rng: Stream) -> int:
+    """The tree policy: an untried action while the node has one, and then the action with the largest UCB1.
+
+    With `selection=epsilon` it is ε-greedy instead: c is 0, and with probability ε the action is random.
+    """
+    record = search.tree.nodes[node]
+    legal = signed(record["legal"])
+    untried = signed(record["untried"])
+    if rarely(untried != 0 or (search.epsilon > 0 and uniform(rng) < search.epsilon)):
+        candidates = untried if untried else legal
+        return any_of(candidates, rng)
+
+    # UCB1's c √(ln N(s)) is the same for all actions, and is looked up where it can be.
+    earlier_visits = record["visits"]
+    if rarely(earlier_visits >= len(search.c_sqrt_ln_n)):
+        c_sqrt_ln_n = search.c * math.sqrt(math.log(earlier_visits + 1.0))
     else:
-        scale = search.scales[visits]
-    best, highest = 0, -math.inf
-    while rest:
-        action, rest = first_of(rest), without_first(rest)
-        edge = search.tree.edges[number, action]
-        score = edge["value"] + scale / edge["root"]
-        best, highest = (action if score > highest else best), max(score, highest)
+        c_sqrt_ln_n = search.c_sqrt_ln_n[earlier_visits]
+
+    best = 0
+    highest = -math.inf
+    remaining = legal
+    while remaining:
+        action = first_of(remaining)
+        remaining = without_first(remaining)
+        edge = search.tree.edges[node, action]
+        ucb1 = edge["value"] + c_sqrt_ln_n / edge["sqrt_visits"]  # Q(s, a) + c √(ln N(s)) / √N(s, a)
+        if ucb1 > highest:
+            best = action
+            highest = ucb1
     return best
 
 
 @kernel
-def _back_up(search: TreeSearch, engine: Engine, state: State, count: int) -> None:
-    tree, trail = search.tree, search.trail
-    trail.turn_back(engine, state)
-    while count:
-        count -= 1
-        step = trail.steps[unsigned(count)]
-        worth = trail.worth_after(step)
-        if step["place"] != OUTSIDE:
-            node, edge = tree.nodes[step["place"]], tree.edges[step["place"], step["action"]]
-            node["visits"] += 1
-            node["untried"] &= ~(np.uint32(1) << step["action"])
-            edge["visits"] += 1
-            edge["root"] = math.sqrt(edge["visits"])
-            # Best values improve as the tree learns, so later ones weigh more; payoffs are simply averaged.
-            weight = 2 / (edge["visits"] + 1) if search.max_backup else 1 / edge["visits"]
-            edge["value"] += weight * (worth - edge["value"])
-            if search.max_backup:
-                worth = tree.best_at(step["place"])[1]
-        trail.ahead[step["branch"]] = worth
+def expansion(search: TreeSearch, engine: Engine, state: State, t: int, rng: Stream) -> tuple[int, int]:
+    """Add a node for the decision that t steps have led to. Returns it, and a random action to try there."""
+    view = engine.view_key(state)
+    legal = search.trajectory.legal_actions(engine, state)
+    last_step = search.trajectory.steps[unsigned(t - 1)]
+    node = search.tree.add_node(view, legal, unsigned(last_step["S"]), signed(last_step["A"]))
+    return unsigned(node), any_of(legal, rng)
+
+
+@kernel
+def simulation(search: TreeSearch, engine: Engine, state: State, rng: Stream) -> int:
+    """The rollout policy's action, which by default is a random one."""
+    return search.rollout_policy.choose(engine, state, rng)
+
+
+@kernel
+def backup(search: TreeSearch, engine: Engine, state: State, t: int) -> None:
+    """Pass the payoff back through the t steps, last to first, and update each that was taken in the tree."""
+    tree = search.tree
+    trajectory = search.trajectory
+    trajectory.collect_payoffs(engine, state)
+    while t > 0:
+        t -= 1
+        step = trajectory.steps[unsigned(t)]
+        node = unsigned(step["S"])
+        action = step["A"]
+        value = trajectory.value_after(step)  # the payoff, or what the step after this one passed up
+        if node != NO_NODE:
+            record = tree.nodes[node]
+            record["visits"] += 1  # N(s)
+            record["untried"] = without(signed(record["untried"]), signed(action))
+            edge = tree.edges[node, action]
+            n = edge["visits"] + 1  # N(s, a)
+            edge["visits"] = n
+            edge["sqrt_visits"] = math.sqrt(n)
+
+            # 1/n gives the plain average. Best values improve as the tree grows, so later ones weigh more.
+            alpha = 2 / (n + 1) if search.max_backup else 1 / n
+            edge["value"] += alpha * (value - edge["value"])  # Q(s, a) ← Q(s, a) + α [value - Q(s, a)]
+            if search.max_backup and t > 0:  # the root has no step before it to pass a value to
+                _action, value = tree.best_action(node)
+        trajectory.value_ahead[step["branch"]] = value  # passed up to the step before
+
+
+@kernel
+def next_node(search: TreeSearch, engine: Engine, state: State, node: int, action: int) -> int:
+    """The node of the decision that an action and the chance after it have led to, or NO_NODE."""
+    if node == NO_NODE and not search.tree.transpositions:  # there is no way back into the tree
+        return node
+    view = engine.view_key(state)
+    legal = search.trajectory.legal_actions(engine, state)
+    return unsigned(search.tree.find_node(view, legal, node, action))
 
 
 def new_search(game: Game, settings: SearchSettings, rollout: Policy) -> TreeSearch:
-    actions, shared = len(game.actions), settings.transpositions
-    nodes = min(settings.simulations, 2 * game.table_size if shared and game.table_size else MAX_SIMULATIONS) + 1
-    if nodes * actions > MAX_EDGES:
-        raise InputError(f"This tree would be over the limit of {MAX_EDGES // actions:,} nodes. Use fewer simulations.")
-    by_ucb = settings.selection == "ucb1"
-    c = float(0 if not by_ucb else settings.c if settings.c is not None else 0.7 if game.contest else 6)
+    c = _exploration_weight(game, settings)
+    earlier_visits = np.arange(min(settings.simulations, PRECOMPUTED_VISITS))
+    default_backup = "max" if game.table_size else "mean"
     return TreeSearch(
         simulations=settings.simulations,
         c=c,
-        scales=c * np.sqrt(np.log(np.arange(min(settings.simulations, TABLED_VISITS)) + 1.0)),
-        epsilon=-1.0 if by_ucb else float(settings.epsilon),
-        max_backup=(settings.backup or ("max" if game.table_size else "mean")) == "max",
-        shared=shared and game.has_views,
-        rollout=rollout,
-        tree=new_tree(nodes, actions),
-        trail=new_trail(game),
+        c_sqrt_ln_n=c * np.sqrt(np.log(earlier_visits + 1.0)),
+        epsilon=float(settings.epsilon) if settings.selection == "epsilon" else 0.0,
+        max_backup=(settings.backup or default_backup) == "max",
+        rollout_policy=rollout,
+        tree=_tree_for(game, settings),
+        trajectory=new_trajectory(game),
         states=game.new_states(),
     )
+
+
+def _exploration_weight(game: Game, settings: SearchSettings) -> float:
+    """UCB1's c. With 0 the tree policy is greedy, as ε-greedy selection needs."""
+    if settings.selection == "epsilon":
+        return 0.0
+    if settings.c is not None:
+        return float(settings.c)
+    return DEFAULT_C_IN_CONTEST if game.contest else DEFAULT_C
+
+
+def _tree_for(game: Game, settings: SearchSettings) -> Tree:
+    """A tree with room for the root, and for the node that each expansion adds."""
+    expansions = settings.simulations
+    if settings.transpositions and game.table_size:
+        # Shared nodes are about as many as the situations, but one may be met with different legal actions.
+        expansions = min(expansions, 2 * game.table_size)
+    nodes = 1 + expansions
+    actions = len(game.actions)
+    if nodes * actions > MAX_EDGES:
+        raise InputError(f"This tree would be over the limit of {MAX_EDGES // actions:,} nodes. Use fewer simulations.")
+    return new_tree(nodes, actions, transpositions=settings.transpositions and game.has_views)

@@ -1,125 +1,140 @@
-"""The table of action values, with its step sizes and exploration."""
+"""The table Q(S, A), with the two choices that every tabular method must make: how to explore, and how far to step.
+
+Exploration is one of these (the sections are Sutton and Barto's):
+
+- A bonus, the default: take the action with the largest Q(S, a) + c/√N(S, a), where N counts visits. This is the
+  upper confidence bound of section 2.7 without its logarithm. An action that was never tried comes first.
+- ε-greedy (section 2.2): take a random action with probability ε, and else the one with the largest Q(S, a).
+
+The step size α, at the nth visit of (S, A), is one of these (sections 2.4 and 2.5):
+
+- Harmonic, the default: k/(n + k - 1). With k = 1, Q is the plain average of its targets.
+- A power: 1/nᵖ.
+- A constant.
+
+A set of legal actions is a mask: one integer, with a bit for each action. `first_of` and `without_first` go through it,
+and `any_of` picks from it at random. `rarely`, `signed` and `unsigned` are hints to the compiler, and change no value.
+"""
 
 import math
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from pydantic import Field
 
-from oddsmith.core.compiling.intrinsics import rarely, unsigned
-from oddsmith.core.compiling.kernels import compiled
+from oddsmith.core.compiling.intrinsics import rarely, signed, unsigned
+from oddsmith.core.compiling.kernels import compiled, formula
+from oddsmith.core.errors import InputError
 from oddsmith.core.masks import any_of, first_of, without_first
-from oddsmith.core.protocol import Array
+from oddsmith.core.protocol import Array, Engine, State
 from oddsmith.core.rng import Stream, uniform
-from oddsmith.core.settings import Count, Settings
-from oddsmith.core.stats import expected_excess
+from oddsmith.methods.tabular.settings import TabularSettings
+
+OUTSIDE_TABLE = "The game gave a table_index outside its table_size. Correct one of them."
 
 CELL = np.dtype(
     [
-        ("value", "f8"),  # Q(s, a)
-        ("visits", "f8"),
-        ("errors", "f8"),  # the sum of squared surprises, for the stopping rule
-        ("appeal", "f8"),  # the value plus the exploration bonus
+        ("Q", "f8"),  # the estimated value
+        ("N", "f8"),  # the number of visits
+        ("bonus", "f8"),  # c/√N, kept so that choosing takes no square root; 0 under ε-greedy
+        ("squared_errors", "f8"),  # the sum of (target - Q)², from which the learner tells when to stop
     ]
 )
 
 
-class TabularSettings(Settings):
-    step_schedule: Literal["harmonic", "power", "constant"] = Field(
-        "harmonic", description="the step at the nth visit: k/(n+k-1) with k=harmonic, 1/n^power, or step"
-    )
-    harmonic: float = Field(2, ge=1, description="1 gives the plain average; more forgets early targets faster")
-    power: float = Field(0.8, gt=0, le=1, description="the exponent of the power schedule")
-    step: float = Field(0.001, gt=0, le=1, description="the step of the constant schedule")
-    exploration: Literal["bonus", "epsilon"] = Field(
-        "bonus", description="take the largest Q + bonus/√visits, or a random action with chance epsilon"
-    )
-    bonus: float = Field(12, ge=0, description="the size of the exploration bonus, in payoffs")
-    epsilon: float = Field(0.1, ge=0, le=1, description="the chance of a random action at first")
-    epsilon_halving: Count = Field(0, description="visits of a state at which epsilon has halved; 0 keeps it")
-    exploring_starts: bool = Field(False, description="choose each round's first action at random")
-    tolerance: float = Field(5e-6, gt=0, description="with no budget, stop when the estimated regret is below this")
-
-    space = (("harmonic", "1.0..8.0"), ("bonus", "1.0..40.0"), ("exploring_starts", "false|true"))
-    implies = (
-        ("epsilon", "exploration", "epsilon"),
-        ("epsilon_halving", "exploration", "epsilon"),
-        ("step", "step_schedule", "constant"),
-        ("power", "step_schedule", "power"),
-    )
-
-
 @compiled
 class ActionValues(NamedTuple):
-    cells: Array  # [table index, action] CELL
-    harmonic: float  # 0 unless that schedule is chosen
-    power: float
-    step: float
-    bonus: float
-    epsilon: float
-    epsilon_halving: float
+    cells: Array  # [state, action] CELL
 
-    def explore(self, index: int, legal: int, rng: Stream) -> int:
-        if rarely(self.epsilon > 0):
-            epsilon = self.epsilon
-            if self.epsilon_halving > 0:
-                epsilon /= 1 + self.state_visits(index) / self.epsilon_halving
-            if uniform(rng) < epsilon:
-                return any_of(legal, rng)
-        best, legal = first_of(legal), without_first(legal)
-        highest = self.cells[unsigned(index), best]["appeal"]
-        while legal:
-            action, legal = first_of(legal), without_first(legal)
-            appeal = self.cells[unsigned(index), action]["appeal"]
-            best, highest = (action if appeal > highest else best), max(appeal, highest)
+    exploring_starts: bool  # whether an episode's first action is random
+    c: float  # the size of the bonus; 0 under ε-greedy
+    epsilon: float  # 0 under the bonus
+    epsilon_halving: float  # the visits of a state after which its ε has halved; 0 keeps ε as it is
+
+    harmonic: bool  # whether α is k/(n + k - 1), or else scale/nᵖ
+    k: float
+    scale: float  # 1 unless α is constant
+    power: float  # 0 if α is constant
+
+    def observe(self, engine: Engine, state: State) -> int:
+        """The state S: what the mover sees, as a row of the table."""
+        S = engine.table_index(state)
+        if rarely(not 0 <= S < len(self.cells)):
+            raise InputError(OUTSIDE_TABLE)
+        return S
+
+    def choose_action(self, S: int, legal: int, t: int, rng: Stream) -> int:
+        """Choose A from S, at step t of an episode, by the exploring policy derived from Q."""
+        if rarely(self.exploring_starts and t == 0):
+            return any_of(legal, rng)
+        if rarely(self.epsilon > 0) and uniform(rng) < self.epsilon_in(S):
+            return any_of(legal, rng)
+
+        # The argmax over legal actions of Q + bonus. A tie goes to the first.
+        best = first_of(legal)
+        cell = self.cells[unsigned(S), best]
+        highest = cell["Q"] + cell["bonus"]
+        remaining = without_first(legal)
+        while remaining:
+            action = first_of(remaining)
+            remaining = without_first(remaining)
+            cell = self.cells[unsigned(S), action]
+            score = cell["Q"] + cell["bonus"]
+            if score > highest:
+                best = action
+                highest = score
         return best
 
-    def state_visits(self, index: int) -> float:
+    def epsilon_in(self, S: int) -> float:
+        """The probability of a random action, which may fall as the state is visited."""
+        if self.epsilon_halving == 0:
+            return self.epsilon
         visits = 0.0
         for action in range(self.cells.shape[1]):
-            visits += self.cells[index, action]["visits"]
-        return visits
+            visits += self.cells[S, action]["N"]
+        return self.epsilon / (1 + visits / self.epsilon_halving)
 
-    def move_toward(self, index: int, action: int, target: float) -> None:
-        """Q(s, a) ← Q(s, a) + step · (target - Q(s, a))."""
-        cell = self.cells[index, action]
-        visits = cell["visits"] + 1
-        if rarely(not self.harmonic):
-            step = self.step / visits**self.power
-        else:
-            step = self.harmonic / (visits + self.harmonic - 1)
-        error = target - cell["value"]
-        cell["visits"] = visits
-        cell["value"] += step * error
-        cell["errors"] += error * error
-        cell["appeal"] = cell["value"] + self.bonus / math.sqrt(visits)
+    def max_over_actions(self, S: int, legal: int) -> float:
+        """max_a Q(S, a), over the legal actions."""
+        highest = -math.inf
+        remaining = signed(legal)
+        while remaining:
+            action = first_of(remaining)
+            remaining = without_first(remaining)
+            highest = max(highest, self.cells[S, action]["Q"])
+        return highest
+
+    def count_visit(self, S: int, A: int, target: float) -> float:
+        """The bookkeeping before Q(S, A) moves toward a target. Returns N(S, A), this visit included."""
+        cell = self.cells[S, A]
+        error = target - cell["Q"]
+        cell["N"] += 1
+        cell["bonus"] = self.c / math.sqrt(cell["N"])
+        cell["squared_errors"] += error * error
+        return cell["N"]
 
 
-def new_table(indices: int, actions: int, settings: TabularSettings) -> ActionValues:
-    cells = np.zeros((indices, actions), CELL)
-    by_bonus, schedule = settings.exploration == "bonus", settings.step_schedule
-    cells["appeal"] = math.inf if by_bonus else 0.0
+@formula
+def step_size(table: ActionValues, n: float) -> float:
+    """α at the nth visit."""
+    if rarely(not table.harmonic):
+        return table.scale / n**table.power
+    return table.k / (n + table.k - 1)
+
+
+def new_table(states: int, actions: int, settings: TabularSettings) -> ActionValues:
+    by_bonus = settings.exploration == "bonus"
+    constant_step = settings.step_schedule == "constant"
+    cells = np.zeros((states, actions), CELL)
+    if by_bonus:
+        cells["bonus"] = math.inf  # so that every action is tried once
     return ActionValues(
-        cells,
-        harmonic=float(settings.harmonic if schedule == "harmonic" else 0),
-        power=float(settings.power if schedule == "power" else 0),
-        step=float(settings.step if schedule == "constant" else 1),
-        bonus=float(settings.bonus if by_bonus else 0),
-        epsilon=float(0 if by_bonus else settings.epsilon),
+        cells=cells,
+        exploring_starts=settings.exploring_starts,
+        c=float(settings.bonus) if by_bonus else 0.0,
+        epsilon=0.0 if by_bonus else float(settings.epsilon),
         epsilon_halving=float(settings.epsilon_halving),
+        harmonic=settings.step_schedule == "harmonic",
+        k=float(settings.harmonic),
+        scale=float(settings.step) if constant_step else 1.0,
+        power=0.0 if constant_step else float(settings.power),
     )
-
-
-def greedy_actions(cells: Array) -> Array:
-    return np.where(cells["visits"] > 0, cells["value"], -np.inf).argmax(axis=1)
-
-
-def estimated_regret(cells: Array, rounds: int) -> float:
-    """What the greedy policy is expected to lose in a round, were each value off by its standard error."""
-    visits = np.maximum(cells["visits"], 1)
-    best = greedy_actions(cells)[:, None]
-    variance = cells["errors"] / visits**2
-    gap = np.take_along_axis(cells["value"], best, 1) - cells["value"]
-    loss = expected_excess(gap, np.sqrt(variance + np.take_along_axis(variance, best, 1)))
-    rivals = (cells["visits"] > 0) & (np.arange(cells.shape[1]) != best)
-    return float((loss * rivals).sum(axis=1) @ cells["visits"].sum(axis=1)) / max(rounds, 1)
