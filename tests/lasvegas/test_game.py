@@ -9,20 +9,24 @@ from oddsmith import InputError
 from oddsmith.core.policies import Uniform
 from oddsmith.core.protocol import CHANCE, NOBODY
 from oddsmith.core.rng import stream
-from oddsmith.lasvegas.engine import OVER, WHITE
+from oddsmith.lasvegas.engine import OVER, ROLL, WHITE
 from oddsmith.lasvegas.game import lasvegas
 from oddsmith.lasvegas.narration import LasVegasRound, payouts
 from oddsmith.lasvegas.positions import position_of, read_position, set_position
+from oddsmith.lasvegas.rolls import WHITE_SHIFT, faces_of, faces_shown, packed
 from tests.support import POSITION, cli
 
-TABLES = lasvegas().relatives()
+GAMES = lasvegas().relatives()
 
 
 def paid_by_hand(notes, dice):
     """The rule as the rulebook words it."""
-    counts = Counter(dice)
-    ranked = sorted((c for c in range(len(dice)) if dice[c] and counts[dice[c]] == 1), key=lambda c: -dice[c])
-    return [dict(zip(ranked, sorted(notes, reverse=True), strict=False)).get(colour, 0) for colour in range(len(dice))]
+    untied = [colour for colour, count in enumerate(dice) if count > 0 and dice.count(count) == 1]
+    most_dice_first = sorted(untied, key=lambda colour: -dice[colour])
+    paid = [0] * len(dice)
+    for colour, note in zip(most_dice_first, sorted(notes, reverse=True), strict=False):
+        paid[colour] = note
+    return paid
 
 
 @pytest.mark.parametrize(
@@ -38,59 +42,94 @@ def paid_by_hand(notes, dice):
 def test_payouts(notes, dice, paid):
     game = lasvegas()
     state = game.new_states()[0]
-    state["notes"][0, : len(notes)], state["dice"][0] = notes, dice
-    state["hand"][0], state["holders"], state["roll"] = 1, 1, 16  # the last die goes to an empty casino
+    state["notes"][0, : len(notes)] = notes
+    state["dice"][0] = dice
+    state["hand"][0] = 1
+    state["holders"] = 1 << 0
+    state["roll"] = packed([2])  # the last die goes to an empty casino
     game.engine.apply(state, 1)
     assert state["cash"].tolist() == paid
 
 
-@pytest.mark.parametrize("game", TABLES, ids=lambda game: game.name)
+def check_nothing_is_lost(game, state):
+    seats = game.seats
+    own_dice = state["dice"][:, :seats].sum(axis=0) + state["hand"][:seats]
+    assert (own_dice == 8).all()
+    white_dice = state["dice"][:, WHITE].sum() + state["white"].sum()
+    assert white_dice == (8 if game.neutral else 0)
+    notes_on_casinos = np.count_nonzero(state["notes"])
+    assert state["pile"].sum() + state["under"] + state["won"].sum() + notes_on_casinos == 54
+
+
+def check_the_position_reads_back(game, state):
+    position = position_of(game, state)
+    copy = game.new_states()[0]
+    set_position(game, copy, read_position(json.dumps(position)))
+    assert position_of(game, copy) == position
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
 def test_notes_and_dice_are_conserved_and_paid_by_the_rule(game):
-    rng, seats = stream(1), game.seats
+    rng = stream(1)
     for _ in range(8):
         played = LasVegasRound(game, game.new_states())
-        state, starters = played.state, []
+        state = played.state
+        starters = {}  # by round
         while played.mover != NOBODY:
             if played.mover == CHANCE:
                 played.resolve(game.engine.sample(state, rng))
                 continue
-            assert (state["dice"][:, :seats].sum(axis=0) + state["hand"][:seats] == 8).all()
-            assert state["dice"][:, WHITE].sum() + state["white"].sum() == 8 * game.neutral
-            assert state["pile"].sum() + state["under"] + state["won"].sum() + (state["notes"] > 0).sum() == 54
-            assert all(sum(c.notes) >= 50 > sum(c.notes[1:]) for c in payouts(game, state))
-            starters += [played.mover] * int(len(starters) == state["round"])
-            copy = game.new_states()[0]
-            set_position(game, copy, read_position(json.dumps(position_of(game, state))))
-            assert position_of(game, copy) == position_of(game, state)
+            check_nothing_is_lost(game, state)
+            check_the_position_reads_back(game, state)
+            for casino in payouts(game, state):
+                assert sum(casino.notes) >= 50 > sum(casino.notes[1:])
+            starters.setdefault(int(state["round"]), played.mover)
             played.act(Uniform().choose(game.engine, state, rng))
-        earned = np.sum([paid_by_hand(c.notes, c.dice) for stage in played.paid for c in stage], axis=0)
-        assert state["cash"][:seats].tolist() == earned[:seats].tolist()
-        assert starters == [number % seats for number in range(4)] and "win" in played.log[-1]
+
+        paid = [paid_by_hand(casino.notes, casino.dice) for casinos in played.paid for casino in casinos]
+        assert state["cash"][: game.seats].tolist() == np.sum(paid, axis=0)[: game.seats].tolist()
+        assert starters == {number: number % game.seats for number in range(4)}
+        assert "win" in played.log[-1]
 
 
 def test_ties_go_to_most_notes_and_are_then_shared():
     game = lasvegas(4)
     state = game.new_states()[0]
-    state["phase"], state["cash"][:4], state["won"][:4] = OVER, [200, 200, 200, 190], [4, 5, 5, 9]
+    state["phase"] = OVER
+    state["cash"][:4] = [200, 200, 200, 190]
+    state["won"][:4] = [4, 5, 5, 9]
     assert [game.engine.payoff(state, seat) for seat in range(4)] == [0, 0.5, 0.5, 0]
 
 
+@pytest.mark.parametrize(
+    "own, white, mask", [([1, 1, 3], [6], 0b100101), ([4] * 8, [], 0b001000), ([], [2, 5, 5], 0b010010)]
+)
+def test_a_roll_is_one_number(own, white, mask):
+    roll = packed(own) | packed(white) << WHITE_SHIFT
+    assert faces_of(roll) == (own, white)
+    assert faces_shown(roll) == mask
+
+
 def test_rolls_are_fair():
-    game, rng = lasvegas(), stream(1)
+    game = lasvegas()
     state = game.new_states()[0]
-    state["phase"], state["hand"][0] = 2, 5
+    state["phase"] = ROLL
+    state["hand"][0] = 5
+    rng = stream(1)
     drawn = Counter(game.engine.sample(state, rng) for _ in range(50_000))
-    expected = {roll: 50_000 * p for roll, p in game.outcomes(state)}
-    assert sum((drawn[roll] - n) ** 2 / n for roll, n in expected.items()) < 251 + 4 * 22.4  # χ², 251 degrees
+    expected = {roll: 50_000 * probability for roll, probability in game.outcomes(state)}
+    chi_square = sum((drawn[roll] - count) ** 2 / count for roll, count in expected.items())
+    assert chi_square < 251 + 4 * 22.4  # its mean and standard deviation, with 251 degrees of freedom
 
 
 @pytest.mark.parametrize("player, others, rate", [("greedy", "random", 0.53), ("random", "greedy", 0.056)])
 def test_baseline_rates(player, others, rate):
     seats = oddsmith.simulate("lasvegas", player, *[others] * 4, n=100_000, seed=1).players
-    assert seats[0].win_rate == pytest.approx(rate, abs=0.006) and sum(s.win_rate for s in seats) == pytest.approx(1)
+    assert seats[0].win_rate == pytest.approx(rate, abs=0.006)
+    assert sum(seat.win_rate for seat in seats) == pytest.approx(1)
 
 
-@pytest.mark.parametrize("game", TABLES, ids=lambda game: game.name)
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)
 def test_the_network_is_far_ahead_at_every_table(game):
     seat = oddsmith.simulate(game, "network", *["greedy"] * (game.seats - 1), n=1500, seed=1).players[0]
     assert seat.win_rate - seat.ci95 > 1 / game.seats + 0.08
@@ -107,7 +146,8 @@ def test_playouts_that_stop_with_the_round_beat_those_that_go_on():
 @pytest.mark.parametrize("player", [None, "network", "flat-mc:rollout=greedy", "mcts:simulations=3000"])
 def test_advice_takes_the_sure_win(player):
     """Seat 1 is out of dice. Tying with it at casino 1 keeps it from the 90."""
-    dice, notes = [[3, 4], [0, 4], [3, 0], [0, 0], [0, 0], [0, 0]], [[90], [50], [60], [50], [50], [50]]
+    dice = [[3, 4], [0, 4], [3, 0], [0, 0], [0, 0], [0, 0]]
+    notes = [[90], [50], [60], [50], [50], [50]]
     position = POSITION | {"round": 4, "cash": [200, 200], "dice": dice, "roll": [1, 2], "notes": notes}
     advice = oddsmith.advise("lasvegas", position=position, player=player, seed=1)
     assert set(advice.values) == {"1", "2"}

@@ -1,4 +1,4 @@
-"""The rule-based player."""
+"""The rule-based player, which looks no further than its own move."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,11 @@ from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.masks import any_of
 from oddsmith.core.protocol import State
 from oddsmith.core.rng import Stream
-from oddsmith.lasvegas.engine import CASINOS, LasVegasEngine, note_for, showing, untied
+from oddsmith.lasvegas.engine import CASINOS, LasVegasEngine, note_for, untied_counts
+from oddsmith.lasvegas.rolls import showing
+
+BELOW_ANY_GAIN = -1000
+NOT_ROLLED = -2000  # the gain of a face that no die shows, which must never be the highest
 
 
 @compiled
@@ -16,12 +20,20 @@ class Greedy(NamedTuple):
     price: int = 5
 
     def choose(self, engine: LasVegasEngine, state: State, rng: Stream) -> int:
-        seat, best, highest = state.turn, 0, -1000
+        highest = BELOW_ANY_GAIN
+        best_faces = 0  # a mask
         for face in range(CASINOS):
             own, white = showing(state.roll, face)
-            there = state.dice[face, seat]
-            before = note_for(state, face, untied(state, face, seat, 0, 0), there)
-            after = note_for(state, face, untied(state, face, seat, own, white), there + own)
-            gain = after - before - self.price * own if own + white else -2000
-            best, highest = 1 << face if gain > highest else best | (gain == highest) << face, max(gain, highest)
-        return any_of(best, rng)
+            dice = state.dice[face, state.turn]
+            before = note_for(state, face, untied_counts(state, face, 0, 0), dice)
+            after = note_for(state, face, untied_counts(state, face, own, white), dice + own)
+            gain = after - before - self.price * own
+            if own + white == 0:
+                gain = NOT_ROLLED
+
+            if gain > highest:
+                best_faces = 0
+            highest = max(highest, gain)
+            if gain == highest:
+                best_faces |= 1 << face
+        return any_of(best_faces, rng)

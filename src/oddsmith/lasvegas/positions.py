@@ -1,33 +1,41 @@
-"""A position as people write it down, read into a state and back."""
+"""A position, which is what a player sees, made from a state and back into one.
 
-import json
-import re
+Rounds and faces count from 1, and seats from 0. A position that breaks the rules is refused, with the reason.
+"""
+
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from oddsmith.core import progress
-from oddsmith.core.errors import InputError, quoted, unknown
+from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import State
-from oddsmith.core.storage.files import PathLike, read_text
+from oddsmith.core.storage.files import PathLike
 from oddsmith.lasvegas.engine import (
+    CASINO_MINIMUM,
     CASINOS,
     CHOOSE,
     DICE,
-    LEAST,
-    MAX_SEATS,
+    MAX_NOTES,
+    NOTE_STEP,
     ROUNDS,
+    SEATS_WITH_SPARE_DICE,
     SPARE_DICE,
     SUPPLY,
     WHITE,
-    WHITE_SHIFT,
-    showing,
 )
 from oddsmith.lasvegas.game import LasVegas
+from oddsmith.lasvegas.position_text import WHITE_KEYS, Allowed, read_keys, read_number, read_numbers
+from oddsmith.lasvegas.rolls import FACES, WHITE_SHIFT, faces_of, packed
 
-NEEDED = ("round", "to_move", "cash", "notes", "dice", "roll")
-OPTIONAL = ("starter", "notes_won", "in_hand", "white", "white_in_hand", "white_roll")
-MONEY = int(SUPPLY @ range(0, 100, 10))
+ALL_MONEY = sum(kind * NOTE_STEP * count for kind, count in enumerate(SUPPLY.tolist()))
+
+_ROUND = Allowed(1, ROUNDS)
+_FACE = Allowed(1, FACES)
+_DICE = Allowed(0, DICE)
+_NOTE = Allowed(10, 90, is_money=True)
+_CASH = Allowed(0, ALL_MONEY, is_money=True)
+_NOTES_WON = Allowed(0, ROUNDS * CASINOS)
 
 
 class Position(dict[str, Any]):
@@ -39,140 +47,147 @@ class Position(dict[str, Any]):
         return self[name]
 
     def __str__(self) -> str:
-        white = f" and white {' '.join(map(str, self['white_roll']))}" if self.get("white_roll") else ""
-        return f"Seat {self['to_move'] + 1} rolled {' '.join(map(str, self['roll'])) or 'nothing'}{white}"
+        own = " ".join(map(str, self["roll"]))
+        text = f"Seat {self['to_move'] + 1} rolled {own or 'nothing'}"
+        if self.get("white_roll"):
+            text += " and white " + " ".join(map(str, self["white_roll"]))
+        return text
 
 
-def faces_of(roll: int) -> tuple[list[int], list[int]]:
-    """Own and white."""
-    counts = [showing(int(roll), face) for face in range(CASINOS)]
-    own, white = ([face + 1 for face, count in enumerate(counts) for _ in range(count[kind])] for kind in (0, 1))
-    return own, white
+def notes_at(state: State, casino: int) -> list[int]:
+    """Highest first."""
+    return [note for note in state["notes"][casino].tolist() if note]
 
 
 def position_of(game: LasVegas, state: State) -> Position:
-    seats, (own, white) = game.seats, faces_of(state["roll"])
+    seats = game.seats
+    own_roll, white_roll = faces_of(state["roll"])
     position = Position(
         round=int(state["round"]) + 1,
         starter=int(state["starter"]),
         to_move=int(state["turn"]),
         cash=state["cash"][:seats].tolist(),
-        notes=[[note for note in notes if note] for notes in state["notes"].tolist()],
+        notes=[notes_at(state, casino) for casino in range(CASINOS)],
         dice=state["dice"][:, :seats].tolist(),
-        roll=own,
+        roll=own_roll,
         notes_won=state["won"][:seats].tolist(),
         in_hand=state["hand"][:seats].tolist(),
     )
     if game.engine.whites:
-        position.update(white=state["dice"][:, WHITE].tolist(), white_in_hand=state["white"][:seats].tolist())
-        position.update(white_roll=white)
+        position["white"] = state["dice"][:, WHITE].tolist()
+        position["white_in_hand"] = state["white"][:seats].tolist()
+        position["white_roll"] = white_roll
     return position
 
 
-def read_position(position: PathLike | Mapping[str, Any]) -> dict[str, Any]:
-    """From a dict, JSON text or a JSON file."""
-    if not isinstance(position, Mapping):
-        inline = str(position).lstrip().startswith("{")
-        text = str(position) if inline else read_text(position)
-        text = re.sub(r",(\s*[\]}])", r"\1", re.sub(r"(?m)^\s*(#|//|```).*$", "", re.sub("[“”']", '"', text)))
-        try:
-            position = json.loads(text, object_pairs_hook=_once)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"The position is not valid JSON: {str(error).rstrip('.')}. Correct it.") from None
-    if not isinstance(position, Mapping):
-        raise InputError(f"A position is an object with {', '.join(NEEDED)}. Give those.")
-    given = {re.sub("[ -]", "_", str(key).strip().lower()): value for key, value in position.items()}
-    for key in given:
-        if key not in NEEDED + OPTIONAL:
-            raise unknown("key of a position,", key, NEEDED + OPTIONAL)
-    if missing := [key for key in NEEDED if key not in given]:
-        raise InputError(f"The position has no {missing[0]!r}. Give {', '.join(NEEDED)}.")
-    return given | {"cash": _numbers(given["cash"], "cash", 0, MONEY, money=True)}
+def read_position(position: PathLike | Mapping[str, object]) -> Position:
+    """From a dict, JSON text or a JSON file. Only the cash is checked yet, since it tells the number of seats."""
+    given = Position(read_keys(position))
+    given["cash"] = read_numbers(given["cash"], "cash", _CASH)
+    return given
 
 
-def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(dict(pairs)) < len(pairs):
-        raise ValueError("a key is given twice")
-    return dict(pairs)
-
-
-def set_position(game: LasVegas, state: State, given: dict[str, Any]) -> None:
-    """The pile is taken to hold every note that is not on the table."""
-    seats, cash = game.seats, given["cash"]
+def set_position(game: LasVegas, state: State, given: Mapping[str, Any]) -> None:
+    """Check what `read_position` gave, and make the state so. The pile holds every note that is not on a casino."""
     game.engine.start(state)
-    (state["round"],) = (n - 1 for n in _numbers([given["round"]], "round", 1, ROUNDS))
-    (turn,) = _numbers([given["to_move"]], "to_move", 0, seats - 1)
-    (state["starter"],) = _numbers([given.get("starter", state["round"] % seats)], "starter", 0, seats - 1)
-    notes = [sorted(_numbers(row, "notes", 10, 90, money=True), reverse=True) for row in _casinos(given, "notes")]
-    for casino, row in enumerate(notes):
-        if sum(row) < LEAST or len(row) > MAX_SEATS:
-            raise _impossible(f"casino {casino + 1} holds {row}, but is dealt notes until it has {LEAST}")
-        state["notes"][casino, : len(row)] = row
-    for note, count in Counter(note for row in notes for note in row).items():
-        if count > SUPPLY[note // 10]:
-            raise _impossible(f"it has {count} notes of {note}, and the game only {SUPPLY[note // 10]}")
-        state["pile"][note // 10] -= count
+    _set_turn(game, state, given)
+    _set_notes(state, given)
+    _set_winnings(game, state, given)
+    own_roll = _set_own_dice(game, state, given)
+    white_roll = _set_white_dice(game, state, given) if game.engine.whites else []
+    if not own_roll and not white_roll:
+        raise _impossible(f"seat {state['turn']} has no dice to move")
+
+    holders = [seat for seat in range(game.seats) if state["hand"][seat] or state["white"][seat]]
+    state["holders"] = sum(1 << seat for seat in holders)
+    state["roll"] = packed(own_roll) | packed(white_roll) << WHITE_SHIFT
+    state["casino"] = CASINOS
+    state["phase"] = CHOOSE
+
+
+def _set_turn(game: LasVegas, state: State, given: Mapping[str, object]) -> None:
+    any_seat = Allowed(0, game.seats - 1)
+    state["round"] = read_number(given["round"], "round", _ROUND) - 1
+    state["turn"] = read_number(given["to_move"], "to_move", any_seat)
+    usual_starter = state["round"] % game.seats
+    state["starter"] = read_number(given.get("starter", usual_starter), "starter", any_seat)
+
+
+def _set_notes(state: State, given: Mapping[str, object]) -> None:
+    by_casino = [read_numbers(row, "notes", _NOTE) for row in _casino_rows(given, "notes")]
+    dealt: Counter[int] = Counter()
+    for casino, notes in enumerate(by_casino):
+        notes.sort(reverse=True)
+        if sum(notes) < CASINO_MINIMUM or len(notes) > MAX_NOTES:
+            raise _impossible(f"casino {casino + 1} holds {notes}, but is dealt notes until it has {CASINO_MINIMUM}")
+        state["notes"][casino, : len(notes)] = notes
+        dealt.update(notes)
+
+    for note, count in dealt.items():
+        kind = note // NOTE_STEP
+        if count > SUPPLY[kind]:
+            raise _impossible(f"it has {count} notes of {note}, and the game only {SUPPLY[kind]}")
+        state["pile"][kind] -= count
         state["left"] -= count
-    if sum(cash) + sum(map(sum, notes)) > MONEY:
-        raise _impossible(f"it has more money than the game's {MONEY}")
-    if (any(cash) and not state["round"]) or any(sum(row[1:]) >= LEAST for row in notes):
+
+
+def _set_winnings(game: LasVegas, state: State, given: Mapping[str, Any]) -> None:
+    cash: list[int] = given["cash"]
+    by_casino = [notes_at(state, casino) for casino in range(CASINOS)]
+    if sum(cash) + sum(map(sum, by_casino)) > ALL_MONEY:
+        raise _impossible(f"it has more money than the game's {ALL_MONEY}")
+    has_cash_too_early = any(cash) and state["round"] == 0
+    has_spare_note = any(sum(notes[1:]) >= CASINO_MINIMUM for notes in by_casino)
+    if has_cash_too_early or has_spare_note:
         progress.note("No real game reaches this position: see its cash in round 1, or a casino's spare note.")
-    state["cash"][:seats] = cash
-    state["won"][:seats] = _numbers(given.get("notes_won", [0] * seats), "notes_won", 0, 24, seats)
 
-    state["dice"][:, :seats] = [_numbers(row, "dice", 0, DICE, seats) for row in _casinos(given, "dice")]
-    hand = [DICE - placed for placed in state["dice"][:, :seats].sum(axis=0).tolist()]
-    if min(hand) < 0:
-        raise _impossible(f"seat {hand.index(min(hand))} has placed {DICE - min(hand)} dice of its {DICE}")
-    roll = _numbers(given["roll"], "roll", 1, CASINOS)
-    if len(roll) != hand[turn] or _numbers(given.get("in_hand", hand), "in_hand", 0, DICE) != hand:
-        raise _impossible(f"the seats hold {hand} dice, and seat {turn} rolled {len(roll)}")
-    state["hand"][:seats] = hand
-    white = _set_white(game, state, given, turn)
-    if not roll + white:
-        raise _impossible(f"seat {turn} has no dice to move")
-    state["roll"] = sum(16 ** (face - 1) for face in roll) | sum(16 ** (face - 1) for face in white) << WHITE_SHIFT
-    state["holders"] = sum(1 << seat for seat in range(seats) if state["hand"][seat] or state["white"][seat])
-    state["turn"], state["casino"], state["phase"] = turn, CASINOS, CHOOSE
+    notes_won = given.get("notes_won", [0] * game.seats)
+    state["cash"][: game.seats] = cash
+    state["won"][: game.seats] = read_numbers(notes_won, "notes_won", _NOTES_WON, length=game.seats)
 
 
-def _set_white(game: LasVegas, state: State, given: dict[str, Any], turn: int) -> list[int]:
-    each, keys = game.engine.whites, ("white", "white_in_hand", "white_roll")
-    if not each:
-        return []
-    if not set(keys) <= set(given):
-        raise InputError(f"A position with neutral dice needs {', '.join(keys)}. Give them all.")
-    state["dice"][:, WHITE] = placed = _numbers(given["white"], "white", 0, DICE, CASINOS)
-    state["white"][: game.seats] = held = _numbers(given["white_in_hand"], "white_in_hand", 0, each, game.seats)
-    roll = _numbers(given["white_roll"], "white_roll", 1, CASINOS, held[turn])
-    if sum(placed + held) != (total := each * game.seats + SPARE_DICE * (game.seats == 3)):
-        raise _impossible(f"it has {sum(placed + held)} white dice, not {total}")
+def _set_own_dice(game: LasVegas, state: State, given: Mapping[str, object]) -> list[int]:
+    """Returns the faces of the own dice that the mover rolled."""
+    by_casino = [read_numbers(row, "dice", _DICE, length=game.seats) for row in _casino_rows(given, "dice")]
+    placed = [sum(dice[seat] for dice in by_casino) for seat in range(game.seats)]
+    most = max(placed)
+    if most > DICE:
+        raise _impossible(f"seat {placed.index(most)} has placed {most} dice of its {DICE}")
+
+    mover = int(state["turn"])
+    in_hand = [DICE - count for count in placed]
+    roll = read_numbers(given["roll"], "roll", _FACE)
+    if len(roll) != in_hand[mover] or read_numbers(given.get("in_hand", in_hand), "in_hand", _DICE) != in_hand:
+        raise _impossible(f"the seats hold {in_hand} dice, and seat {mover} rolled {len(roll)}")
+    state["dice"][:, : game.seats] = by_casino
+    state["hand"][: game.seats] = in_hand
     return roll
 
 
-def _casinos(given: dict[str, Any], key: str) -> list[Any]:
-    if not isinstance(given[key], list | tuple) or len(given[key]) != CASINOS:
+def _set_white_dice(game: LasVegas, state: State, given: Mapping[str, object]) -> list[int]:
+    """Returns the faces of the white dice that the mover rolled."""
+    if not all(key in given for key in WHITE_KEYS):
+        raise InputError(f"A position with neutral dice needs {', '.join(WHITE_KEYS)}. Give them all.")
+    placed = read_numbers(given["white"], "white", _DICE, length=CASINOS)
+    in_hand = read_numbers(given["white_in_hand"], "white_in_hand", Allowed(0, game.engine.whites), length=game.seats)
+    roll = read_numbers(given["white_roll"], "white_roll", _FACE, length=in_hand[state["turn"]])
+
+    found = sum(placed) + sum(in_hand)
+    expected = game.engine.whites * game.seats
+    if game.seats == SEATS_WITH_SPARE_DICE:
+        expected += SPARE_DICE
+    if found != expected:
+        raise _impossible(f"it has {found} white dice, not {expected}")
+    state["dice"][:, WHITE] = placed
+    state["white"][: game.seats] = in_hand
+    return roll
+
+
+def _casino_rows(given: Mapping[str, object], key: str) -> Sequence[object]:
+    rows = given[key]
+    if not isinstance(rows, list | tuple) or len(rows) != CASINOS:
         raise InputError(f"The position's {key} must have a list for each of the {CASINOS} casinos. Correct it.")
-    return list(given[key])
-
-
-def _numbers(values: Any, key: str, low: int, high: int, length: int | None = None, money: bool = False) -> list[int]:
-    if isinstance(values, str):
-        values = (
-            list(values) if "roll" in key and values.isdigit() else re.findall(r"[^\s;]+", values.replace(", ", " "))
-        )
-    if not isinstance(values, list | tuple) or length not in (None, len(values)):
-        raise InputError(f"The position's {key} has {quoted(values)}. Give a list of {length or 'some'} numbers.")
-    found = []
-    for value in values:
-        match = re.fullmatch(
-            r"\$?(\d{1,4}?)(,?000|k)?(\.0*)?" if money else r"(\d{1,4})(\.0*)?", str(value).lower(), re.A
-        )
-        if not match or not low <= int(match[1]) <= high or (money and int(match[1]) % 10):
-            steps = " in thousands and in steps of 10" * money
-            raise InputError(f"The position's {key} has {quoted(value)}. Give {low} to {high}{steps}.")
-        found.append(int(match[1]))
-    return found
+    return rows
 
 
 def _impossible(why: str) -> InputError:
