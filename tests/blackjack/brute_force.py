@@ -137,8 +137,15 @@ class Search:
         return self.states.legal(state)
 
     def advice(self, hand, up):
-        """Each action's value as `advise` defines it: before the peek only while early surrender is on offer."""
-        belief = self.belief_at(hand, up)
+        """Each action's value as `advise` defines it: before the peek only while early surrender is on offer.
+
+        The up card stands for any rank of its value. That matters only to resplitting under RANK.
+        """
+        columns = self.states.game.shoe.columns
+        belief = {}
+        for rank, column in enumerate(columns):
+            if column == columns[up]:
+                belief.update(self.belief_at(hand, rank))
         playing = self.past_the_peek(belief)
         if not playing:
             return {}
