@@ -12,6 +12,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import openpyxl
@@ -21,12 +22,12 @@ from tests.support import DATA, POSITION, ROOT
 
 INSTRUMENTED = """
     core.storage.sheets core.storage.columns core.storage.workbooks core.parsing core.storage.records
-    games.blackjack.chart_files.labels games.blackjack.chart_files.codes games.blackjack.chart_files.layout
-    games.blackjack.chart_files.hands games.blackjack.chart_files.reading games.blackjack.shorthand
-    games.blackjack.spellings games.blackjack.decks games.blackjack.counting.indices games.blackjack.counting.betting
-    games.lasvegas.positions games.blackjack.chart_files.long_form games.blackjack.counting.ramp_forms
-    games.blackjack.counting.index_forms games.blackjack.counting.tag_forms players.paths games.blackjack.deck_sources
-    workbench.studies.planning
+    blackjack.chart_files.labels blackjack.chart_files.codes blackjack.chart_files.layout blackjack.chart_files.shapes
+    blackjack.chart_files.hands blackjack.chart_files.reading blackjack.chart_files.long_form
+    blackjack.shorthand blackjack.spellings blackjack.decks blackjack.deck_sources
+    blackjack.counting.indices blackjack.counting.index_forms blackjack.counting.betting blackjack.counting.ramp_forms
+    blackjack.counting.ramp_steps blackjack.counting.tag_forms lasvegas.positions lasvegas.position_text
+    workbench.players.paths workbench.studies.reading workbench.studies.planning
 """
 CHART = (DATA / "reference" / "charts" / "6d_h17_das_ls.csv").read_text()
 LONG_CHART = "kind,total,dealer,ev,play\n" + "".join(
@@ -149,10 +150,8 @@ def fuzz(name, seconds):
     import atheris
 
     parsers()
-    import oddsmith.workbench.studies.planning  # noqa: F401
-
     for module in INSTRUMENTED.split():
-        members = vars(sys.modules.get(f"oddsmith.{module}", atheris))
+        members = vars(import_module(f"oddsmith.{module}"))
         for thing in [
             *members.values(),
             *(m for c in members.values() if isinstance(c, type) for m in vars(c).values()),

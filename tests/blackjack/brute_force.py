@@ -9,7 +9,7 @@ from itertools import permutations
 
 import numpy as np
 
-from oddsmith.blackjack.engine import DEALER_DRAW, NO_CARD, OVER
+from oddsmith.blackjack.state import DEALER_DRAW, NO_CARD, OVER
 from oddsmith.blackjack.tables import DECLINE, HIT, SPLIT, SURRENDER
 from oddsmith.core.policies import Uniform
 from oddsmith.core.protocol import CHANCE, NOBODY

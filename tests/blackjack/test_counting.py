@@ -55,13 +55,13 @@ def test_generated_indices_are_the_published_ones():
 )
 def test_true_counts(rounding, estimate, running, cards, count):
     game = load_game("6D")
-    meter = System(*named_tags("hilo", game), rounding, estimate).meter(game)
-    assert COUNTS[meter.count_bin(float(running), cards)] == count
+    count_rule = System(*named_tags("hilo", game), rounding, estimate).count_rule(game)
+    assert COUNTS[count_rule.count_bin(float(running), cards)] == count
 
 
 def test_an_unbalanced_count_runs_from_its_usual_start():
-    meter = plan("6D S17 DAS LS 5/6", system="ko", indices="none").counter().meter
-    assert meter.start == -20 and COUNTS[meter.count_bin(3.0, 200)] == 3
+    count_rule = plan("6D S17 DAS LS 5/6", system="ko", indices="none").counter().count_rule
+    assert count_rule.start == -20 and COUNTS[count_rule.count_bin(3.0, 200)] == 3
 
 
 @pytest.mark.parametrize("rules", ["1D S17 DOA DAS SP4 3:2 95%", "6D S17 DAS LS 5/6"])

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import oddsmith
-from oddsmith.blackjack.exact.dealer import FIRST_NATURAL, MASS, PLAIN, Held
+from oddsmith.blackjack.exact.dealer import FIRST_NATURAL, STANDING, WEIGHT
+from oddsmith.blackjack.exact.graphs import Held
 from oddsmith.blackjack.exact.solver import solver_for
 from tests.support import DATA, load_game, reference
 
@@ -60,7 +61,7 @@ def test_dealer_probabilities():
         results = np.arange(8, dtype="u4")  # eight empty hands, each paid on one result
         sums = weighted.dealer.against(Held(np.zeros((8, 10), "u4"), results, results), np.eye(8), 0, np.eye(2)[:, :1])
         sums = sums[..., game.labels.index(row["up"])]
-        odds = np.array([sums[MASS, 0], sums[PLAIN, 1], sums[FIRST_NATURAL, 0], *sums[PLAIN, 3:]])
+        odds = np.array([sums[WEIGHT, 0], sums[STANDING, 1], sums[FIRST_NATURAL, 0], *sums[STANDING, 3:]])
         assert (odds[1:] / odds[0]).tolist() == [close(row[k]) for k in ("bust", "blackjack", *map(str, range(17, 22)))]
 
 

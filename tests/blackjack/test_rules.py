@@ -6,8 +6,8 @@ import pytest
 import oddsmith
 from oddsmith import InputError
 from oddsmith.blackjack.deck_sources import load_deck
-from oddsmith.blackjack.engine import NO_CARD
 from oddsmith.blackjack.shorthand import format_rules, parse_rules
+from oddsmith.blackjack.state import NO_CARD
 from oddsmith.core.policies import Uniform
 from oddsmith.core.protocol import NOBODY
 from oddsmith.core.rng import stream

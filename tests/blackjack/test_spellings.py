@@ -3,7 +3,7 @@ import pytest
 import oddsmith
 from oddsmith import InputError
 from oddsmith.blackjack.counting.betting import parse_ramp
-from oddsmith.blackjack.counting.systems import HIGHEST
+from oddsmith.blackjack.counting.systems import HIGHEST_COUNT
 from oddsmith.blackjack.deck_sources import load_deck
 from oddsmith.blackjack.shorthand import format_rules, parse_rules
 
@@ -63,7 +63,7 @@ def test_the_rarer_rules_are_worth_what_they_should_be(weaker, stronger):
     ],
 )
 def test_ramps(typed, bets):
-    assert parse_ramp(typed, 25)[HIGHEST - 1 : HIGHEST + 5].tolist() == bets
+    assert parse_ramp(typed, 25)[HIGHEST_COUNT - 1 : HIGHEST_COUNT + 5].tolist() == bets
 
 
 @pytest.mark.parametrize("typed", ["K 7", "k,7", "Kh 7s", "K♥7♠", "K7", "king 7", "K-7", "[K, 7]"])

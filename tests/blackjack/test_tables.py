@@ -11,7 +11,7 @@ import oddsmith
 from oddsmith import InputError
 from oddsmith.blackjack.counting.betting import parse_ramp
 from oddsmith.blackjack.counting.indices import read_indices
-from oddsmith.blackjack.counting.systems import HIGHEST
+from oddsmith.blackjack.counting.systems import HIGHEST_COUNT
 from oddsmith.blackjack.deck_sources import load_deck
 from oddsmith.blackjack.players.plans import CounterSettings, make_plan
 from tests.support import load_game
@@ -113,7 +113,7 @@ def test_random_ramps_with_no_header_read_back(file):
 )
 def test_published_ramps(text, bets, file):
     for given in (text, file(text)):
-        assert parse_ramp(given, 10)[HIGHEST + 1 : HIGHEST + 5].tolist() == bets
+        assert parse_ramp(given, 10)[HIGHEST_COUNT + 1 : HIGHEST_COUNT + 5].tolist() == bets
 
 
 @pytest.mark.parametrize(

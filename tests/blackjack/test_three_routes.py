@@ -7,14 +7,13 @@ from itertools import combinations_with_replacement, product
 import pytest
 
 import oddsmith
-from oddsmith.blackjack.charts import CODES
+from oddsmith.blackjack.chart_codes import CODES
 from oddsmith.core.executor import Chunk
 from oddsmith.core.policies import Uniform
-from oddsmith.workbench.loading import load_game
-from oddsmith.workbench.players.lookup import load_player
-from oddsmith.workbench.sampling.chunks import ProtocolSimulation
+from oddsmith.workbench.loading import kit_for
+from oddsmith.workbench.sampling.simulation import ProtocolSimulation
 from tests.blackjack.brute_force import PromisedSearch, Search, policy_value
-from tests.support import deck_file, random_rules
+from tests.support import deck_file, load_game, load_player, random_rules
 
 # High cards keep hands short, so that every way a round can go can be listed.
 TINY = [
@@ -205,7 +204,7 @@ def test_the_simulator_plays_the_slightest_rules_of_a_real_game(rule):
 def test_the_fast_path_deals_to_the_cut_as_the_engine_does(rules, deck):
     game = load_game(rules, deck)
     fast = oddsmith.simulate(game, "basic", n=6_000_000, seed=1).players[0]
-    plain = ProtocolSimulation(game, [load_player("basic", game)], 2)(Chunk(0, 6_000_000))[0]
+    plain = ProtocolSimulation(kit_for(game), [load_player("basic", game)], 2)(Chunk(0, 6_000_000))[0]
     assert fast.ev == pytest.approx(plain.moments.mean, abs=2 * (fast.ci95**2 + plain.moments.ci95**2) ** 0.5)
     assert fast.outcomes[2] == pytest.approx(plain.outcomes[2] / 6e6, abs=7e-4)
 

@@ -17,16 +17,21 @@ FAULTS = {
     "the peek": ("blackjack/tables.py", 'up.label in ("A", "T")', 'up.label == "A"', BLACKJACK),
     "the engine's peek": (
         "blackjack/engine.py",
-        "if game.peeks[state.up_column] and game.add",
-        "if not game.peeks[state.up_column] and game.add",
+        "if engine.peeks[state.up_column] and engine.add",
+        "if not engine.peeks[state.up_column] and engine.add",
         "blackjack/test_rules.py",
     ),
-    "a learning update": ("methods/tabular/q_learning.py", "= max(best,", "= min(abs(best),", "methods/test_twins.py"),
-    "a tie in Las Vegas": ("lasvegas/engine.py", "seen & ~tied & ~1", "seen & ~1", "lasvegas/test_game.py"),
+    "a learning update": (
+        "methods/tabular/q_learning.py",
+        'table.max_over_actions(S, step["legal"])',
+        "Q[S, A]",
+        "methods/test_twins.py",
+    ),
+    "a tie in Las Vegas": ("lasvegas/engine.py", "seen & ~tied & ~no_dice", "seen & ~no_dice", "lasvegas/test_game.py"),
     "a biased shuffle": (
         "blackjack/simulation/dealing.py",
-        "(place + row), 1)",
-        "(place + row) - 1, 1)",
+        "max(left, 1)",
+        "max(left - 1, 1)",
         "blackjack/test_dealing.py",
     ),
 }

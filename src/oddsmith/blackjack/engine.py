@@ -12,7 +12,6 @@ import numpy as np
 
 from oddsmith.blackjack.decks import MAX_RANKS
 from oddsmith.blackjack.state import DEAL, DEALER_DRAW, DRAW, END, LAST_DRAW, NO_CARD, OFFER, OVER, PLAY
-from oddsmith.blackjack.state import STATE as STATE
 from oddsmith.blackjack.tables import (
     BEFORE_PEEK,
     DEALER_NATURAL,

@@ -136,8 +136,8 @@ class BlackjackEnv(gymnasium.Env[Seen, Action]):
         moves: dict[int, dict[int, list[Move]]] = defaultdict(lambda: defaultdict(list))
         settled_by_the_deal = []
         for state, action, chance, following, reward, _ in process.rows.tolist():
-            ends = following == mdp.OVER
-            if state != mdp.OVER:
+            ends = following == mdp.TERMINAL
+            if state != mdp.TERMINAL:
                 next_state = self._end if ends else int(process.indices[following])
                 moves[int(process.indices[state])][action].append((chance, next_state, reward, ends))
             elif ends:

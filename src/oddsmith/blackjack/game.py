@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from oddsmith.blackjack.decks import MAX_RANKS, Card, Deck
-from oddsmith.blackjack.engine import CARD, DEAL, DEALER_DRAW, NO_CARD, OUT_OF_CARDS, OVER, STATE, BlackjackEngine
+from oddsmith.blackjack.engine import CARD, OUT_OF_CARDS, BlackjackEngine
 from oddsmith.blackjack.rules import MAX_SEATS, Rules
 from oddsmith.blackjack.shoes import cards_to_finish
 from oddsmith.blackjack.shorthand import format_rules
+from oddsmith.blackjack.state import DEAL, DEALER_DRAW, NO_CARD, OVER, STATE
 from oddsmith.blackjack.tables import (
     ACTIONS,
     BLACKJACK,

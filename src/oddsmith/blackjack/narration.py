@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from oddsmith.blackjack.decks import Card, as_number, points
-from oddsmith.blackjack.engine import DEAL, DEALER_DRAW, END, NO_CARD
 from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.state import DEAL, DEALER_DRAW, END, NO_CARD
 from oddsmith.blackjack.tables import ACTIONS, BUST, GAVE_UP_EARLY, GAVE_UP_LATE, NATURAL, SPLIT, Hand
 from oddsmith.core.errors import InputError, either
 from oddsmith.core.protocol import NOBODY, Array, Policy

@@ -10,12 +10,12 @@ from functools import lru_cache
 import numpy as np
 
 from oddsmith.blackjack.decks import Deck, Rank
-from oddsmith.blackjack.engine import DEAL, DEALER_DRAW
 from oddsmith.blackjack.game import Blackjack, blackjack
 from oddsmith.blackjack.narration import BlackjackRound
 from oddsmith.blackjack.players.classroom import ACTION_NAMES, Action, Card, Player, ask, name_of, rank_of, same_value
 from oddsmith.blackjack.positions import deal_position
 from oddsmith.blackjack.rules import PRESETS
+from oddsmith.blackjack.state import DEAL, DEALER_DRAW
 from oddsmith.blackjack.tables import ACTIONS, HIT, SPLIT
 from oddsmith.core.errors import InputError, either
 from oddsmith.core.policies import Uniform

@@ -20,7 +20,7 @@ class Opponents(Protocol):
 
 
 class Learner:
-    """Learns in steps. Where the steps fall must not change the result, so that a run can resume."""
+    """Learns in chunks. Where they end must not change the result, so that a run can resume."""
 
     settings_class: ClassVar[type[Settings]]
     unit: ClassVar[str] = "rounds"  # what `n` counts
@@ -30,7 +30,7 @@ class Learner:
     n = 0
     finished: str | None = None  # why there is nothing more to learn, whatever the budget
     first_review = 1000  # the `n` of the learning curve's first point
-    step = 1000  # about a twentieth of a second's work
+    chunk_size = 1000  # of `n`: about a twentieth of a second's work
     effort = 1.0  # of its policy, as `Bot` counts it
     quick_budget = 1000  # what `compare` allows
 

@@ -5,7 +5,7 @@ from numba.extending import overload
 from numpy.typing import NDArray
 
 from oddsmith.core.compiling.intrinsics import Body, signed, trailing_zeros
-from oddsmith.core.compiling.kernels import INLINED, kernel
+from oddsmith.core.compiling.kernels import INLINED, formula, kernel
 from oddsmith.core.rng import Stream, below
 
 # Small masks are read from tables, since a loop's end is hard to predict.
@@ -30,6 +30,16 @@ _MEMBERS = _members_of_small_masks()  # [mask, n] its nth action
 def first_of(mask: int) -> int:
     """The lowest action in a mask. With `without_first`, a kernel visits just the legal ones."""
     return (int(mask) & -int(mask)).bit_length() - 1
+
+
+@formula
+def holds(mask: int, action: int) -> bool:
+    return (mask >> action) & 1 == 1
+
+
+@formula
+def without(mask: int, action: int) -> int:
+    return mask & ~(1 << action)
 
 
 @kernel

@@ -87,7 +87,7 @@ class DynamicProgramming(Learner):
     settings_class = SweepSettings
     unit = "sweeps"  # a whole iteration counts as one, though policy evaluation makes many
     first_review = 1
-    step = 1
+    chunk_size = 1
     quick_budget = MOST_SWEEPS
 
     def __init__(self, game: Game, settings: SweepSettings, seed: int, process: MDP | None = None) -> None:

@@ -15,7 +15,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from pydantic import Field
 
-from oddsmith.core.compiling.kernels import compiled, formula
+from oddsmith.core.compiling.kernels import compiled
+from oddsmith.core.masks import holds
 from oddsmith.core.policies import play_out
 from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream
@@ -55,14 +56,14 @@ class FlatSearch(NamedTuple):
         for action in range(len(self.values)):
             self.visits[action] = 0
             self.values[action] = 0
-            if _is_in(legal, action):
+            if holds(legal, action):
                 choices += 1
         playouts = self.playouts or max(self.simulations // max(choices, 1), 1)
 
         best = 0
         highest = -math.inf
         for action in range(len(self.values)):
-            if not _is_in(legal, action):
+            if not holds(legal, action):
                 continue
             total = 0.0
             for _ in range(playouts):
@@ -76,12 +77,6 @@ class FlatSearch(NamedTuple):
                 best = action
                 highest = average
         return best
-
-
-@formula
-def _is_in(mask: int, action: int) -> bool:
-    """Whether a set of actions, given as a mask with a bit for each, holds this one."""
-    return (mask >> action) & 1 == 1
 
 
 @compiled

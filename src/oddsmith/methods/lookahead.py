@@ -59,7 +59,7 @@ class Lookahead(NamedTuple):
     def choose(self, engine: Engine, state: State, rng: Stream) -> int:
         actions = len(self.values)
         legal = engine.legal(state)
-        best = self.net.rank(engine, state, self.net.weights)
+        best = self.net.best_action(engine, state, self.net.weights)
         standing = self.rewards.standing(engine, state, engine.mover(state), self.seats)
         for action in range(actions):
             self.running[action] = legal >> action & 1
@@ -137,7 +137,7 @@ def _rollout(search: Lookahead, engine: Engine, root: State, action: int, seed: 
             action = net.choose(engine, state, search.choices)
         else:
             standing = rewards.standing(engine, state, seat, search.seats)
-            best = net.rank(engine, state, net.weights)
+            best = net.best_action(engine, state, net.weights)
             return standing + net.values[best]
 
 

@@ -38,11 +38,11 @@ from pydantic import Field
 from oddsmith.core.compiling.intrinsics import rarely, signed, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.errors import InputError
-from oddsmith.core.masks import any_of, first_of, without_first
+from oddsmith.core.masks import any_of, first_of, without, without_first
 from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, uniform
 from oddsmith.core.settings import Count, Settings
-from oddsmith.methods.search_tree import NO_NODE, ROOT, Tree, new_tree, without
+from oddsmith.methods.search_tree import NO_NODE, ROOT, Tree, new_tree
 from oddsmith.methods.trajectory import Trajectory, new_trajectory
 
 MAX_SIMULATIONS = 10**9

@@ -24,14 +24,14 @@ from oddsmith.core.protocol import CHANCE, NOBODY, Array, Game
 
 MAX_STATES = 200_000
 MAX_FULL_STATES = 1_000_000
-OVER = -1  # the state between rounds: terminal as a next state, and where the deal comes from
+TERMINAL = -1  # the state between rounds: terminal as a next state, and where the deal comes from
 
 ROW = np.dtype(
     [
-        ("state", "i8"),  # s, as its place in `MDP.states`; OVER for the deal
-        ("action", "i8"),  # a; OVER for the deal
+        ("state", "i8"),  # s, as its place in `MDP.states`; TERMINAL for the deal
+        ("action", "i8"),  # a; TERMINAL for the deal
         ("probability", "f8"),  # p(s', r | s, a)
-        ("next", "i8"),  # s'; OVER if the round ends
+        ("next", "i8"),  # s'; TERMINAL if the round ends
         ("reward", "f8"),  # r
         ("passes", "?"),  # whether the other seat moves next
     ]
@@ -73,12 +73,12 @@ class MDP:
     @cached_property
     def deal_rows(self) -> Array:
         """The transitions that begin a round."""
-        return self.rows[self.rows["state"] == OVER]
+        return self.rows[self.rows["state"] == TERMINAL]
 
     @cached_property
     def action_rows(self) -> Array:
         """The transitions that follow an action."""
-        return self.rows[self.rows["state"] != OVER]
+        return self.rows[self.rows["state"] != TERMINAL]
 
     def _rows_from(self, state: str) -> Array:
         if state not in self.states:
@@ -88,7 +88,7 @@ class MDP:
     def _as_transitions(self, rows: Array) -> list[Transition]:
         transitions = []
         for _state, _action, probability, next_state, reward, passes in rows.tolist():
-            name = None if next_state == OVER else self.states[next_state]
+            name = None if next_state == TERMINAL else self.states[next_state]
             transitions.append(Transition(probability, name, reward, passes))
         return transitions
 
@@ -149,7 +149,7 @@ class _Lister:
         full_states = self.game.new_states()
         self.engine.start(full_states[0])
         reached = self.chance.follow(full_states, [1.0])
-        self._add_rows(OVER, OVER, seat=0, reached=reached)
+        self._add_rows(TERMINAL, TERMINAL, seat=0, reached=reached)
 
     def _list_actions(self, state: int, belief: Distribution) -> None:
         full_states = self.game.new_states(len(belief))
@@ -175,7 +175,7 @@ class _Lister:
                 decisions[self.engine.table_index(full_state), mover][signature] = probability
 
         for payoff, probability in sorted(endings.items()):
-            self.rows.append(_Row(state, action, probability, next=OVER, reward=payoff, passes=False))
+            self.rows.append(_Row(state, action, probability, next=TERMINAL, reward=payoff, passes=False))
         for (index, mover), alike in decisions.items():
             probability = sum(alike.values())
             if index not in self.state_of_index:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.core.compiling.intrinsics import signed, unsigned
-from oddsmith.core.compiling.kernels import compiled, formula
+from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import Array, Game
 
@@ -121,12 +121,6 @@ class Tree(NamedTuple):
             if node == NO_NODE or self.nodes[node]["key"] == key:
                 return unsigned(slot)
             slot = (slot + 1) & wrap
-
-
-@formula
-def without(mask: int, action: int) -> int:
-    """A set of actions, less one of them."""
-    return mask & ~(1 << action)
 
 
 def new_tree(nodes: int, actions: int, transpositions: bool) -> Tree:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from oddsmith.blackjack.chart_codes import CODES
 from oddsmith.blackjack.chart_files import long_form
 from oddsmith.blackjack.chart_files.codes import KNOWN, code_of, joined
 from oddsmith.blackjack.chart_files.labels import TENS, Label, heading_kind, parse_label, up_card
 from oddsmith.blackjack.chart_files.shapes import up_card_runs, usual_shape
-from oddsmith.blackjack.charts import CODES
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.storage.sheets import Row, Sheet
 from oddsmith.core.storage.workbooks import check_read, is_unread

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from oddsmith.blackjack.chart_codes import IMPLIED_HITS
 from oddsmith.blackjack.chart_files.codes import parse_own
 from oddsmith.blackjack.chart_files.hands import settle
 from oddsmith.blackjack.chart_files.labels import ACE, Label, up_card
 from oddsmith.blackjack.chart_files.layout import Layout, Line
-from oddsmith.blackjack.charts import IMPLIED_HITS, Chart, chart_rows, pair_totals, row_order
+from oddsmith.blackjack.charts import Chart, chart_rows, pair_totals, row_order
 from oddsmith.blackjack.decks import ace_first
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.core.errors import InputError, either, quoted, unknown

@@ -24,7 +24,7 @@ import numpy as np
 
 from oddsmith.blackjack.counting.ramp_forms import steps_in
 from oddsmith.blackjack.counting.ramp_steps import Step
-from oddsmith.blackjack.counting.systems import COUNTS, HIGHEST
+from oddsmith.blackjack.counting.systems import COUNTS, HIGHEST_COUNT
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import parse_amount
@@ -49,7 +49,7 @@ class Stakes:
     @property
     def plays(self) -> Array:
         """[count bin] whether a bet is made."""
-        lowest = -HIGHEST if self.sit_out_below is None else self.sit_out_below
+        lowest = -HIGHEST_COUNT if self.sit_out_below is None else self.sit_out_below
         return lowest <= COUNTS
 
 

@@ -7,7 +7,7 @@ The running count is not kept from card to card, but read off the shoe whenever 
 
 from typing import NamedTuple
 
-from oddsmith.blackjack.counting.systems import Meter
+from oddsmith.blackjack.counting.systems import CountRule
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.core.compiling.intrinsics import signed
 from oddsmith.core.compiling.kernels import compiled
@@ -17,24 +17,24 @@ from oddsmith.core.rng import Stream
 
 @compiled
 class Counter(NamedTuple):
-    meter: Meter
+    count_rule: CountRule
     actions: Array  # [count bin, table index]
     bets: Array  # [count bin]
     spots: Array  # [count bin]
 
     def running_count(self, engine: BlackjackEngine, state: State) -> tuple[float, int]:
         """With the number of cards unseen."""
-        running = self.meter.start
+        running = self.count_rule.start
         unseen = 0
-        for rank in range(len(self.meter.tags)):
+        for rank in range(len(self.count_rule.tags)):
             left = engine.unseen(state, rank)
-            running += self.meter.tags[rank] * (engine.full[rank] - left)
+            running += self.count_rule.tags[rank] * (engine.full[rank] - left)
             unseen += left
         return running, unseen
 
     def choose(self, engine: BlackjackEngine, state: State, rng: Stream) -> int:
         running, unseen = self.running_count(engine, state)
-        count_bin = self.meter.count_bin(running, unseen)
+        count_bin = self.count_rule.count_bin(running, unseen)
         return self.actions[count_bin, engine.table_index(state)]
 
     def stake(self, engine: BlackjackEngine, shoe: Array) -> float:
@@ -43,9 +43,9 @@ class Counter(NamedTuple):
 
     def bin_of(self, engine: BlackjackEngine, shoe: Array) -> int:
         """The count bin between rounds, when `shoe[rank]` are left."""
-        running = self.meter.start
+        running = self.count_rule.start
         unseen = signed(0)
-        for rank in range(len(self.meter.tags)):
-            running += self.meter.tags[rank] * (engine.full[rank] - shoe[rank])
+        for rank in range(len(self.count_rule.tags)):
+            running += self.count_rule.tags[rank] * (engine.full[rank] - shoe[rank])
             unseen += shoe[rank]
-        return self.meter.count_bin(running, unseen)
+        return self.count_rule.count_bin(running, unseen)

@@ -19,7 +19,7 @@ from oddsmith.blackjack.charts import Chart, action_for
 from oddsmith.blackjack.counting.indices import LADDER, Question, chart_says, code_in
 from oddsmith.blackjack.decks import Deck
 from oddsmith.blackjack.exact.best_chart import action_values
-from oddsmith.blackjack.exact.layouts import MASKS, PLAYS
+from oddsmith.blackjack.exact.constants import MASKS, PLAYS
 from oddsmith.blackjack.exact.mistakes import Cells
 from oddsmith.blackjack.exact.solver import Solver, solver_for
 from oddsmith.blackjack.exact.strategies import paths_through
@@ -41,7 +41,7 @@ class Effects:
     counts: Array  # [value] of the full shoe
     on_round: Array  # [value] with best play
     questions: list[Question]  # the first is insurance
-    said: Array  # [question] the chart's answer
+    chart_answers: Array  # [question] the chart's answer
     frequency: Array  # [question] times asked in a round
     margin: Array  # [question] what yes gains over no, off the top
     on_margin: Array  # [question, value]
@@ -89,7 +89,7 @@ def _effects(rules: Rules, shoe: Deck, insures: bool) -> Effects:
         counts=counts,
         on_round=on_round,
         questions=[Question("insurance", "A", INSURE), *questions],
-        said=np.array([False, *answers]),
+        chart_answers=np.array([False, *answers]),
         frequency=np.append(insurance.frequency, frequency),
         margin=np.append(insurance.margin, margin),
         on_margin=np.vstack([insurance.on_margin, on_margin]),
@@ -171,16 +171,16 @@ def _margins(cells: Cells, questions: list[Question], signs: Array) -> tuple[Arr
 
 def _in_sight(solver: Solver, cells: Cells, questions: list[Question], signs: Array) -> Array:
     """[question, value] the mean cards of the unsplit hands that ask it, and its up card."""
-    main = solver.weighted.main
+    unsplit = solver.weighted.unsplit
     values = len(cells.ups)
     rows, ups = _places(cells, questions)
     is_asked = signs.max(axis=2) > 0  # [question, legal mask]
 
     # [hand, up] how often the chart comes to it. The trace gives a mean even where the chart never does.
-    reach = paths_through(main, solver.basic.choices(main.layout)) * main.mass + 1e-12 * main.mass
-    amounts = [reach] + [reach * main.layout.counts[:, [value]] for value in range(values)]
+    reach = paths_through(unsplit, solver.basic.choices(unsplit.graph)) * unsplit.weight + 1e-12 * unsplit.weight
+    amounts = [reach] + [reach * unsplit.graph.counts[:, [value]] for value in range(values)]
     size = len(cells.rows) * MASKS * values
-    by_amount = np.array([np.bincount(main.layout.cell.ravel(), amount.ravel(), size) for amount in amounts])
+    by_amount = np.array([np.bincount(unsplit.graph.cell.ravel(), amount.ravel(), size) for amount in amounts])
     by_cell = by_amount.T.reshape(len(cells.rows), MASKS, values, len(amounts))
     by_question = (by_cell[rows, :, ups] * is_asked[..., None]).sum(axis=1)
 

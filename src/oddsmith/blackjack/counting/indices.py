@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.blackjack.chart_codes import CODES, KINDS
 from oddsmith.blackjack.chart_files.labels import ACE, parse_label
-from oddsmith.blackjack.charts import CODES, KINDS, Chart, chart_rows, pair_totals, row_order
+from oddsmith.blackjack.charts import Chart, chart_rows, pair_totals, row_order
 from oddsmith.blackjack.counting.index_forms import records_in
-from oddsmith.blackjack.counting.systems import COUNTS, HIGHEST
+from oddsmith.blackjack.counting.systems import COUNTS, HIGHEST_COUNT
 from oddsmith.blackjack.decks import USUAL_LABELS
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.tables import ACTIONS, DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, allows
@@ -164,8 +165,10 @@ def _actions_for(hand: str) -> list[str]:
 
 def _whole_count(typed: str) -> int:
     number = _WHOLE_NUMBER.fullmatch(typed.replace("−", "-"))
-    if not number or abs(int(number["whole"])) > HIGHEST:
-        raise InputError(f"the index {quoted(typed)} is not valid. Give a whole number from -{HIGHEST} to {HIGHEST}.")
+    if not number or abs(int(number["whole"])) > HIGHEST_COUNT:
+        raise InputError(
+            f"the index {quoted(typed)} is not valid. Give a whole number from -{HIGHEST_COUNT} to {HIGHEST_COUNT}."
+        )
     return int(number["whole"])
 
 

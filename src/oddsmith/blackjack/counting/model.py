@@ -46,7 +46,7 @@ class CountModel:
     advantage: Array  # [count bin] of the chart, with no index
     high_counts_are_good: bool
     slopes: Array  # [question] what a point of the count adds to its margin
-    yes: Array  # [question, count bin] what answering yes gains over no, in a round
+    gain_of_yes: Array  # [question, count bin] what answering yes gains over no, in a round
 
     def __init__(self, game: Blackjack, effects: Effects, system: System) -> None:
         self.effects = effects
@@ -66,16 +66,16 @@ class CountModel:
         points_in_sight = effects.held @ self.centred
         self.slopes = effects.on_margin @ gone_per_point
         margins = effects.margin[:, None] + self.slopes[:, None] * (points - points_in_sight[:, None])
-        self.yes = effects.frequency[:, None] * margins
+        self.gain_of_yes = effects.frequency[:, None] * margins
 
-    def switch_gains(self, bets: Array) -> Array:
+    def index_gains(self, bets: Array) -> Array:
         """[question, count bin] what an index at that count gains over the chart, in the direction of the slope."""
-        gain_at = self.yes * self.frequency * bets
+        gain_at = self.gain_of_yes * self.frequency * bets
         yes_at_or_above = np.cumsum(gain_at[:, ::-1], axis=1)[:, ::-1]
         always_yes = yes_at_or_above[:, :1]
         yes_below = always_yes - yes_at_or_above
         by_index = np.where(self.slopes[:, None] > 0, yes_at_or_above, yes_below)
-        by_chart = np.where(self.effects.said[:, None], always_yes, 0.0)
+        by_chart = np.where(self.effects.chart_answers[:, None], always_yes, 0.0)
 
         share_below = np.cumsum(self.frequency) - self.frequency
         worth_learning = (share_below > RARE) & (share_below < 1 - RARE)
@@ -90,7 +90,7 @@ class CountModel:
     def indices(self, bets: Array) -> list[Index]:
         """Every index that gains anything with these bets, best first."""
         found = []
-        for question, gains in enumerate(self.switch_gains(np.maximum(bets, 1e-6))):
+        for question, gains in enumerate(self.index_gains(np.maximum(bets, 1e-6))):
             if gains.max() > LEAST_GAIN:
                 found.append(self.index(question, gains.argmax(), gains.max()))
         return sorted(found, key=lambda index: index.gain or 0, reverse=True)
@@ -103,8 +103,8 @@ class CountModel:
             number = numbers.get(index.question)
             if number is not None:
                 # +1 where the index turns the chart's no into a yes, and -1 where it turns a yes into a no.
-                change = index.holds().astype(float) - self.effects.said[number]
-                advantage += self.yes[number] * change
+                change = index.holds().astype(float) - self.effects.chart_answers[number]
+                advantage += self.gain_of_yes[number] * change
         return advantage
 
     def correlations(self) -> dict[str, float]:
@@ -168,9 +168,9 @@ def _count_distribution(game: Blackjack, system: System, mean_tag: float, tag_va
     chances /= chances.sum(axis=1, keepdims=True) * len(dealt)
     points = (running - mean) * (cards - 1) / unseen
 
-    meter = system.meter(game)
+    count_rule = system.count_rule(game)
     bins = np.zeros(running.size, np.int64)
-    meter.bins(running.ravel() + meter.start, unseen.flatten(), bins)
+    count_rule.bins(running.ravel() + count_rule.start, unseen.flatten(), bins)
     frequency = np.bincount(bins, chances.ravel(), len(COUNTS))
     total_points = np.bincount(bins, (chances * points).ravel(), len(COUNTS))
     occurs = frequency > 1e-12

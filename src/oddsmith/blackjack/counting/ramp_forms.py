@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from oddsmith.blackjack.counting.ramp_steps import COUNT, Step, bet_in, count_in, plain, step_in
-from oddsmith.blackjack.counting.systems import HIGHEST
+from oddsmith.blackjack.counting.systems import HIGHEST_COUNT
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import CURRENCY, amount_in
@@ -190,7 +190,7 @@ def _are_counts(column: Sequence[str]) -> bool:
     """Each cell is a different count, of a likely size."""
     counts = {count_in(cell) for cell in column}
     sizes = [abs(count) for count in counts if count is not None]
-    most = LIKELY_COUNT if all(cell.isdigit() for cell in column) else HIGHEST
+    most = LIKELY_COUNT if all(cell.isdigit() for cell in column) else HIGHEST_COUNT
     return len(sizes) == len(column) and max(sizes) <= most
 
 

@@ -50,31 +50,31 @@ class CountingSeat(NamedTuple):
     def bin_at(self, lane: int, place: int) -> int:
         running = self.books["running"][lane]
         self.books["at_start"][lane] = running
-        return self.counter.meter.count_bin(running, self.size - place)
+        return self.counter.count_rule.count_bin(running, self.size - place)
 
     def answer(self, shoes: Shoes, lane: int, start: int, place: int) -> int:
         hidden = self.tags[shoes.cards[start + _HOLE, lane]] if self.hole_cards else 0.0
         running = self.books["running"][lane] - hidden
         unseen = self.size - place + self.hole_cards
-        return self.policy_at[self.counter.meter.count_bin(running, unseen)]
+        return self.policy_at[self.counter.count_rule.count_bin(running, unseen)]
 
     def decide(self, engine: BlackjackEngine, state: State, shoes: Shoes) -> int:
         """The engine reads ahead of the cards that were watched, so this counts afresh from the round's start."""
-        meter = self.counter.meter
+        count_rule = self.counter.count_rule
         lane = shoes.dealer["lane"]
         start = shoes.dealer["start"]
         place = shoes.dealer["place"]
         running = self.books["at_start"][lane]
         unseen = self.size - place
         if unseen <= 0:  # the discards are back
-            running = meter.start
+            running = count_rule.start
             unseen += start
         for at in range(start, place):
             running += self.tags[shoes.cards[at, lane]]
         if state.hole != NO_CARD:
-            running -= meter.tags[state.hole]
+            running -= count_rule.tags[state.hole]
             unseen += 1
-        return self.counter.actions[meter.count_bin(running, unseen), engine.table_index(state)]
+        return self.counter.actions[count_rule.count_bin(running, unseen), engine.table_index(state)]
 
     def collect(self, lane: int, bet_bin: int, won: float, rounds: int) -> None:
         self.books["money"][lane] += self.counter.bets[bet_bin] * won
@@ -85,7 +85,7 @@ class CountingSeat(NamedTuple):
             totals = self.totals[self.finished[0] + lane]
             totals["money"] = self.books["money"][lane]
             totals["rounds"] = self.books["rounds"][lane]
-            self.books["running"][lane] = self.counter.meter.start
+            self.books["running"][lane] = self.counter.count_rule.start
             self.books["money"][lane] = 0.0
             self.books["rounds"][lane] = 0.0
         self.finished[0] += lanes
@@ -94,12 +94,12 @@ class CountingSeat(NamedTuple):
 def new_seat(game: Blackjack, counter: Counter, policy_at: Array, ranks: Array, rounds: int) -> CountingSeat:
     """`ranks[symbol]` are the machine's."""
     books = np.zeros(1, _BOOKS)[0]
-    books["running"] = counter.meter.start
+    books["running"] = counter.count_rule.start
     return CountingSeat(
         counter=counter,
         size=game.shoe.size,
         hole_cards=game.engine.hole_cards,
-        tags=counter.meter.tags[ranks],
+        tags=counter.count_rule.tags[ranks],
         policy_at=policy_at,
         books=books,
         totals=np.empty(rounds, _SHOE_TOTALS),  # at worst, a shoe for each round

@@ -35,14 +35,14 @@ SYSTEMS = {
 ROUNDINGS = ("floor", "truncate", "round")
 ESTIMATES = {"exact": 0.0, "half": 0.5, "whole": 1.0}  # to the nearest so many decks
 MAX_TAG = 20
-HIGHEST = 60  # counts beyond ±HIGHEST are treated as equal to it
-COUNTS = np.arange(-HIGHEST, HIGHEST + 1)  # a count's place here is its bin
+HIGHEST_COUNT = 60  # counts beyond ±HIGHEST_COUNT are treated as equal to it
+COUNTS = np.arange(-HIGHEST_COUNT, HIGHEST_COUNT + 1)  # a count's place here is its bin
 DECK = 52
 NUDGE = 1e-9  # keeps a true count that should be whole from falling just short of it
 
 
 @compiled
-class Meter(NamedTuple):
+class CountRule(NamedTuple):
     """Turns a running count into a count bin. Every way of rounding is a floor, after adding a lift."""
 
     start: float  # the running count after a shuffle
@@ -53,8 +53,8 @@ class Meter(NamedTuple):
 
     def count_bin(self, running: float, unseen: int) -> int:
         lift = self.negative_lift if running < 0 else self.lift
-        place = running * self.scale[unseen] + lift + HIGHEST
-        place = min(max(place, 0.0), 2.0 * HIGHEST)
+        place = running * self.scale[unseen] + lift + HIGHEST_COUNT
+        place = min(max(place, 0.0), 2.0 * HIGHEST_COUNT)
         return np.uint8(place)  # type: ignore[return-value]  # the cast floors, and an unsigned index needs no check
 
     def bins(self, running: Array, unseen: Array, out: Array) -> None:
@@ -82,7 +82,7 @@ class System:
         one_deck = np.full(13, 4) if is_usual_deck else copies / (game.rules.decks or 1)
         return round(float(self._tags_by_rank(game) @ one_deck), 9)
 
-    def meter(self, game: Blackjack) -> Meter:
+    def count_rule(self, game: Blackjack) -> CountRule:
         """An unbalanced count starts so as to reach one deck's imbalance at the end of the shoe, as KO's does."""
         tags = self._tags_by_rank(game)
         imbalance = self.imbalance(game)
@@ -95,7 +95,7 @@ class System:
             scale = 1 / self._decks_left(game.shoe.size)
         lift = 0.5 + NUDGE if self.rounding == "round" else NUDGE
         negative_lift = 1 - NUDGE if self.rounding == "truncate" else lift
-        return Meter(start, tags, scale, lift, negative_lift)
+        return CountRule(start, tags, scale, lift, negative_lift)
 
     def _tags_by_rank(self, game: Blackjack) -> Array:
         return np.array([self.tags[column] for column in game.shoe.columns], float)

@@ -68,7 +68,7 @@ class EvolvedChart(Learner):
     settings_class = GeneticSettings
     unit = "generations"
     first_review = 1
-    step = 1
+    chunk_size = 1
     quick_budget = 300
 
     def __init__(self, game: Blackjack, settings: GeneticSettings, seed: int) -> None:

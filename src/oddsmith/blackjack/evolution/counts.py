@@ -31,7 +31,7 @@ PENALTY = -1e6  # the highest fitness of tags that are not allowed
 
 
 @dataclass(frozen=True)
-class Memory:
+class MemoryLimits:
     """Limits on what the player has to memorise."""
 
     level: int  # the highest tag
@@ -56,10 +56,10 @@ def model_score(model: CountModel, stakes: Stakes, advantage: Array) -> float:
     return 1e6 * mean * abs(mean) / max(variance, 1e-300)
 
 
-class CountBreeder:
+class CountProblem:
     """The problem, in the terms that `evolve` needs: alleles, mutation rates, a first population and fitness."""
 
-    def __init__(self, game: Blackjack, stakes: Stakes, memory: Memory) -> None:
+    def __init__(self, game: Blackjack, stakes: Stakes, memory: MemoryLimits) -> None:
         self.game = game
         self.stakes = stakes
         self.memory = memory
@@ -75,10 +75,10 @@ class CountBreeder:
             "tags": [range(-memory.level, memory.level + 1)] * self.tag_genes,
             "indices": [2] * self.index_genes,
         }
-        self.rates = [TAG_MUTATION_RATE] * self.tag_genes + [INDEX_MUTATION_RATE] * self.index_genes
+        self.mutation_rates = [TAG_MUTATION_RATE] * self.tag_genes + [INDEX_MUTATION_RATE] * self.index_genes
         self._model_and_gains = cache(self._compute_model_and_gains)  # many individuals share their tags
 
-    def founders(self, count: int, seed: int) -> list[list[int]]:
+    def first_population(self, count: int, seed: int) -> list[list[int]]:
         """Random tags. Every index starts switched on, or good ones are lost while the tags are still poor."""
         level = self.memory.level
         random_tags = np.random.default_rng(seed).integers(-level, level + 1, (count, self.tag_genes))
@@ -116,7 +116,7 @@ class CountBreeder:
         """The gains are [candidate, bin]: what an index at that count would add to the chart."""
         model = CountModel(self.game, self.effects, system)
         bets = best_ramp(self.stakes, model.frequency, model.advantage, model.variance, RAMPS_TRIED)
-        gains = model.switch_gains(bets / self.stakes.low)[self.questions]
+        gains = model.index_gains(bets / self.stakes.low)[self.questions]
         return model, np.where(self.is_allowed, gains, 0.0)
 
     def _choose_indices(self, genes: Array, gains: Array) -> ChosenIndices:
@@ -143,9 +143,9 @@ class CountBreeder:
         is_at_or_above = np.arange(len(COUNTS)) >= chosen.bins[:, None]  # [index, bin]
         high_count_favours_yes = model.slopes[questions, None] > 0
         index_says_yes = is_at_or_above == high_count_favours_yes
-        chart_says_yes = self.effects.said[questions, None]
+        chart_says_yes = self.effects.chart_answers[questions, None]
         change_of_answer = index_says_yes.astype(float) - chart_says_yes  # +1 from no to yes, −1 from yes to no
-        return model.advantage + (model.yes[questions] * change_of_answer).sum(axis=0)
+        return model.advantage + (model.gain_of_yes[questions] * change_of_answer).sum(axis=0)
 
 
 def _most_promising_questions(effects: Effects) -> Array:

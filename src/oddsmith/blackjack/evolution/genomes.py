@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.charts import CODES, Chart, action_for, chart_rows, codes_for, pair_totals
+from oddsmith.blackjack.chart_codes import CODES
+from oddsmith.blackjack.charts import Chart, action_for, chart_rows, codes_for, pair_totals
 from oddsmith.blackjack.decks import USUAL_LABELS
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.tables import DOUBLE, EMPTY, SPLIT, SURRENDER, UNSPLIT

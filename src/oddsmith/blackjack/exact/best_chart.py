@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.charts import CODES, Chart, action_for, chart_actions, chart_from, chart_rows, codes_for
+from oddsmith.blackjack.chart_codes import CODES
+from oddsmith.blackjack.charts import Chart, action_for, chart_actions, chart_from, chart_rows, codes_for
 from oddsmith.blackjack.exact.constants import MASKS, MAY_DOUBLE, MAY_STAND, MAY_SURRENDER, NONE, PLAYS
 from oddsmith.blackjack.exact.mistakes import Cells
 from oddsmith.blackjack.exact.strategies import TIE, TableStrategy, Values, evaluate, paths_through

@@ -52,7 +52,6 @@ FIRST_NATURAL = 0  # the part of the first hand's weight in which the dealer has
 ADDED_NATURAL = 1  # the same for the added hands
 WEIGHT = 2
 STANDING = 3  # the value of standing, over the rounds in which the dealer has no natural
-MASS, PLAIN = WEIGHT, STANDING  # old names
 
 _BOTH = ADDED + 1  # the first hand and the added ones together
 _WHOSE = _BOTH + 1

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.engine import END, NO_CARD, BlackjackEngine
+from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.exact.constants import MAY_SPLIT, NONE, PLAYS
 from oddsmith.blackjack.exact.openings import Pair
 from oddsmith.blackjack.exact.optimal import NodeFinder, Optimal, node_finder
@@ -23,6 +23,7 @@ from oddsmith.blackjack.exact.splits import OTHER_CARD, SAME_CARD
 from oddsmith.blackjack.exact.strategies import TIE, best_action, evaluate
 from oddsmith.blackjack.exact.weights import WeightedHands
 from oddsmith.blackjack.rules import MAX_HANDS
+from oddsmith.blackjack.state import END, NO_CARD
 from oddsmith.blackjack.tables import (
     BEFORE_PEEK,
     DECLINE,

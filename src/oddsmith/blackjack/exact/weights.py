@@ -38,16 +38,6 @@ class WeightedGraph:
         """[up] the value of the whole graph, given `values[node, up]`."""
         return self.opening_paths @ values[: self.graph.openings]
 
-    @property
-    def layout(self) -> HandGraph:
-        """An old name."""
-        return self.graph
-
-    @property
-    def mass(self) -> Array:
-        """An old name."""
-        return self.weight
-
 
 class WeightedHands:
     """The unsplit round is weighed at once, and a split when it is first asked for."""
@@ -67,7 +57,6 @@ class WeightedHands:
 
         self.unsplit = self.weigh(self._unsplit_round())
         self.unsplit.immediate[:, SURRENDER] = self._surrender_values()
-        self.main = self.unsplit  # an old name
         # The pairs of which the shoe holds both cards.
         self.possible_pairs = [pair for pair in self.openings.pairs if self.unsplit.opening_paths[pair.node]]
 

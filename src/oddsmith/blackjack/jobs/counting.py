@@ -61,7 +61,7 @@ def _bankroll(plan: Plan, risk: RiskSpec) -> float:
 
 def _result(plan: Plan, tally: CountTally, risk: RiskSpec, sampling: Sampling) -> CountResult:
     game = plan.game
-    rounds_at, _, _ = tally.sums  # [count bin]
+    rounds_at = tally.rounds  # [count bin]
     rounds = tally.money.moments.n
     mean = tally.money.moments.mean
     sd = tally.money.moments.sd
@@ -77,7 +77,7 @@ def _result(plan: Plan, tally: CountTally, risk: RiskSpec, sampling: Sampling) -
         system=plan.system.name,
         tags=dict(zip(game.labels, plan.system.tags, strict=True)),
         balanced=not plan.system.imbalance(game),
-        initial_count=plan.system.meter(game).start,
+        initial_count=plan.system.count_rule(game).start,
         n=rounds,
         seed=sampling.seed,
         seconds=sampling.journal.seconds,

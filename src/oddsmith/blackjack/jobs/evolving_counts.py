@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from oddsmith.blackjack.counting.betting import Stakes, usual_chip
 from oddsmith.blackjack.counting.indices import Index
-from oddsmith.blackjack.counting.systems import HIGHEST, MAX_TAG
+from oddsmith.blackjack.counting.systems import HIGHEST_COUNT, MAX_TAG
 from oddsmith.blackjack.decks import ace_first
-from oddsmith.blackjack.evolution.counts import CountBreeder, Memory, model_score
+from oddsmith.blackjack.evolution.counts import PENALTY, CountProblem, MemoryLimits, model_score
 from oddsmith.blackjack.jobs.playing_plans import counting_game, run_plan
 from oddsmith.blackjack.kit import BlackjackKit
 from oddsmith.blackjack.players.plans import CounterSettings, Plan, make_plan
@@ -33,7 +33,6 @@ from oddsmith.workbench.specs import GameSpec, Number, Output, RunSpec
 POPULATION = 300
 TOURNAMENT = 6
 CLONES = 60
-UNBALANCED = -1e6  # no fitness of tags that were meant to balance, and do not, is higher
 
 
 def evolve_count(
@@ -53,14 +52,14 @@ def evolve_count(
     kit = BlackjackKit(counting_game(load_kit(game, seed).game))
     settings = plain({**vars(memory), "bets": [low, high]})
 
-    breeder = CountBreeder(kit.game, Stakes(low, high, usual_chip(low)), memory)
+    problem = CountProblem(kit.game, Stakes(low, high, usual_chip(low)), memory)
     evolved = evolve(
-        breeder.fitness,
-        breeder.alleles,
+        problem.fitness,
+        problem.alleles,
         population=POPULATION,
-        initial=breeder.founders(POPULATION, seed),
+        initial=problem.first_population(POPULATION, seed),
         tournament=TOURNAMENT,
-        mutation=breeder.rates,
+        mutation=problem.mutation_rates,
         clones=CLONES,
         batched=False,
         generations=wanted.generations,
@@ -70,9 +69,9 @@ def evolve_count(
         force=True,
         seed=seed,
     )
-    if evolved.best_fitness <= UNBALANCED:
+    if evolved.best_fitness <= PENALTY:
         raise InputError("No balanced tags were found for this deck. Add --unbalanced, or raise --level.")
-    system, indices = breeder.strategy(evolved.best)
+    system, indices = problem.strategy(evolved.best)
     tags = dict(zip(kit.game.labels, system.tags, strict=True))
     if out.path is not None:
         record = {"game": kit.name, "seed": seed, "settings": settings, "tags": tags, "indices": indices}
@@ -90,7 +89,7 @@ def evolve_count(
         out=out.name,
         report=report.name,
         balanced=not system.imbalance(kit.game),
-        initial_count=system.meter(kit.game).start,
+        initial_count=system.count_rule(kit.game).start,
     )
     if checkpoint:
         remove(checkpoint)
@@ -101,12 +100,12 @@ def evolve_count(
     return result
 
 
-def _memory_limits(wanted: EvolutionSpec) -> Memory:
+def _memory_limits(wanted: EvolutionSpec) -> MemoryLimits:
     if parse_count(wanted.level, "level") > MAX_TAG:
         raise InputError(f"The level {wanted.level} is too high. Give 1 to {MAX_TAG}.")
     indices = parse_count(wanted.indices, "number of indices", 0)
     values = None if wanted.index_values is None else _index_values(wanted.index_values)
-    return Memory(wanted.level, wanted.balanced, indices, values, wanted.one_switch)
+    return MemoryLimits(wanted.level, wanted.balanced, indices, values, wanted.one_switch)
 
 
 def _index_values(typed: str | Sequence[int]) -> tuple[int, ...]:
@@ -117,7 +116,7 @@ def _index_values(typed: str | Sequence[int]) -> tuple[int, ...]:
 
 
 def _is_a_count(word: str) -> bool:
-    return re.fullmatch(r"[+-]?\d{1,3}", word, re.ASCII) is not None and abs(int(word)) <= HIGHEST
+    return re.fullmatch(r"[+-]?\d{1,3}", word, re.ASCII) is not None and abs(int(word)) <= HIGHEST_COUNT
 
 
 def _evolved_and_hi_lo(

@@ -15,7 +15,7 @@ from oddsmith.blackjack.counting.effects import effects_for
 from oddsmith.blackjack.counting.indices import Index, actions_by_count, parse_indices, read_indices
 from oddsmith.blackjack.counting.model import CountModel
 from oddsmith.blackjack.counting.ramps import choose_ramp
-from oddsmith.blackjack.counting.systems import HIGHEST, System, named_tags, parse_tags
+from oddsmith.blackjack.counting.systems import HIGHEST_COUNT, System, named_tags, parse_tags
 from oddsmith.blackjack.counting.tag_forms import tags_in
 from oddsmith.blackjack.decks import ace_first
 from oddsmith.blackjack.game import Blackjack
@@ -52,7 +52,7 @@ class CounterSettings(Settings):
     )
     chip: Amount | None = Field(None, gt=0, description="bets are multiples of it; by default 1, 5 or 25")
     ramp: SkipValidation[Ramp | None] = Field(None, description="your own bets by count, like 1:10,2:50,4:150")
-    wong: int | None = Field(None, ge=-HIGHEST, le=HIGHEST, description="sit out below this count")
+    wong: int | None = Field(None, ge=-HIGHEST_COUNT, le=HIGHEST_COUNT, description="sit out below this count")
     spots: SkipValidation[Spots] = Field(
         1, description="played at once, each with the ramp's bet; or by count, like 1,1,2"
     )
@@ -75,7 +75,7 @@ class Plan:
 
     def counter(self, unit: float = 1) -> Counter:
         actions = actions_by_count(self.game, self.model.effects.chart, self.indices)
-        return Counter(self.system.meter(self.game), actions, self.bets / unit, self.spots)
+        return Counter(self.system.count_rule(self.game), actions, self.bets / unit, self.spots)
 
 
 class _ReadSystem(NamedTuple):
@@ -123,7 +123,7 @@ def check_bankroll(bankroll: float, low: float) -> None:
 
 
 def _check_countable(game: Blackjack, system: System) -> None:
-    tags = system.meter(game).tags
+    tags = system.count_rule(game).tags
     tags_in_shoe = {tag for tag, rank in zip(tags, game.shoe.ranks, strict=True) if rank.copies}
     if len(tags_in_shoe) == 1:
         raise InputError(

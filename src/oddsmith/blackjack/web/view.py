@@ -8,12 +8,12 @@ import numpy as np
 from oddsmith.blackjack.chart_codes import CODES
 from oddsmith.blackjack.counting.systems import DECK, SYSTEMS, System, named_tags
 from oddsmith.blackjack.deck_sources import DECK_NAMES, parse_deck
-from oddsmith.blackjack.engine import NO_CARD
 from oddsmith.blackjack.exact.solver import Solver
 from oddsmith.blackjack.game import Blackjack, blackjack
 from oddsmith.blackjack.judge import BlackjackJudge
 from oddsmith.blackjack.narration import BlackjackRound
 from oddsmith.blackjack.shorthand import MEANINGS
+from oddsmith.blackjack.state import NO_CARD
 from oddsmith.blackjack.tables import ACTIONS
 from oddsmith.blackjack.web import strategy
 from oddsmith.blackjack.web.counting import COUNTING
@@ -72,7 +72,7 @@ class BlackjackView(GameView):
         by_value = np.bincount(game.shoe.columns, unseen).astype(int).tolist()
         count = ShoeCount(unseen=dict(zip(game.labels, by_value, strict=True)), running=None, true=None)
         if game.shoe.has_usual_values:
-            tags = System(*named_tags("Hi-Lo", game)).meter(game).tags
+            tags = System(*named_tags("Hi-Lo", game)).count_rule(game).tags
             seen = game.engine.full[: len(unseen)] - unseen
             count.running = float(tags @ seen)
             count.true = count.running * DECK / max(int(unseen.sum()), 1)

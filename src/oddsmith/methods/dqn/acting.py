@@ -88,7 +88,7 @@ def act_and_store(
             state = envs.states[env]
             _play_to_learners_turn(engine, envs, env, opponents, actor.rewards, memory, rng)
 
-            greedy_action = net.rank(engine, state, net.weights)
+            greedy_action = net.best_action(engine, state, net.weights)
             explores = uniform(rng) < actor.epsilon
             action = any_of(engine.legal(state), rng) if explores else greedy_action
 

@@ -25,10 +25,11 @@ import numpy as np
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.extras import missing_extra
-from oddsmith.core.learner import Learner
+from oddsmith.core.learner import Learner, Opponents
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import MAX_ONE_HOT, Array, Engine, Game, Policy
 from oddsmith.core.rng import stream
+from oddsmith.core.settings import Settings
 from oddsmith.methods.dqn.acting import Actor, Environments, act_and_store, new_environments
 from oddsmith.methods.dqn.encoders import LookupEncoder, encoding_for
 from oddsmith.methods.dqn.network import EFFORT, Network, Shape, new_network
@@ -80,9 +81,9 @@ class DeepQ(Learner):
         actions_per_block = self.samples_per_block / settings.reuse
         self.steps_per_block = max(round(actions_per_block / len(self.envs.states)), 1)  # in each environment
 
-        self.step = max(int(10_000 / game.effort**1.3), 1)
-        self.quick_budget = self.step * (40 if game.compiled else 5)
-        self.first_review = min(self.step, 1000)
+        self.chunk_size = max(int(10_000 / game.effort**1.3), 1)
+        self.quick_budget = self.chunk_size * (40 if game.compiled else 5)
+        self.first_review = min(self.chunk_size, 1000)
 
     def learn(self, amount: int) -> None:
         if amount == 0:
@@ -194,6 +195,13 @@ class DeepQ(Learner):
         weights.block_until_ready()
 
     # The rest is what the workbench asks of every learner.
+
+    @classmethod
+    def against(cls, opponents: Opponents, game: Game, settings: Settings, seed: int) -> "DeepQ":
+        filled = cast(DeepSettings, settings).for_game(game, opponents.usual)
+        names = [name.strip() for name in filled.opponents.split("+")]
+        policies = {name: opponents.policy(name, "dqn") for name in names if name != "self"}
+        return cls(game, filled, seed, [policies.get(name) for name in names])
 
     @classmethod
     def objection(cls, game: Game) -> str | None:

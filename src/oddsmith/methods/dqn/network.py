@@ -83,16 +83,16 @@ class Network(NamedTuple):
     weights: Array  # [weight] padded
     inputs: Array  # [action, part, feature]; only the first is used unless the encoder is per action
     units: Array  # [layer, unit] each layer's output; one more row holds the sum over parts
-    values: Array  # [action] Q(s, ·) of the state last ranked
+    values: Array  # [action] Q(s, ·) of the state last valued
 
     def choose(self, engine: Engine, state: State, rng: Stream) -> int:
         legal = engine.legal(state)
         first = first_of(legal)
         if legal == 1 << first:  # it is the only one
             return first
-        return self.rank(engine, state, self.weights)
+        return self.best_action(engine, state, self.weights)
 
-    def rank(self, engine: Engine, state: State, weights: Array) -> int:
+    def best_action(self, engine: Engine, state: State, weights: Array) -> int:
         """Fill `values` with Q(s, ·), and return its argmax. An illegal action has the value -∞."""
         legal = engine.legal(state)
         output = self.units[len(self.layers) - 1]
@@ -117,7 +117,7 @@ class Network(NamedTuple):
         return best
 
     def revalue(self, action: int, weights: Array) -> float:
-        """Q(s, action) by other weights, for the state last ranked, which need not be encoded again."""
+        """Q(s, action) by other weights, for the state last valued, which need not be encoded again."""
         encoded = self.inputs[action if self.encoder.per_action else 0]
         _forward(self, weights, encoded)
         output = self.units[len(self.layers) - 1]

@@ -43,7 +43,7 @@ class PastSelves(NamedTuple):
     weights: Array  # [past self, weight]
 
     def play_as(self, opponent: int, engine: Engine, state: State, rng: Stream) -> int:
-        return self.net.rank(engine, state, self.weights[opponent])
+        return self.net.best_action(engine, state, self.weights[opponent])
 
 
 @compiled

@@ -75,6 +75,6 @@ def _fill_examples(
             examples.targets[sample] = transition["reward"]
             continue
         next_state = memory.states[transition["next_row"]]
-        next_action = net.rank(engine, next_state, net.weights if rule.double else rule.target_weights)
+        next_action = net.best_action(engine, next_state, net.weights if rule.double else rule.target_weights)
         next_value = net.revalue(next_action, rule.target_weights) if rule.double else net.values[next_action]
         examples.targets[sample] = transition["reward"] + rule.discount * next_value

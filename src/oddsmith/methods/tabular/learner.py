@@ -27,7 +27,7 @@ class TabularLearner(Learner):
         self.table = new_table(game.table_size, len(game.actions), settings)
         self.states = game.new_states()
         self.rng = stream(seed)
-        self.step = _rounds_of(game, compiled=500_000, interpreted=1000)
+        self.chunk_size = _rounds_of(game, compiled=500_000, interpreted=1000)
         self.quick_budget = _rounds_of(game, compiled=40_000_000, interpreted=200_000)
         self.default_limit = _rounds_of(game, compiled=200_000_000, interpreted=1_000_000)
 

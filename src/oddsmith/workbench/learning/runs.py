@@ -51,7 +51,7 @@ class Run:
             reason = self._spent(budget)
             while not reason:
                 next_review = self._next_review()
-                self._learn_up_to(min(learner.n + learner.step, next_review, budget.n or next_review))
+                self._learn_up_to(min(learner.n + learner.chunk_size, next_review, budget.n or next_review))
                 if checkpoint and not checkpoint.exists():  # the first review may compile, and be deaf to Ctrl-C
                     checkpoints.save()
                 if learner.n == next_review:

@@ -37,7 +37,7 @@ _CLASSIC_METHODS = {
     "value-iteration": "oddsmith.methods.dynamic_programming:ValueIteration",
     "policy-iteration": "oddsmith.methods.dynamic_programming:PolicyIteration",
 }
-_DEEP_METHODS = {"dqn": "oddsmith.workbench.players.deep:DeepLearner"}
+_DEEP_METHODS = {"dqn": "oddsmith.methods.dqn.learner:DeepQ"}
 
 
 def kits_to_ask(kit: Kit) -> Iterator[type[Kit]]:

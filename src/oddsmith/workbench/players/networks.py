@@ -11,8 +11,8 @@ from oddsmith.core.protocol import Array, Game, State
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import unsealed
 from oddsmith.core.storage.fingerprint import recording
+from oddsmith.methods.dqn.encoders import encoding_for
 from oddsmith.methods.dqn.network import EFFORT, Network, Shape, new_network
-from oddsmith.methods.dqn.senses import sense_for
 from oddsmith.methods.rewards import Rewards
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.names import kits_to_ask
@@ -30,7 +30,7 @@ def read_network(name: str, file: saved.Saved, game: Game) -> SavedNetwork:
     header = file.header
     shape = Shape(**header["shape"])
     same_family = header["family"] == game.family and header["actions"] == list(game.actions)
-    if not same_family or sense_for(game, shape.afterstates)[1][1] != shape.widths[0]:
+    if not same_family or encoding_for(game, shape.afterstates).features != shape.widths[0]:
         raise InputError(f"{name} was made for another game ({header['game']}). Train it on {game.name}.")
     return SavedNetwork(partial(new_network, game, shape, file.arrays["weights"]), Rewards(**header["rewards"]))
 
@@ -57,5 +57,5 @@ def _load_shipped(path: Path) -> saved.Saved:
 
 def _action_values(game: Game, network: SavedNetwork, state: State) -> Array:
     net = network.make()
-    net.rank(game.engine, state, net.weights)
+    net.best_action(game.engine, state, net.weights)
     return net.values + network.rewards.standing(game.engine, state, game.engine.mover(state), game.seats)
