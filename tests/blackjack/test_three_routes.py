@@ -189,12 +189,16 @@ def check_told_apart(games, players, rounds):
 
 @pytest.mark.parametrize("rounds", [1_500_000, pytest.param(50_000_000, marks=pytest.mark.verify)])
 @pytest.mark.parametrize("one, other, deck", ONE_RULE_APART, ids=[f"{a} or {b}" for a, b, _ in ONE_RULE_APART])
-def test_the_simulator_plays_each_rule(one, other, deck, rounds, tmp_path, request):
-    if other == "2D RANK" and rounds == 50_000_000:
-        reason = "the fast path resplits too well under RANK: by 0.14% here, where the engine and the solver agree"
-        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
+def test_the_simulator_plays_each_rule(one, other, deck, rounds, tmp_path):
     games = [load_game(f"{rules} CSM NINS", deck_file(tmp_path, **deck)) for rules in (one, other)]
     check_told_apart(games, [bold_chart(game) for game in games], rounds)
+
+
+@pytest.mark.parametrize("decks", ["1D", "INF"])
+def test_under_rank_a_pair_is_split_again_with_the_odds_of_its_own_rank(decks, tmp_path):
+    game = load_game(f"{decks} RANK SP4 CSM NINS", deck_file(tmp_path, _6=(6, 12), T=(10, 6), K=(10, 24)))
+    played = oddsmith.simulate(game, bold_chart(game), n=1_500_000, seed=1).players[0]
+    assert agrees(played, oddsmith.grade(game, bold_chart(game)).ev)
 
 
 @pytest.mark.verify

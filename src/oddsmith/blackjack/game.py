@@ -93,6 +93,10 @@ class Blackjack(Game):
         if by_cards:
             parts += list(np.where(playing, states["held"].T, 0))
             parts += [np.where(dealing, states[name][:, 0], 0) for name in ("first", "second")]
+        if self.rules.split_by_rank and self.rules.hands > 2:  # the odds of splitting again are those of one rank
+            is_pair = np.array([hand.cards == 2 and hand.pair != "" for hand in self.tables.hands])
+            may_split_again = is_pair[states["hand"][:, 0]] | (states["opened"] > 0)
+            parts.append(np.where(playing & may_split_again, states["first"][:, 0], 0))
         rows = np.stack(parts, axis=1).astype(np.uint16)
         as_bytes = rows.view(f"V{rows.shape[1] * rows.itemsize}")
         return list(as_bytes.ravel().tolist())
