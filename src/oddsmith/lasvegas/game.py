@@ -15,15 +15,16 @@ from oddsmith.lasvegas.engine import (
     DEAL,
     DICE,
     MAX_SEATS,
+    NOTE_STEP,
     ROUNDS,
     SPARE,
     SPARE_DICE,
     STATE,
     WHITE_DICE,
-    WHITE_SHIFT,
     LasVegasEngine,
 )
 from oddsmith.lasvegas.features import AFTERSTATE, FEATURES
+from oddsmith.lasvegas.rolls import WHITE_SHIFT, packed
 
 if TYPE_CHECKING:
 
@@ -56,7 +57,7 @@ class LasVegas(Game):
 
     def outcomes(self, state: State) -> list[tuple[int, float]]:
         if state["phase"] == DEAL:
-            return [(10 * value, n / int(state["left"])) for value, n in enumerate(state["pile"].tolist()) if n]
+            return [(NOTE_STEP * value, n / int(state["left"])) for value, n in enumerate(state["pile"].tolist()) if n]
         if state["phase"] == SPARE:
             return _rolls_of_both(0, SPARE_DICE)
         seat = state["turn"]
@@ -73,13 +74,13 @@ def _rolls_of_both(own_dice: int, white_dice: int) -> list[tuple[int, float]]:
 
 @cache
 def _rolls(dice: int) -> list[tuple[int, float]]:
-    """Each with its chance. A roll has a hexadecimal digit for each face, which says how many dice show it."""
+    """Each with its chance."""
 
     def ways(faces: tuple[int, ...]) -> float:
         return math.factorial(dice) / math.prod(map(math.factorial, Counter(faces).values()))
 
-    rolls = combinations_with_replacement(range(CASINOS), dice)
-    return [(sum(16**face for face in faces), ways(faces) / 6**dice) for faces in rolls]
+    rolls = combinations_with_replacement(range(1, CASINOS + 1), dice)
+    return [(packed(faces), ways(faces) / 6**dice) for faces in rolls]
 
 
 def lasvegas(seats: int | None = None, neutral: bool = False, seats_given: bool = False) -> LasVegas:
