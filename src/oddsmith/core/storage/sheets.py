@@ -47,10 +47,10 @@ def parse_sheets(data: bytes, name: str) -> list[Sheet]:
 def parse_text(text: str, name: str) -> Sheet:
     lines = text.split("\n")
     declared = re.fullmatch(r'"?sep=([^"\w])"?', lines[0])
-    lines = [
-        "" if re.fullmatch(r"\s*(```|~~~).*|[-=:|+\s]*", line) else line
-        for line in [*[""] * bool(declared), *lines[bool(declared) :]]
-    ]
+    if declared:
+        lines[0] = ""  # blanked and not dropped, so that the other lines keep their numbers
+    fence_or_rule = re.compile(r"\s*(```|~~~).*|[-=:|+\s]*")
+    lines = ["" if fence_or_rule.fullmatch(line) else line for line in lines]
     body = [line for line in lines if not line.lstrip().startswith("#")]
     # Commas come last because they also occur inside cells, as decimal commas.
     separator = declared[1] if declared else max("\t;|,", key=lambda mark: sum(mark in line for line in body))
