@@ -58,7 +58,9 @@ def test_any_player_is_graded_by_decision(player, ev):
 
 
 def test_optimal_comes_with_the_judge():
-    assert oddsmith.grade(GAME, "optimal", n=500, seed=1).regret == 0
+    graded = oddsmith.grade(GAME, "optimal")
+    assert graded.exact and graded.regret == 0
+    assert oddsmith.grade(GAME, "optimal", n=500, by_decision=True, seed=1).regret == 0
     played = oddsmith.simulate(GAME, "optimal", n=5000, seed=1).players[0]
     assert played.ev == pytest.approx(OPTIMUM, abs=1.5 * played.ci95)
 

@@ -1,6 +1,6 @@
 """Blackjack's judge: the exact solver, behind the contract that the workbench grades by."""
 
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -25,13 +25,17 @@ class BlackjackJudge(Judge):
     game: Blackjack
     compiled = True
 
-    def __init__(self, game: Blackjack) -> None:
+    def __init__(self, game: Blackjack, solver: Solver | None = None) -> None:
+        """`solver` may be that of another shoe, such as the cards that are left in this one."""
         super().__init__(game.off_the_top)
         self.as_dealt = game
+        self._solver = solver
 
-    @cached_property
+    @property
     def solver(self) -> Solver:
-        return solver_for(self.game)
+        if self._solver is None:
+            self._solver = solver_for(self.game)
+        return self._solver
 
     @property
     def optimum(self) -> float:

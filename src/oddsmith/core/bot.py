@@ -44,6 +44,7 @@ class Bot:
     bets: bool = False  # whether its policy varies its bet by what earlier rounds showed
     notes: Sequence[str] = ()  # how its file was understood
     is_users: bool = False  # a user's own code, so that `make` gives one that is `Asked`
+    is_best: bool = False  # the judge's own best play
     spots: int = 1  # seats that it takes, on one bankroll
     chose_ramp: bool = False  # whether Oddsmith chose its bets
 

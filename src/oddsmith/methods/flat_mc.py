@@ -5,7 +5,7 @@ estimates Q(s, a) under the rollout policy, and the action with the largest is p
 is learned about later decisions, and a hopeless action gets as many playouts as a close rival.
 
 Each playout draws the hidden cards afresh, so that nothing secret steers the choice. In a game that keeps a score
-between stages, such as the rounds of Las Vegas, a playout stops at the end of its stage and is judged by the score:
+between stages, such as the deals of one match, a playout stops at the end of its stage and is judged by the score:
 the luck of later stages would drown the effect of the first action.
 """
 

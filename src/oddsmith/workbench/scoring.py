@@ -34,10 +34,18 @@ def score(kit: Kit, bot: Bot, seed: int, executor: Executor, share: float = 1) -
 def grade_bot(kit: Kit, bot: Bot, sampling: Sampling | None = None) -> Grade:
     """Exactly if the judge can, and else by decision."""
     judge = kit.require_judge("grade")
-    exact = judge.exact_grade(bot)
+    exact = exact_grade_of(bot, judge)
     if exact is None:
         return grade_by_decision(kit, bot, sampling or Sampling())
     return _exact_grade(kit, judge, bot, exact)
+
+
+def exact_grade_of(bot: Bot, judge: Judge) -> ExactGrade | None:
+    """Even a judge that can value no player knows what its own best play is worth."""
+    exact = judge.exact_grade(bot)
+    if exact is None and bot.is_best:
+        return ExactGrade(judge.optimum)
+    return exact
 
 
 def grade_by_decision(kit: Kit, bot: Bot, sampling: Sampling) -> Grade:

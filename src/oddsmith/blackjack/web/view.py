@@ -117,9 +117,7 @@ def _unseen(game: Blackjack, node: Node) -> Array:
 
 @lru_cache(maxsize=4)
 def _judge_of_shoe(game: Blackjack, copies: tuple[int, ...]) -> BlackjackJudge:
-    judge = BlackjackJudge(game)
-    judge.solver = Solver(blackjack(game.off_the_top.rules, game.shoe.with_copies(copies)))
-    return judge
+    return BlackjackJudge(game, Solver(blackjack(game.off_the_top.rules, game.shoe.with_copies(copies))))
 
 
 VIEW = BlackjackView()

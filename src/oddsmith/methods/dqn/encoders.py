@@ -47,7 +47,7 @@ class LookupEncoder(NamedTuple):
 
 @compiled
 class AfterstateEncoder(NamedTuple):
-    """The position after the action, in parts that play alike, such as the casinos of Las Vegas."""
+    """The position after the action, in parts that play alike, such as the places on a board."""
 
     per_action: bool = True
 

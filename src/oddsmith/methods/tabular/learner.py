@@ -88,7 +88,7 @@ class TabularLearner(Learner):
 
 
 def _rounds_of(game: Game, *, compiled: int, interpreted: int) -> int:
-    """A budget, given in rounds of blackjack, as rounds of this game."""
+    """A budget, given for a game whose `effort` is 1, as rounds of this one."""
     budget = compiled if game.compiled else interpreted
     return max(1, int(budget / game.effort))
 

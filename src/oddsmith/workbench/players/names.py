@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from oddsmith.core.bot import Bot
+from oddsmith.core.bot import Bot, Shared
 from oddsmith.core.lazy import imported
 from oddsmith.core.policies import Uniform
 from oddsmith.workbench.kit import Kit, PlayerKind
@@ -19,7 +19,7 @@ _HERE = "oddsmith.workbench.players"
 
 
 def _optimal(player: PlayerSpec, kit: Kit) -> Bot:
-    return Bot.of(player.name, kit.require_judge("optimal").best_policy())
+    return Bot(player.name, Shared(kit.require_judge("optimal").best_policy()), is_best=True)
 
 
 OPTIMAL = PlayerKind(_optimal)

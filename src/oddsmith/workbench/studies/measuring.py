@@ -18,6 +18,7 @@ from oddsmith.workbench.players.lookup import load_player
 from oddsmith.workbench.players.names import is_method
 from oddsmith.workbench.results.studies import BATCHES, Outcome
 from oddsmith.workbench.sampling.budgets import default_rounds
+from oddsmith.workbench.scoring import exact_grade_of
 from oddsmith.workbench.specs import Budget, MethodSpec, PlayerSpec
 from oddsmith.workbench.studies.cells import Cell, check_player
 from oddsmith.workbench.studies.deals import Deals
@@ -105,7 +106,7 @@ class _PlayerMeasurement:
             bot = trained_bot(kit, bot.method, bot.budget, seed, bot.checkpoint)
         if self.graded:
             judge = kit.require_judge("grade")
-            if exact := judge.exact_grade(bot):
+            if exact := exact_grade_of(bot, judge):
                 return Outcome("regret", [judge.optimum - exact.ev])
             return _sampled("regret", Deals(kit.as_graded(), [bot], seed, judge), n)
         if bot.spots > 1:
