@@ -4,7 +4,19 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from oddsmith.blackjack import jobs
-from oddsmith.blackjack.specs import Bets, EvolutionSpec, Indices, Ramp, ReplaySpec, RiskSpec, Spots, Tags
+from oddsmith.blackjack.specs import (
+    RISK,
+    ROUNDS_PER_HOUR,
+    TRIP_ROUNDS,
+    Bets,
+    EvolutionSpec,
+    Indices,
+    Ramp,
+    ReplaySpec,
+    RiskSpec,
+    Spots,
+    Tags,
+)
 from oddsmith.core.parsing import parse_amount
 from oddsmith.core.storage.files import PathLike
 from oddsmith.workbench.options import (
@@ -82,10 +94,10 @@ def count(
     estimate: Annotated[str, Option("Decks left: exact, half or whole.", panel=_PLAY)] = "exact",
     wong: Annotated[int | None, Option("Sit out below this count.", int, panel=_BETS)] = None,
     spots: Annotated[Spots, Option("Hands played at once; or by count, like 1,1,2.", panel=_BETS)] = 1,
-    rounds_per_hour: Annotated[float, Option("For the hourly figures.", float, panel=_RISK)] = RiskSpec.rounds_per_hour,
-    trip: Annotated[int | str, Option("Rounds in a trip.", panel=_RISK)] = RiskSpec.trip,
+    rounds_per_hour: Annotated[float, Option("For the hourly figures.", float, panel=_RISK)] = ROUNDS_PER_HOUR,
+    trip: Annotated[int | str, Option("Rounds in a trip.", panel=_RISK)] = TRIP_ROUNDS,
     goal: Annotated[float | str | None, Option("A win to stop at; by default the bankroll.", panel=_RISK)] = None,
-    risk: Annotated[float, Option("The risk to size a bankroll for.", float, panel=_RISK)] = RiskSpec.risk,
+    risk: Annotated[float, Option("The risk to size a bankroll for.", float, panel=_RISK)] = RISK,
     n: Rounds = None,
     out: Annotated[PathLike | None, Option("Write a report, .html or .pdf, with a card to print.")] = None,
     force: Force = False,

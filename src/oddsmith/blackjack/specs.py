@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import parse_amount, parse_count
@@ -17,17 +17,19 @@ Ramp = PathLike | Mapping[int, float] | Sequence[float]
 Spots = int | str | Sequence[int]
 
 DEFAULT_ROUNDS = 200_000_000
+ROUNDS_PER_HOUR = 100
+TRIP_ROUNDS = 10_000
+RISK = 0.05
 
 
-@dataclass(frozen=True)
-class RiskSpec:
+class RiskSpec(NamedTuple):
     """What `count` is to say of time and risk. None of it changes how the rounds are played."""
 
     bankroll: float | None = None  # by default so many minimum bets
-    rounds_per_hour: float = 100
-    trip: int = 10_000  # rounds
+    rounds_per_hour: float = ROUNDS_PER_HOUR
+    trip: int = TRIP_ROUNDS
     goal: float | None = None  # by default the bankroll
-    risk: float = 0.05
+    risk: float = RISK
 
     @classmethod
     def parse(
@@ -41,8 +43,7 @@ class RiskSpec:
         return cls(bankroll, rounds_per_hour, parse_count(trip, "trip"), goal, risk)
 
 
-@dataclass(frozen=True)
-class EvolutionSpec:
+class EvolutionSpec(NamedTuple):
     """What `evolve-count` may choose from, and for how long it looks."""
 
     level: int
@@ -54,8 +55,7 @@ class EvolutionSpec:
     generations: int
 
 
-@dataclass(frozen=True)
-class ReplaySpec:
+class ReplaySpec(NamedTuple):
     cards: Cards
     actions: list[str]
     seats: int

@@ -2,14 +2,15 @@
 
 import gc
 import os
+import sys
 
 
 def main() -> None:
     gc.set_threshold(200_000)  # importing Numba makes many objects and no garbage
     try:
-        from oddsmith.cli.app import app
+        from oddsmith.cli.commands import new_app
         from oddsmith.cli.session import run
 
-        run(app)
+        run(new_app(sys.argv[1:]))
     except KeyboardInterrupt:  # while the imports were loading
         os._exit(130)

@@ -39,8 +39,21 @@ def add_command(app: typer.Typer, command: Command) -> None:
 
     declared = parameters if command.view is None else [*parameters, _JSON]
     run.__signature__ = inspect.Signature([_for_typer(one) for one in declared])  # type: ignore[attr-defined]
-    summary, _, _ = (inspect.getdoc(function) or "").partition("\n")
-    app.command(function.__name__.replace("_", "-"), help=summary)(run)
+    app.command(name_of(command), help=_summary_of(command))(run)
+
+
+def add_name_only(app: typer.Typer, command: Command) -> None:
+    """For a command that may be listed or suggested, but will not be run."""
+    app.command(name_of(command), help=_summary_of(command))(lambda: None)
+
+
+def name_of(command: Command) -> str:
+    return command.function.__name__.replace("_", "-")
+
+
+def _summary_of(command: Command) -> str:
+    first_line, _, _ = (inspect.getdoc(command.function) or "").partition("\n")
+    return first_line
 
 
 def _option_of(parameter: Parameter) -> Option:

@@ -6,9 +6,9 @@ Making one reads no file and imports nothing slow.
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import check_seconds, parse_count, parse_spec
@@ -19,8 +19,7 @@ Counts = str | Sequence[int]
 Number = int | float | str  # such as 10_000_000, 1e7 or "10M"
 
 
-@dataclass(frozen=True)
-class CardsSpec:
+class CardsSpec(NamedTuple):
     """What a card game is dealt from. Its kit reads these, and any other game refuses them."""
 
     deck: object = None  # a name, a file, or a deck that the game has read already
@@ -37,10 +36,9 @@ class CardsSpec:
         return {"deck": self.deck, "shoe": self.shoe, "seen": self.seen}
 
 
-@dataclass(frozen=True)
-class GameSpec:
+class GameSpec(NamedTuple):
     source: object  # a text, a path, a `Game` or a `Kit`
-    cards: CardsSpec = field(default_factory=CardsSpec)
+    cards: CardsSpec = CardsSpec()
 
     @classmethod
     def of(cls, game: object, deck: object = None, shoe: Counts | None = None, seen: Cards | None = None) -> "GameSpec":
@@ -54,11 +52,11 @@ class GameSpec:
         return str(getattr(self.source, "name", self.source))
 
 
-@dataclass(frozen=True, eq=False)
 class PlayerSpec:
-    label: str  # what checkpoints and reports call it
-    text: str = ""  # `name`, `name:key=value,…`, `file.py:Class`, or files
-    given: object = None  # instead of a text: a chart, a class or an instance
+    def __init__(self, label: str, text: str = "", given: object = None) -> None:
+        self.label = label  # what checkpoints and reports call it
+        self.text = text  # `name`, `name:key=value,…`, `file.py:Class`, or files
+        self.given = given  # instead of a text: a chart, a class or an instance
 
     @classmethod
     def parse(cls, player: object) -> "PlayerSpec":
@@ -82,8 +80,7 @@ class PlayerSpec:
         return MethodSpec.parse(self.text)
 
 
-@dataclass(frozen=True)
-class MethodSpec:
+class MethodSpec(NamedTuple):
     text: str  # `name` or `name:key=value,…`
     name: str
     settings: Mapping[str, str]
@@ -110,8 +107,7 @@ class MethodSpec:
         return PlayerSpec.parse(self.text)
 
 
-@dataclass(frozen=True)
-class RunSpec:
+class RunSpec(NamedTuple):
     """Only the seed bears on the result."""
 
     seed: int | None = None
@@ -121,8 +117,7 @@ class RunSpec:
     resume: bool = False
 
 
-@dataclass(frozen=True)
-class Budget:
+class Budget(NamedTuple):
     """How long to train. With neither, the method decides."""
 
     n: int | None = None
@@ -136,8 +131,7 @@ class Budget:
         return cls(None if n is None else parse_count(n, "budget"), seconds)
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     """Where a job writes, if anywhere."""
 
     path: PathLike | None = None
@@ -153,8 +147,7 @@ class Output:
             check_writable(self.path, self.force)
 
 
-@dataclass(frozen=True)
-class PositionSpec:
+class PositionSpec(NamedTuple):
     """What `advise` is asked about. Each kit reads the fields that suit its game."""
 
     cards: Cards | None = None

@@ -1,7 +1,6 @@
 """`count`: what a count system wins and risks in one game."""
 
 import math
-from dataclasses import asdict
 
 import numpy as np
 
@@ -134,6 +133,6 @@ def _at_count(plan: Plan, tally: CountTally, at: int) -> AtCount:
 
 def _unusual(counter: CounterSettings, risk: RiskSpec) -> dict[str, object]:
     """The options that differ from their defaults, for the command that makes a report again."""
-    given = dict(counter) | asdict(risk)
-    usual = dict(CounterSettings.parse("count", {})) | asdict(RiskSpec())
+    given = dict(counter) | risk._asdict()
+    usual = dict(CounterSettings.parse("count", {})) | RiskSpec()._asdict()
     return {name: given[name] for name in _IN_A_COMMAND.split() if str(given[name]) != str(usual[name])}

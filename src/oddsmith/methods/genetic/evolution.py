@@ -112,6 +112,8 @@ class Evolution:
         return children
 
     def _elite(self) -> Array:
+        if self.parameters.clones == 1:  # the default, which needs no sorting
+            return self.genes[[self.scores.argmax()]]
         fittest_first = np.argsort(-self.scores, kind="stable")
         return self.genes[fittest_first[: self.parameters.clones]]
 

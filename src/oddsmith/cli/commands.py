@@ -1,0 +1,103 @@
+"""The commands: those that any game gets, each game's own, and those that only the command line has."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from oddsmith import games
+from oddsmith.cli.declaring import add_command, add_name_only, name_of
+from oddsmith.core.lazy import imported
+from oddsmith.core.version import __version__
+from oddsmith.workbench import commands
+from oddsmith.workbench.options import Command, Deck, GameArgument, Option, Seed, Seen, Shoe
+from oddsmith.workbench.specs import GameSpec, PlayerSpec
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"oddsmith {__version__}")
+        raise typer.Exit
+
+
+def _main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Build players for games of chance, and see exactly how good they are. Start with `oddsmith compare`."""
+
+
+def play(
+    game: GameArgument,
+    *players: Annotated[str, Option("One a seat; human is you.", metavar="[PLAYER]...")],
+    n: Annotated[int | None, Option("Stop after so many rounds.", int, flag="-n", least=1)] = None,
+    hints: Annotated[bool, Option("Show each action's value before every move.")] = False,
+    delay: Annotated[float | None, Option("Seconds between players' moves.", float, least=0, most=60)] = None,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+) -> None:
+    """Play in the terminal, or watch any players."""
+    from oddsmith.cli.playing import PlaySpec, open_table
+
+    seated = [PlayerSpec.parse(player) for player in players]
+    open_table(GameSpec.of(game, deck, shoe, seen), seated, PlaySpec(n, hints, delay), seed)
+
+
+def serve(
+    *players: Annotated[str, Option("Your own, to offer at the tables.", metavar="[PLAYER]...")],
+    port: Annotated[int, Option("0 picks a free one.", int, least=0, most=65535)] = 8000,
+    host: Annotated[str, Option("Where to listen. Anyone who can reach it can use it.")] = "127.0.0.1",
+    allow_host: Annotated[list[str] | None, Option("Another name that browsers may use for it.", repeats=True)] = None,
+) -> None:
+    """Open the web app: play, watch, step back and see why."""
+    from oddsmith.core.extras import require_extra
+
+    require_extra("serve", "web", "fastapi", "uvicorn")
+    from oddsmith.web import server
+
+    server.serve(players, host, port, allow_host or [])
+
+
+def methods() -> None:
+    """List the methods and their settings."""
+    from oddsmith.cli.listings import list_methods
+
+    list_methods()
+
+
+def _all_commands() -> list[Command]:
+    views = "oddsmith.cli.views"
+    listed = [
+        Command(commands.compare, f"{views}:show_comparison"),
+        Command(commands.solve, f"{views}:show_solution"),
+        Command(commands.advise, f"{views}:show_advice"),
+        Command(commands.grade, f"{views}:show_grade"),
+        Command(commands.simulate, f"{views}:show_simulation"),
+        Command(commands.train, f"{views}:show_training"),
+        Command(commands.tune, f"{views}:show_tuning"),
+        Command(commands.study, f"{views}:show_study"),
+    ]
+    for game in games.BUILT_IN:
+        if game.commands is not None:
+            own: Sequence[Command] = imported(game.commands)
+            listed += own
+    return [*listed, Command(play), Command(serve), Command(methods)]
+
+
+def new_app(typed: Sequence[str] = ()) -> typer.Typer:
+    """Given the words that were typed, only a command among them gets its options, for a quicker start."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_main)
+    for command in _all_commands():
+        if not typed or name_of(command) in typed:
+            add_command(app, command)
+        else:
+            add_name_only(app, command)
+    return app
