@@ -32,9 +32,8 @@ DEFAULT_GAME = "6D H17 DAS LS"
 EXAMPLES = (DEFAULT_GAME, "lasvegas")
 HOW_TO_NAME_ONE = 'Rules such as "6D H17 DAS LS", a preset (hitstick, textbook, lab), lasvegas or a file.'
 
-# For refusals that point to another game.
-WITH_A_JUDGE = "blackjack"
-POSITION_FILES_ARE_FOR = "--position is for Las Vegas. In blackjack, give --cards and --up."
+# For a refusal that points to another game.
+POSITION_FILES_ARE_FOR = "--position is for Las Vegas and games of your own. In blackjack, give --cards and --up."
 
 
 def named_by(text: str) -> BuiltIn:

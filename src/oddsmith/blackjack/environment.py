@@ -23,6 +23,7 @@ from oddsmith.core.protocol import CHANCE, NOBODY, Array
 from oddsmith.core.storage.files import PathLike
 from oddsmith.core.storage.records import Json
 from oddsmith.methods import mdp
+from oddsmith.methods.listing.transitions import TERMINAL
 from oddsmith.workbench.results.scores import Grade
 from oddsmith.workbench.scoring import grade_bot
 from oddsmith.workbench.specs import GameSpec
@@ -136,8 +137,8 @@ class BlackjackEnv(gymnasium.Env[Seen, Action]):
         moves: dict[int, dict[int, list[Move]]] = defaultdict(lambda: defaultdict(list))
         settled_by_the_deal = []
         for state, action, chance, following, reward, _ in process.rows.tolist():
-            ends = following == mdp.TERMINAL
-            if state != mdp.TERMINAL:
+            ends = following == TERMINAL
+            if state != TERMINAL:
                 next_state = self._end if ends else int(process.indices[following])
                 moves[int(process.indices[state])][action].append((chance, next_state, reward, ends))
             elif ends:

@@ -17,6 +17,7 @@ from oddsmith.core.judge import Appraiser, ChartGrade, ExactGrade, Judge, Mistak
 from oddsmith.core.policies import Lookup, Uniform
 from oddsmith.core.protocol import Array, Policy, State
 from oddsmith.core.storage.files import PathLike
+from oddsmith.core.storage.records import Json
 
 
 class BlackjackJudge(Judge):
@@ -69,7 +70,7 @@ class BlackjackJudge(Judge):
     def best_chart_value(self) -> float:
         return self.solver.chart_ev
 
-    def save_best_chart(self, path: PathLike, title: str) -> None:
+    def save_best(self, path: PathLike, title: str, identity: Json) -> None:
         from oddsmith.blackjack.chart_files.writing import save_chart  # only this needs the chart files' code
 
         save_chart(self.solver.chart, path, title)
@@ -77,8 +78,9 @@ class BlackjackJudge(Judge):
     def appraiser(self) -> Appraiser:
         return self.solver.decision_values
 
-    def situations(self) -> list[tuple[str, str]]:
-        return [(situation.row, up) for situation in self.game.tables.situations for up in self.game.labels]
+    def situation(self, number: int) -> tuple[str, str]:
+        row, column = divmod(number, len(self.game.labels))
+        return self.game.tables.situations[row].row, self.game.labels[column]
 
     def _grade_against_best_play(self, strategy: Strategy) -> ExactGrade:
         ev = exact_value(self.solver.weighted, strategy)

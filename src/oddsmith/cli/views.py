@@ -13,7 +13,7 @@ from oddsmith.workbench.results.answers import Advice, Solution
 from oddsmith.workbench.results.comparing import Comparison
 from oddsmith.workbench.results.scores import Grade, SeatResult, Simulation
 from oddsmith.workbench.results.studies import Row, Study
-from oddsmith.workbench.results.training import Training
+from oddsmith.workbench.results.training import Training, comparable_points, regret_interval
 from oddsmith.workbench.results.tuning import Tuning
 
 CURVE_POINTS_SHOWN = 6  # about
@@ -21,10 +21,14 @@ TRIALS_SHOWN = 5
 
 
 def show_solution(result: Solution) -> None:
-    say(f"Best play:  {value_of_a_round(result.ev, 0.0, result.terms, result.terms.conditions)}")
+    conditions = "for the first seat" if result.terms.in_shares else result.terms.conditions
+    say(f"Best play:  {value_of_a_round(result.ev, 0.0, result.terms, conditions)}")
     if result.chart is not None:
         say(f"Best chart: {amount(result.chart_ev, 0.0, result.terms, signed=True)}\n")
         print_chart(result.chart, result.out)
+    elif result.states is not None:
+        say(f"Solved exactly, over {result.states:,} states.")
+        say_where_saved(result.out, "the best player")
 
 
 def show_advice(result: Advice) -> None:
@@ -52,11 +56,15 @@ def show_grade(result: Grade) -> None:
         say(f"Simulated to the cut over {result.n:,} rounds with seed {result.seed}. A counter has no regret.")
         return
     how = "exactly" if result.exact else f"graded by decision over {result.n:,} rounds with seed {result.seed}"
+    if terms.in_shares:
+        how = f"against best play, {how}"
     say(f"{result.player}: {value_of_a_round(result.ev, result.ci95, terms, how)}")
     regret = f"Regret: {amount(result.regret, result.ci95, terms)} against best play"
     if result.chart_regret is not None:
         regret += f", {amount(result.chart_regret, 0.0, terms)} against the best chart"
     say(regret)
+    if result.exploitability is not None:
+        say(f"Exploitability: {percent(result.exploitability)} against the best response to it")
     if result.mistakes:
         say(f"\nCostliest mistakes, of {len(result.mistakes):,}:")
         print_table(tables.mistakes_table(result.mistakes, terms))
@@ -92,20 +100,23 @@ def _seat_row(seat: SeatResult, in_bets: bool) -> list[str]:
 
 def show_training(result: Training) -> None:
     score = result.score
-    contest = isinstance(score, SeatResult) and score.win_rate is not None
+    contest = score.win_rate is not None
     unit = unit_name(result.unit, contest)
     resumed = f", resumed from {result.resumed_from:,}" if result.resumed_from else ""
     say(f"{result.n:,} {unit}{resumed}, in {result.seconds:.1f} s with seed {result.seed}")
     say(f"Stopped because {result.stopped}.")
-    step = max(1, len(result.curve) // CURVE_POINTS_SHOWN)
-    points = result.curve[::-step][::-1]  # counted back from the last, so that it is among them
-    if isinstance(score, Grade):
-        rows = [[f"{at['n']:,}", amount(at["regret"], at.get("ci95", 0.0), result.terms)] for at in points]
+    curve = comparable_points(result.curve)
+    step = max(1, len(curve) // CURVE_POINTS_SHOWN)
+    points = curve[::-step][::-1]  # counted back from the last, so that it is among them
+    if score.grade is not None:
+        rows = [[f"{at['n']:,}", amount(at["regret"], regret_interval(at), result.terms)] for at in points]
         print_table(TextTable([unit.title(), "Regret"], rows, words=0))
-        if chart := score.chart_as_played():
+        if chart := score.grade.chart_as_played():
             print_chart(chart)
             say("")
-        show_grade(score)
+        if contest:
+            say(f"Win rate against random players: {percent(score.ev, score.ci95, digits=1)}")
+        show_grade(score.grade)
     else:
         points[-1] = {"n": result.n, "ev": score.ev, "ci95": score.ci95}  # from more rounds than the curve's
         heading = "Win rate" if contest else "Mean payoff"

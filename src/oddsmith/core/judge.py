@@ -1,24 +1,56 @@
 """The judge's contract: what a game needs for its players to be graded against best play.
 
-A judge is for a game of one seat. It knows two things for certain: what a round is worth under best play, and what
-each action is worth in a state. From those any player can be graded *by decision*: play rounds, and add up what each
-choice gave away. That sum has the same mean as the player's regret. A judge that can also value a fixed player
-outright grades it exactly.
+A judge is for a game of one seat, or a contest of two. It knows two things for certain: what a round is worth under
+best play, and what each action is worth in a state. From those any player can be graded *by decision*: play rounds,
+and add up what each choice gave away. That sum has the same mean as the player's regret. A judge that can also value
+a fixed player outright grades it exactly.
+
+In a contest, a player is graded against best play, with half of its rounds in each seat.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from functools import cached_property
+from typing import NamedTuple, Protocol
 
 from oddsmith.core.bot import Bot, ChartCells
 from oddsmith.core.errors import InputError
 from oddsmith.core.masks import actions_in
-from oddsmith.core.protocol import AnyEngine, Array, Engine, Game, Policy, State
+from oddsmith.core.protocol import AnyEngine, Array, Engine, Game, Policy, State, writes_own
 from oddsmith.core.rng import Stream
 from oddsmith.core.storage.files import PathLike
+from oddsmith.core.storage.records import Json
 
 NEGLIGIBLE = 1e-12
+
+
+class CannotSolve(InputError):
+    """The game is sound, but has no exact answer here. The message is a clause that says why."""
+
+
+class TooLarge(CannotSolve):
+    pass
+
+
+def seats_objection(game: Game) -> str | None:
+    """Why no judge can grade the game."""
+    if game.seats > 2:
+        return f"it has {game.seats} seats, and a judge takes one seat or a contest of two"
+    if game.seats == 2 and not game.contest:
+        return "its two seats are not a contest for one win"
+    return None
+
+
+def listing_objection(game: Game) -> str | None:
+    """Why it cannot be solved by listing its states, as far as that can be told without trying."""
+    if objection := seats_objection(game):
+        return objection
+    if writes_own(game.own_engine, "redraw"):
+        return "it hides information, as its redraw shows"
+    if writes_own(game.own_engine, "sample") and not game.lists_outcomes:
+        return "it does not list its chance outcomes, since it has sample and no outcomes"
+    return None
 
 
 @dataclass(frozen=True)
@@ -40,11 +72,27 @@ class ChartGrade:
     as_played: Callable[[], ChartCells]  # without the plays that it never comes to make
 
 
+class Payoffs(NamedTuple):
+    """All that a player may win in a round."""
+
+    amounts: Array  # in order
+    probabilities: Array
+
+    @property
+    def mean(self) -> float:
+        return float(self.amounts @ self.probabilities)
+
+
 @dataclass(frozen=True)
 class ExactGrade:
+    """Its functions are called only if someone asks."""
+
     ev: float
-    mistakes: Callable[[], list[Mistake]] = list  # costliest first; it is called only if someone asks
+    mistakes: Callable[[], list[Mistake]] = list  # costliest first
     chart: ChartGrade | None = None
+    against_random: Callable[[], Payoffs] | None = None  # with `random` in any other seat
+    exploitability: Callable[[], float] | None = None  # in a contest: a half, less its share against its best response
+    notes: Sequence[str] = ()
 
 
 class Appraiser(Protocol):
@@ -54,16 +102,13 @@ class Appraiser(Protocol):
         """Fill `values[action]` for the legal actions. Returns what best play does."""
 
     def situation(self, engine: AnyEngine, state: State) -> int:
-        """The place in `Judge.situations()` that a mistake in this state is filed under."""
+        """The number that a mistake in this state is filed under. `Judge.situation` names it."""
 
 
 class Judge(ABC):
-    """Write `optimum` and `action_values`. The rest have defaults, which a judge may better.
+    """Write `optimum` and `action_values`. The rest have defaults, which a judge may better."""
 
-    Making one must be cheap, so do the solving when it is first needed.
-    """
-
-    compiled: ClassVar[bool] = False  # whether its appraiser is; if not, fewer rounds are sampled by default
+    compiled = False  # whether its appraiser is; if not, fewer rounds are sampled by default
 
     def __init__(self, game: Game) -> None:
         self.game = game  # as it is graded: a subclass may keep a plainer form than it was given
@@ -71,7 +116,17 @@ class Judge(ABC):
     @property
     @abstractmethod
     def optimum(self) -> float:
-        """What a round is worth under best play."""
+        """What a round is worth under best play. In a contest, it is the first seat's share of the win."""
+
+    @property
+    def par(self) -> float:
+        """What best play is worth to a player that takes each seat in turn. Regret is what falls short of it."""
+        return self.optimum if self.game.seats == 1 else 0.5
+
+    @property
+    def states(self) -> int | None:
+        """How many situations there are to decide in, if the judge lists them."""
+        return None
 
     @abstractmethod
     def action_values(self, state: State) -> Array:
@@ -95,16 +150,20 @@ class Judge(ABC):
         """It may fall a little short of the optimum."""
         return None
 
-    def save_best_chart(self, path: PathLike, title: str) -> None:
+    def save_best(self, path: PathLike, title: str, identity: Json) -> None:
+        """The best chart under this title, or else the best player, with the game's identity in its header."""
         raise InputError(f"{self.game.name} has no chart to save. Leave out --out.")
 
     def appraiser(self) -> Appraiser:
         return _ByActionValues(self)
 
-    def situations(self) -> list[tuple[str, str]]:
-        """What mistakes are filed under, each as a `Mistake`'s `hand` and `up`."""
-        names = self.game.situations() or ["any"]
-        return [(name, "") for name in names]
+    def situation(self, number: int) -> tuple[str, str]:
+        """What an appraiser's number stands for, as a `Mistake`'s `hand` and `up`."""
+        return self._situations[number], ""
+
+    @cached_property
+    def _situations(self) -> list[str]:
+        return self.game.situations() or ["any"]
 
 
 @dataclass(frozen=True)

@@ -99,6 +99,8 @@ class Engine(Protocol):
 
 
 class Policy(Protocol):
+    """One that has `fixed = True` promises always to choose alike in a state, so that a judge can value it exactly."""
+
     def choose(self, engine: AnyEngine, state: State, rng: Stream) -> int:
         """A legal action for the mover, decided only on what the mover may see."""
 
@@ -177,6 +179,10 @@ class Game:
     @property
     def has_views(self) -> bool:
         return type(self.own_engine).view_key is not _no_view
+
+    @property
+    def lists_outcomes(self) -> bool:
+        return hasattr(self.own_engine, "outcomes") or type(self).outcomes is not Game.outcomes
 
     @property
     def rounds_are(self) -> str:

@@ -3,6 +3,7 @@
 import copy
 from typing import Self
 
+from oddsmith.core.observing import observe
 from oddsmith.core.protocol import NOBODY, Array, Game, Policy, State
 from oddsmith.core.rng import Stream
 
@@ -49,8 +50,7 @@ class Round:
         """What the mover may know: the engine's `observe`, or else the state with its secrets drawn afresh."""
         seen = self.states.copy()[0]
         self.game.engine.redraw(seen, rng)
-        observe = getattr(self.game.engine, "observe", None)
-        return seen if observe is None else observe(seen)
+        return observe(self.game, seen)
 
     def position(self, rng: Stream) -> str:
         """The mover's position in words."""

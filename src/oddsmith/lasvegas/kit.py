@@ -42,6 +42,9 @@ class LasVegasKit(Kit):
         refuse_cards(game, cards)
         return cls(game)
 
+    def judge_objection(self) -> str:
+        return super().judge_objection() or "it is far too large to list"
+
     def baselines(self) -> list[str]:
         return [*super().baselines(), "expert"]
 

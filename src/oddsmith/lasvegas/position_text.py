@@ -1,21 +1,18 @@
 """Reading a position as people write it down: lenient JSON, with numbers and money in several spellings."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from oddsmith.core.errors import InputError, quoted, unknown
-from oddsmith.core.storage.files import PathLike, read_text
+from oddsmith.core.storage.files import PathLike
+from oddsmith.core.storage.pasted import read_pasted_json
 from oddsmith.lasvegas.engine import NOTE_STEP
 
 NEEDED_KEYS = ("round", "to_move", "cash", "notes", "dice", "roll")
 WHITE_KEYS = ("white", "white_in_hand", "white_roll")
 KEYS = (*NEEDED_KEYS, "starter", "notes_won", "in_hand", *WHITE_KEYS)
 
-_OTHER_QUOTES = re.compile("[“”']")
-_COMMENT_OR_FENCE = re.compile(r"(?m)^\s*(#|//|```).*$")
-_TRAILING_COMMA = re.compile(r",(\s*[\]}])")
 _COUNT = re.compile(r"(\d{1,4})(\.0*)?", re.ASCII)  # 3 or 3.0
 _MONEY = re.compile(r"\$?(\d{1,4}?)(,?000|k)?(\.0*)?", re.ASCII)  # 50, 50k or $50,000
 
@@ -30,7 +27,7 @@ class Allowed(NamedTuple):
 
 def read_keys(position: PathLike | Mapping[str, object]) -> dict[str, object]:
     """The position's values, not yet checked, under the keys' standard spellings."""
-    written = position if isinstance(position, Mapping) else _parse_json(position)
+    written = position if isinstance(position, Mapping) else read_pasted_json(position, "position")
     if not isinstance(written, Mapping):
         raise InputError(f"A position is an object with {', '.join(NEEDED_KEYS)}. Give those.")
     given = {_standard_key(key): value for key, value in written.items()}
@@ -62,26 +59,6 @@ def read_number(value: object, key: str, allowed: Allowed) -> int:
             return number
     units = f" in thousands and in steps of {NOTE_STEP}" if allowed.is_money else ""
     raise InputError(f"The position's {key} has {quoted(value)}. Give {allowed.low} to {allowed.high}{units}.")
-
-
-def _parse_json(source: PathLike) -> object:
-    """From the text itself or from a file. It forgives what pasting from a document or from Python leaves behind."""
-    is_inline = str(source).lstrip().startswith("{")
-    text = str(source) if is_inline else read_text(source)
-    text = _OTHER_QUOTES.sub('"', text)
-    text = _COMMENT_OR_FENCE.sub("", text)
-    text = _TRAILING_COMMA.sub(r"\1", text)
-    try:
-        return json.loads(text, object_pairs_hook=_refusing_repeats)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"The position is not valid JSON: {str(error).rstrip('.')}. Correct it.") from None
-
-
-def _refusing_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    by_key = dict(pairs)
-    if len(by_key) < len(pairs):
-        raise ValueError("a key is given twice")
-    return by_key
 
 
 def _standard_key(key: object) -> str:

@@ -56,10 +56,11 @@ def weighted_returns(transitions: Array, V: Array) -> Array:
 
 def policy_evaluation(process: MDP, policy: Array, V: Array, theta: float) -> Array:
     """[state] the value of following the policy, refined from V until no sweep changes it by more than theta."""
-    states = np.arange(len(V))
+    transitions = process.action_rows
+    taken = transitions[transitions["action"] == policy[transitions["state"]]]
     for _ in range(MOST_SWEEPS):
         old_V = V
-        V = bellman_backup(process, old_V)[states, policy]  # V(s) ← q(s, π(s))
+        V = np.bincount(taken["state"], weighted_returns(taken, old_V), minlength=len(V))  # V(s) ← q(s, π(s))
         if largest_change(old_V, V) <= theta:
             break
     return V

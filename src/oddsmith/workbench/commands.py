@@ -79,10 +79,13 @@ def solve(
     seen: Seen = None,
     seed: Seed = None,
     threads: Threads = None,
-    out: Annotated[PathLike | None, Option("Save the best chart as .csv, .md, .xlsx, .svg or .png.")] = None,
+    out: Annotated[
+        PathLike | None,
+        Option("Save the best chart as .csv, .md, .xlsx, .svg or .png, or else the best player."),
+    ] = None,
     force: Force = False,
 ) -> "jobs.solving.Solution":
-    """The exact value of a game, and its best chart."""
+    """The exact value of a game, and its best chart or player."""
     return jobs.solving.solve(GameSpec.of(game, deck, shoe, seen), Output(out, force), RunSpec(seed, threads))
 
 
@@ -92,7 +95,7 @@ def advise(
     cards: Annotated[Cards | None, Option('Your hand, such as "A 7".')] = None,
     up: Annotated[str | int | float | None, Option("The dealer's up card.")] = None,
     position: Annotated[
-        PathLike | Mapping[str, object] | None, Option("In a game with no cards, the position as a JSON file.")
+        PathLike | Mapping[str, object] | None, Option("In a game with no cards, the position in JSON, or its file.")
     ] = None,
     player: Annotated[PlayerLike | None, Option("Ask this player, such as mcts:simulations=10000.")] = None,
     tree: Annotated[int, Option("Print so many levels of the search tree.", int, least=0)] = 0,

@@ -11,16 +11,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Self
 
-from oddsmith import games
+from oddsmith.core import progress
 from oddsmith.core.bot import Bot, ChartCells
-from oddsmith.core.errors import InputError, needs_game
-from oddsmith.core.judge import Judge
+from oddsmith.core.errors import InputError
+from oddsmith.core.judge import CannotSolve, Judge, listing_objection, seats_objection
 from oddsmith.core.player import Limits
 from oddsmith.core.protocol import Game, Policy
 from oddsmith.core.rounds import Round
 from oddsmith.core.storage.records import Json
 from oddsmith.workbench.document import Block
 from oddsmith.workbench.kit_parts import Adapter, Learned, Measure, Position, Scorekeeper, Simulator
+from oddsmith.workbench.positions import StatePosition, read_state
 from oddsmith.workbench.results.base import About, Terms
 from oddsmith.workbench.specs import CardsSpec, PlayerSpec, PositionSpec
 
@@ -47,12 +48,11 @@ class PlayerKind:
 
 
 class Kit:
-    judge_class: ClassVar[type[Judge] | None] = None
+    judge_class: ClassVar[type[Judge] | None] = None  # by default, one that lists the states of a small game
     round_class: ClassVar[type[Round]] = Round  # it puts events in words, and says what users' players are shown
     players: ClassVar[Mapping[str, PlayerKind]] = {}  # beside those that play any game
     methods: ClassVar[Mapping[str, "type[Learner] | str"]] = {}  # likewise
     measures: ClassVar[Mapping[str, Measure | str]] = {}  # for studies, likewise
-    terms: ClassVar[Terms] = Terms()
     takes_bets: ClassVar[bool] = False  # whether rounds follow one another, each with its bets
 
     usual_opponent: ClassVar[str] = "mcts"  # in `play`
@@ -89,6 +89,10 @@ class Kit:
     def deck_name(self) -> str | None:
         return None
 
+    @property
+    def terms(self) -> Terms:
+        return Terms(in_shares=self.game.contest)
+
     def about(self) -> About:
         return About(rules=self.game.name, deck=self.deck_name, _terms=self.terms)
 
@@ -114,32 +118,54 @@ class Kit:
 
     @cached_property
     def judge(self) -> Judge | None:
-        if self.judge_class is None:
+        """For work that can do without one, and so does not wait for the largest games to be listed."""
+        if self.judge_class is not None:
+            return self._own_judge(self.judge_class)
+        try:
+            return self._listing_judge(quick=True)
+        except InputError as reason:
+            if not self.game.built_in:
+                progress.note(f"Going on without a judge for {self.name}: {str(reason).rstrip('.')}.")
             return None
-        judge = self.judge_class(self.game)
-        if judge.game.seats > 1:
-            raise InputError(
-                f"A judge grades one seat, and {self.name} has {judge.game.seats}. Give it no judge_class."
-            )
-        return judge
 
     def require_judge(self, job: str) -> Judge:
-        if self.judge is None:
-            raise needs_game(job, games.WITH_A_JUDGE, self.name)
+        judge = self.judge if self.judge_class is not None else vars(self).get("judge")
+        if judge is not None:
+            return judge
+        try:
+            self.judge = self._listing_judge(quick=False)
+        except CannotSolve as reason:
+            fix = "`oddsmith simulate`, `train` and `compare` can sample it."
+            raise InputError(f"{job} needs a judge, and {self.name} has none: {reason}. {fix}") from None
         return self.judge
+
+    def judge_objection(self) -> str | None:
+        """Why the game has no judge, as far as that can be told at once."""
+        return None if self.judge_class is not None else listing_objection(self.game)
+
+    def _own_judge(self, judge_class: type[Judge]) -> Judge:
+        judge = judge_class(self.game)
+        if objection := seats_objection(judge.game):
+            raise InputError(f"{self.name} cannot have a judge: {objection}. Give it no judge_class.")
+        return judge
+
+    def _listing_judge(self, quick: bool) -> Judge:
+        if objection := self.judge_objection():
+            raise CannotSolve(objection)
+        from oddsmith.methods.listing.judge import FULL, QUICK, ListingJudge  # the built-in games never need it
+
+        return ListingJudge(self.game, QUICK if quick else FULL)
 
     def position(self, asked: PositionSpec) -> Position:
         """What `advise` is asked about."""
-        if asked.position is not None:
-            raise InputError(games.POSITION_FILES_ARE_FOR)
-        raise needs_game("advise", games.WITH_A_JUDGE, self.name)
+        return StatePosition(self.game, self.round_class, read_state(self.game, asked))
 
     # Players
 
     def baselines(self) -> list[str]:
         """The players that `compare` ranks the methods against."""
         own = [name for name, kind in self.players.items() if kind.baseline]
-        if self.judge_class is not None:
+        if self.judge_objection() is None:
             own.insert(0, "optimal")
         return [*own, "random", "mcts", "flat-mc"]
 

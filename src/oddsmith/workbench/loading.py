@@ -3,16 +3,22 @@
 import re
 import sys
 import tomllib
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import TypeGuard
 
 from oddsmith import games
 from oddsmith.core.contract.trial import checked
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.lazy import imported
+from oddsmith.core.parsing import parse_spec
 from oddsmith.core.protocol import Game
 from oddsmith.core.storage.files import read_text
 from oddsmith.core.storage.records import Json
+from oddsmith.core.user_code.blame import blame
+from oddsmith.core.user_code.folders import take_back_names
+from oddsmith.core.user_code.keywords import Keywords
 from oddsmith.core.user_code.loading import Reference, load_object, note_class, parse_reference
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.specs import CardsSpec, GameSpec
@@ -24,6 +30,8 @@ def load_kit(game: GameSpec, seed: int = 0) -> Kit:
     """The seed settles whatever is random in how the game is set up."""
     if isinstance(game.source, Game | Kit):
         return _ready(game.source, game.cards)
+    if _makes_games(game.source):
+        return _ready(_made_by(game.source, game.text, {}), game.cards)
     text = str(game.source).strip()
     if reference := parse_reference(text):
         return _ready(_from_users_file(reference), game.cards)
@@ -54,11 +62,36 @@ def refuse_cards(game: Game, cards: CardsSpec) -> None:
 
 
 def _from_users_file(reference: Reference) -> Game | Kit:
+    name = f"{reference.name} in {reference.path}"
     with redirect_stdout(sys.stderr):  # a stray print must not spoil the JSON
         found = load_object(reference)
+        settings = parse_spec(f"{reference.name}{reference.settings}").settings
+        if _makes_games(found):
+            return _made_by(found, name, settings)
     if not isinstance(found, Game | Kit):
-        raise InputError(f"{reference.name} in {reference.path} is not a game. Make it an oddsmith.Game.")
+        raise InputError(f"{name} is not a game. Make it an oddsmith.Game, or a function that returns one.")
+    if settings:
+        raise InputError(f"{name} has no settings. Make it a function that takes them and returns the game.")
     return found
+
+
+def _makes_games(given: object) -> TypeGuard[Callable[..., object]]:
+    return callable(given) and not isinstance(given, type)
+
+
+def _made_by(make: Callable[..., object], name: str, settings: Mapping[str, str]) -> Game | Kit:
+    keywords = Keywords(make, name).parse(settings)
+    try:
+        made = make(**keywords)
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise blame(name, error, "while the game was made") from error
+    finally:
+        take_back_names()
+    if not isinstance(made, Game | Kit):
+        raise InputError(f"{name} returned {quoted(made)}, which is not a game. Return an oddsmith.Game.")
+    return made
 
 
 def _ready(given: Game | Kit, cards: CardsSpec) -> Kit:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from oddsmith.core.protocol import Game
     from oddsmith.workbench.kit import Kit
 
-    GameLike = PathLike | Game | Kit
+    GameLike = PathLike | Game | Kit | Callable[[], Game | Kit]
     PlayerLike = PathLike | Sequence[PathLike] | ChartCells | Player | type[Player]
 else:  # those types would make `--help` wait for Numba
     GameLike = PlayerLike = object

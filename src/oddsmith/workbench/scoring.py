@@ -1,17 +1,18 @@
-"""A bot's score: its grade where the game has a judge, and elsewhere what it wins against `random`.
+"""A bot's score: its grade where the game has a judge, and what it wins against `random`.
 
 The bot must have been made for `kit.as_graded()`.
 """
 
+import math
 from dataclasses import replace
 
 from oddsmith.core.bot import Bot
 from oddsmith.core.executor import Executor
-from oddsmith.core.judge import ExactGrade, Judge
-from oddsmith.core.stats import allowing_for_rare_events
+from oddsmith.core.judge import ExactGrade, Judge, Payoffs
+from oddsmith.core.stats import Tally, allowing_for_rare_events
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.lookup import player_named
-from oddsmith.workbench.results.scores import Grade, Score
+from oddsmith.workbench.results.scores import Grade, Score, SeatResult
 from oddsmith.workbench.sampling.budgets import FEWEST_BY_DEFAULT, default_rounds
 from oddsmith.workbench.sampling.decisions import sample_regret
 from oddsmith.workbench.sampling.journals import Sampling
@@ -22,13 +23,20 @@ TOO_FEW_MISTAKES = "Too few mistakes were met to tell their cost, so the interva
 
 
 def score(kit: Kit, bot: Bot, seed: int, executor: Executor, share: float = 1) -> Score:
-    """`share` scales the usual number of rounds."""
-    n = max(int(default_rounds(kit.game, [bot], kit.judge) * share), FEWEST_BY_DEFAULT)
+    """`share` scales the usual number of rounds, for whatever must be sampled."""
+    judge = kit.judge
+    n = max(int(default_rounds(kit.game, [bot], judge) * share), FEWEST_BY_DEFAULT)
     sampling = Sampling(n, seed, executor)
-    if kit.judge is not None:
-        return grade_bot(kit, bot, sampling)
-    others = [player_named("random", kit)] * (kit.game.seats - 1)
-    return simulate_bots(kit, [bot, *others], sampling).players[0]
+    if judge is None:
+        return Score(None, _play_random(kit, bot, sampling))
+
+    exact = exact_grade_of(bot, judge)
+    grade = grade_by_decision(kit, bot, sampling) if exact is None else _exact_grade(kit, judge, bot, exact)
+    if exact is not None and exact.against_random is not None:
+        return Score(grade, _exact_result(kit, bot, exact.against_random()))
+    if judge.game.seats > 1:  # the grade is then against best play
+        return Score(grade, _play_random(kit, bot, sampling))
+    return Score(grade, None)
 
 
 def grade_bot(kit: Kit, bot: Bot, sampling: Sampling | None = None) -> Grade:
@@ -44,7 +52,7 @@ def exact_grade_of(bot: Bot, judge: Judge) -> ExactGrade | None:
     """Even a judge that can value no player knows what its own best play is worth."""
     exact = judge.exact_grade(bot)
     if exact is None and bot.is_best:
-        return ExactGrade(judge.optimum)
+        return ExactGrade(judge.par)
     return exact
 
 
@@ -58,7 +66,7 @@ def grade_by_decision(kit: Kit, bot: Bot, sampling: Sampling) -> Grade:
     return Grade(
         **kit.about(),
         player=bot.name,
-        ev=judge.optimum - losses.mean,
+        ev=judge.par - losses.mean,
         regret=losses.mean,
         exact=False,
         ci95=ci95,
@@ -74,12 +82,36 @@ def _exact_grade(kit: Kit, judge: Judge, bot: Bot, exact: ExactGrade) -> Grade:
         **kit.about(),
         player=bot.name,
         ev=exact.ev,
-        regret=judge.optimum - exact.ev,
+        regret=judge.par - exact.ev,
         exact=True,
         ci95=0.0,
-        notes=bot.notes,
+        notes=[*bot.notes, *exact.notes] if exact.notes else bot.notes,
         _find_mistakes=exact.mistakes,
+        _find_exploitability=exact.exploitability,
     )
     if exact.chart is None:
         return grade
     return replace(grade, chart=exact.chart.cells, chart_regret=exact.chart.regret, _find_played=exact.chart.as_played)
+
+
+def _play_random(kit: Kit, bot: Bot, sampling: Sampling) -> SeatResult:
+    others = [player_named("random", kit)] * (kit.game.seats - 1)
+    return simulate_bots(kit, [bot, *others], sampling).players[0]
+
+
+def _exact_result(kit: Kit, bot: Bot, payoffs: Payoffs) -> SeatResult:
+    """What `simulate` would give after endless rounds."""
+    amounts, probabilities = payoffs
+    mean = payoffs.mean
+    outcomes = dict(zip(amounts.tolist(), probabilities.tolist(), strict=True))
+    return SeatResult(
+        player=bot.name,
+        ev=mean,
+        sd=math.sqrt((amounts - mean) ** 2 @ probabilities),
+        ci95=0.0,
+        win_rate=mean if kit.game.contest else None,
+        wins=float(probabilities[amounts > 0].sum()),
+        pushes=float(probabilities[amounts == 0].sum()),
+        losses=float(probabilities[amounts < 0].sum()),
+        outcomes=outcomes if len(outcomes) <= Tally.MAX_OUTCOMES else None,
+    )

@@ -37,7 +37,7 @@ class CardsSpec(NamedTuple):
 
 
 class GameSpec(NamedTuple):
-    source: object  # a text, a path, a `Game` or a `Kit`
+    source: object  # a text, a path, a `Game`, a `Kit`, or a function that makes one
     cards: CardsSpec = CardsSpec()
 
     @classmethod
@@ -49,7 +49,7 @@ class GameSpec(NamedTuple):
         """As a command takes it."""
         if isinstance(self.source, str | os.PathLike):
             return str(self.source)
-        return str(getattr(self.source, "name", self.source))
+        return str(getattr(self.source, "name", None) or getattr(self.source, "__name__", self.source))
 
 
 class PlayerSpec:

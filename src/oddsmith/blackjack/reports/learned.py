@@ -19,8 +19,8 @@ def learned_sections(game: Blackjack, learned: Learned) -> list[Block]:
     if learned.actions is not None and learned.values is not None:
         plot = value_and_policy(game.off_the_top, learned.actions, learned.values)
         blocks += [Heading("Policy and values"), figure(plot, "The hit or stand policy, and the value of each state")]
-    grade = learned.score
-    if isinstance(grade, Grade) and (as_played := grade.chart_as_played()):
+    grade = learned.score.grade
+    if grade is not None and (as_played := grade.chart_as_played()):
         blocks.append(Heading(f"What {learned.method} learned"))
         blocks += _beside_the_best(learned.method, Chart(as_played), solver_for(game).chart, grade)
     return blocks

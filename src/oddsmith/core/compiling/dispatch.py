@@ -28,6 +28,8 @@ class MachineCode:
         self.versions = 0  # of the machine code, one for each set of argument types met
 
     def __call__(self, *args: object) -> object:
+        if not self.versions:
+            _notice.is_kept = self.folder is not None
         try:
             return self.dispatcher(*args)
         except OSError:  # no kernel touches a file, so this is the cache: it is full, or cannot be read
@@ -67,14 +69,17 @@ class MachineCode:
 
 class _CompileNotice(event.Listener):
     said = False
+    is_kept = True  # whether the code that is being compiled will be cached
 
     def on_start(self, _: object) -> None:
         if not self.said:
             self.said = True
-            progress.note("Compiling for this machine. Later runs start at once.")
+            later = "Later runs start at once." if self.is_kept else "It takes some seconds in every run."
+            progress.note(f"Compiling for this machine. {later}")
 
     def on_end(self, _: object) -> None:
         pass
 
 
-event.register("numba:compile", _CompileNotice())
+_notice = _CompileNotice()
+event.register("numba:compile", _notice)

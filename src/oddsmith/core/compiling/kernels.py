@@ -26,6 +26,7 @@ Options = dict[str, object]  # of Numba's compiler
 Shape = tuple["type | Shape", ...]  # the classes of some arguments; a tuple among them is its class and its own shape
 Function = TypeVar("Function", bound=AnyFunction)
 Class = TypeVar("Class", bound=type)
+Record = TypeVar("Record")
 
 _OPTIONS: Options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _CALLEE = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": False}
@@ -90,6 +91,16 @@ def compiled(cls: Class) -> Class:
         if inspect.isfunction(member) and not name.startswith("_"):
             add_method(cls, name, kernel(member))
     return cls
+
+
+def interpreted(record: Record) -> Record:
+    """A compiled NamedTuple whose methods run as Python. Only the very class that was compiled runs as machine code."""
+    return _subclass_of(cast(type, type(record)))(*cast(tuple[object, ...], record))
+
+
+@functools.cache
+def _subclass_of(cls: type) -> type:
+    return type(cls.__qualname__, (cls,), {})
 
 
 def add_method(cls: type, name: str, method: AnyFunction) -> None:

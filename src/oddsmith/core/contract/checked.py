@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from oddsmith.core.compiling.kernels import Class, compiled, is_compiled
+from oddsmith.core.compiling.memory import clear
 from oddsmith.core.contract import breaches
 from oddsmith.core.contract.breaches import is_number, is_whole, refuse
 from oddsmith.core.contract.diagnosis import explain
@@ -57,6 +58,7 @@ class Checked(NamedTuple):
     max_branches: int
     max_decisions: int
     contest: bool
+    forgets: bool  # whether each round starts as the first does, with nothing left of the last
     breach: Array  # [1] _BREACH
     broken_state: Array  # [1]
 
@@ -148,6 +150,8 @@ class Checked(NamedTuple):
     # The rest give no answer that could do harm.
 
     def start(self, state: State) -> None:
+        if self.forgets:
+            clear(state)
         self.unchecked.start(state)
 
     def apply(self, state: State, action: int) -> None:
@@ -214,6 +218,7 @@ def checked_engine(game: Game, engine: Engine) -> Checked:
         max_branches=int(game.max_branches),
         max_decisions=int(game.max_decisions),
         contest=bool(game.contest),
+        forgets=False,
         breach=np.zeros(1, _BREACH),
         broken_state=game.new_states(),
     )

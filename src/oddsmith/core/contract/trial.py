@@ -2,15 +2,16 @@
 
 import copy
 import traceback
-from typing import NamedTuple
+from typing import cast
 from weakref import WeakSet
 
-from oddsmith.core.compiling.kernels import compiled, kernel
+from oddsmith.core.compiling.kernels import interpreted, kernel
 from oddsmith.core.contract.breaches import Breach, described
 from oddsmith.core.contract.checked import Checked, checked_engine
 from oddsmith.core.errors import InputError
 from oddsmith.core.masks import any_of
-from oddsmith.core.protocol import NOBODY, AnyEngine, Engine, Game, State
+from oddsmith.core.observing import Indexer, indexer_for
+from oddsmith.core.protocol import NOBODY, Engine, Game, State
 from oddsmith.core.rng import Stream, stream
 from oddsmith.core.user_code.blame import blame, place_of
 
@@ -27,9 +28,18 @@ def checked(game: Game) -> Game:
     if game not in _passed:
         _run_trial(game)
         _passed.add(game)
-    guarded = copy.copy(game)
-    vars(guarded)["engine"] = checked_engine(game, game.engine)
-    return guarded
+    return _with_engine(game, checked_engine(game, game.engine))
+
+
+def forgetful(game: Game) -> Game:
+    """A user's game in which every round starts as the first does."""
+    return _with_engine(game, cast(Checked, checked(game).engine)._replace(forgets=True))
+
+
+def _with_engine(game: Game, engine: Checked) -> Game:
+    other = copy.copy(game)
+    vars(other)["engine"] = engine
+    return other
 
 
 def _run_trial(game: Game) -> None:
@@ -37,27 +47,20 @@ def _run_trial(game: Game) -> None:
         _try(game, game.engine)
     except InputError as error:
         if game.compiled and not isinstance(error.__context__, Breach):
-            _try(game, _interpreted(game.engine))  # Python knows the line and the state, if it fails too
+            _try(game, interpreted(game.engine))  # Python knows the line and the state, if it fails too
         raise
 
 
 def _try(game: Game, engine: Engine) -> None:
     state = game.new_states()[0]
     try:
-        _play(checked_engine(game, engine), _Table() if game.table_size else _NoTable(), state, stream(0))
+        _play(checked_engine(game, engine), indexer_for(game), state, stream(0))
     except InputError:
         raise
     except (Exception, SystemExit) as error:
         verb = _verb_in(error)
         when = f"in {verb}, in the state {described(state)}"
         raise blame(_place_of_verb(engine, verb), error, when) from error
-
-
-def _interpreted(engine: AnyEngine) -> Engine:
-    """Only the very class that was compiled runs as machine code, so a subclass runs as Python."""
-    compiled_class = type(engine)
-    subclass = type(compiled_class.__qualname__, (compiled_class,), {})
-    return subclass(*engine)
 
 
 def _place_of_verb(engine: Engine, verb: str) -> str:
@@ -78,26 +81,8 @@ def _verb_in(error: BaseException) -> str:
     return "start"
 
 
-@compiled
-class _Table(NamedTuple):
-    unused: int = 0
-
-    def ask(self, engine: Engine, state: State) -> None:
-        engine.table_index(state)
-
-
-@compiled
-class _NoTable(NamedTuple):
-    """A plain `if` would not do: Numba compiles both of its branches, and the game may have no `table_index`."""
-
-    unused: int = 0
-
-    def ask(self, engine: Engine, state: State) -> None:
-        pass
-
-
 @kernel
-def _play(engine: Checked, table: _Table | _NoTable, state: State, rng: Stream) -> None:
+def _play(engine: Checked, indexer: Indexer, state: State, rng: Stream) -> None:
     """A round that random play does not finish is no fault here: a better player might finish it."""
     left = DECISIONS
     for _ in range(ROUNDS):
@@ -105,7 +90,7 @@ def _play(engine: Checked, table: _Table | _NoTable, state: State, rng: Stream) 
         engine.advance(state, rng)
         while left and engine.mover(state) != NOBODY:
             left -= 1
-            table.ask(engine, state)
+            indexer.of(engine, state)
             engine.apply(state, any_of(engine.legal(state), rng))
             engine.advance(state, rng)
         if not left:

@@ -85,6 +85,10 @@ class Network(NamedTuple):
     units: Array  # [layer, unit] each layer's output; one more row holds the sum over parts
     values: Array  # [action] Q(s, ·) of the state last valued
 
+    @property
+    def fixed(self) -> bool:
+        return True
+
     def choose(self, engine: Engine, state: State, rng: Stream) -> int:
         legal = engine.legal(state)
         first = first_of(legal)

@@ -22,7 +22,8 @@ from oddsmith.workbench.reports.comparison import comparison_report
 from oddsmith.workbench.reports.saving import check_report, save_new_report, save_report
 from oddsmith.workbench.results.comparing import Comparison, Meeting, Standing
 from oddsmith.workbench.results.training import Training
-from oddsmith.workbench.scoring import score
+from oddsmith.workbench.sampling.journals import Sampling
+from oddsmith.workbench.scoring import grade_bot, score
 from oddsmith.workbench.specs import Budget, GameSpec, MethodSpec, Output, PlayerSpec, RunSpec
 
 
@@ -48,7 +49,7 @@ def compare(
             reached(len(rows))
         if in_league:
             rows, meetings = everyone.play_league(league_games)
-    rows.sort(key=lambda row: -row.ev)
+    rows.sort(key=lambda row: -row.ev if row.regret is None else row.regret)
 
     options = {**game.cards.options(), "n": budget.n, "seconds": budget.seconds, "seed": seed}
     if in_league:
@@ -74,7 +75,8 @@ class _Players:
         self.executor = executor
         graded = kit.as_graded()
         self.bots = [load_player(player, graded) for player in players]
-        self.bots += [player_named(name, graded) for name in graded.baselines()]
+        baselines = [name for name in graded.baselines() if name != "optimal" or kit.judge is not None]
+        self.bots += [player_named(name, graded) for name in baselines]
         self.methods = suitable_methods(graded)
         self.trainings: list[Training] = []
         self.trained: list[Bot] = []
@@ -82,7 +84,7 @@ class _Players:
             progress.note(f"dqn is left out: {reason}.")
 
     def score(self, bot: Bot) -> Standing:
-        if self.kit.game.compiled:
+        if self.kit.game.compiled and not bot.is_users:
             score(self.kit, bot, self.seed, self.executor, share=0)  # compile before the clock starts
         started = time.perf_counter()
         scored = score(self.kit, bot, self.seed, self.executor)
@@ -100,7 +102,11 @@ class _Players:
         return row
 
     def play_league(self, games: int) -> tuple[list[Standing], list[Meeting]]:
-        rows, meetings = league(self.kit, [*self.trained, *self.bots], games, self.seed, self.executor)
+        bots = [*self.trained, *self.bots]
+        rows, meetings = league(self.kit, bots, games, self.seed, self.executor)
+        if self.kit.judge is not None:
+            for row, bot in zip(rows, bots, strict=True):
+                row.add_grade(grade_bot(self.kit, bot, Sampling(seed=self.seed, executor=self.executor)))
         for row, training in zip(rows, self.trainings, strict=False):
             _add_training(row, training)
         return rows, meetings

@@ -18,7 +18,7 @@ from oddsmith.workbench.sampling.cluster import executor_on
 from oddsmith.workbench.specs import Output, RunSpec
 from oddsmith.workbench.studies.cells import Cell
 from oddsmith.workbench.studies.keeping import KeptCells
-from oddsmith.workbench.studies.measuring import ReadyCell, make_ready, measure
+from oddsmith.workbench.studies.measuring import LatestKit, ReadyCell, make_ready, measure
 from oddsmith.workbench.studies.planning import plan_study
 from oddsmith.workbench.studies.rows import rows_of
 
@@ -71,8 +71,9 @@ def _run(cells: list[Cell], store: KeptCells, executor: Executor) -> dict[str, O
         executor = executor.one_at_a_time()
 
     def ready_cells() -> Iterator[ReadyCell]:
+        latest = LatestKit()
         for cell in cells:
-            yield make_ready(cell, None if executor.remote else store.folder / f"{cell.key}.checkpoint")
+            yield make_ready(cell, None if executor.remote else store.folder / f"{cell.key}.checkpoint", latest)
 
     outcomes = {}
     with progress.task("Running the cells", len(cells)) as reached:

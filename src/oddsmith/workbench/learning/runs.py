@@ -15,7 +15,6 @@ from oddsmith.core.storage.records import Json
 from oddsmith.core.version import __version__
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.methods import load_method
-from oddsmith.workbench.results.scores import Grade
 from oddsmith.workbench.results.training import CurvePoint, Training
 from oddsmith.workbench.scoring import score
 from oddsmith.workbench.specs import Budget, MethodSpec
@@ -164,10 +163,13 @@ class Run:
     def _quick_score(self) -> dict[str, float]:
         with progress.quietly():
             scored = score(self.kit, self.bot(), self.seed, self.scoring_executor, REVIEW_SHARE)
-        if isinstance(scored, Grade):
-            figures = {"ev": scored.ev, "regret": scored.regret, "ci95": None if scored.exact else scored.ci95}
-        else:
-            figures = {"ev": scored.ev, "win_rate": scored.win_rate, "ci95": scored.ci95}
+        figures = {"ev": scored.ev, "regret": None, "win_rate": scored.win_rate, "ci95": scored.ci95}
+        if scored.grade is not None:
+            figures["regret"] = scored.grade.regret
+            if scored.played is None:
+                figures["ci95"] = None if scored.grade.exact else scored.ci95
+            else:
+                figures["regret_ci95"] = scored.grade.ci95
         return {name: figure for name, figure in figures.items() if figure is not None}
 
 

@@ -47,18 +47,13 @@ def kits_to_ask(kit: Kit) -> Iterator[type[Kit]]:
 
 
 def players_of(kit: Kit) -> dict[str, PlayerKind]:
-    kinds = {**ANY_GAME_PLAYERS, **kit.players}
-    if kit.judge_class is not None:
-        kinds["optimal"] = OPTIMAL
-    return kinds
+    return {**ANY_GAME_PLAYERS, **kit.players, "optimal": OPTIMAL}
 
 
 def player_kind(player: PlayerSpec, kit: Kit) -> PlayerKind | None:
     """Of any game. None if the name is no player's."""
     if not _could_be_a_name(player.name):
         return None
-    if player.name == "optimal":
-        return OPTIMAL
     if player.name in players_of(kit):
         return players_of(kit)[player.name]
     for other in built_in_kits():

@@ -21,9 +21,21 @@ def load_trained(path: str, kit: Kit) -> Bot:
         from oddsmith.workbench.players.networks import network_bot  # slow to import
 
         return network_bot(path, file, kit.game)
+    if file.kind == "policy":
+        return _policy_bot(path, file, kit)
     if file.kind != "table":
         raise InputError(f"{path} holds a {file.kind}, not a player. Give a file saved by `oddsmith train`.")
     return _table_bot(path, file, kit)
+
+
+def _policy_bot(path: str, file: saved.Saved, kit: Kit) -> Bot:
+    """It goes by the whole state, so it plays only the game that it was made for."""
+    from oddsmith.methods.listing.best_play import layout_of, policy_from  # the built-in games never need it
+
+    identity = kit.identity() | {"state": layout_of(kit.game)}
+    if kit.judge_objection() or any(file.header.get(key) != value for key, value in identity.items()):
+        raise InputError(f"{path} was made for another game ({file.header['game']}). Solve {kit.name} again.")
+    return Bot.of(path, policy_from(kit.game, file.arrays["states"], file.arrays["actions"]))
 
 
 def _table_bot(path: str, file: saved.Saved, kit: Kit) -> Bot:

@@ -1,6 +1,5 @@
 """Users' players, with every answer checked and every failure blamed on its line."""
 
-import ast
 import inspect
 import sys
 from collections.abc import Callable, Mapping
@@ -17,6 +16,7 @@ from oddsmith.core.player import Human, Limits, Player
 from oddsmith.core.protocol import Game
 from oddsmith.core.user_code.blame import blame
 from oddsmith.core.user_code.folders import take_back_names
+from oddsmith.core.user_code.keywords import literal
 from oddsmith.core.user_code.loading import Reference, load_object, note_class
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.kit_parts import Adapter
@@ -112,7 +112,7 @@ def human(player: PlayerSpec, kit: Kit) -> Bot:
 
 
 def users_bot_from_file(text: str, reference: Reference, kit: Kit) -> Bot:
-    settings = {key: _literal(value) for key, value in parse_spec(reference.settings).settings.items()}
+    settings = {key: literal(value) for key, value in parse_spec(reference.settings).settings.items()}
     with redirect_stdout(sys.stderr):
         found = load_object(reference)
     return users_bot(found, kit, text, reference.path, settings)
@@ -144,11 +144,3 @@ def _adapter_for(cls: type, kit: Kit) -> Adapter | None:
         if adapter is not None or hasattr(cls, "act"):  # a class with `act` needs no other game's kit
             return adapter
     return None
-
-
-def _literal(text: str) -> object:
-    """A number, a list and so on as Python would read it, and anything else as text."""
-    try:
-        return ast.literal_eval(text)
-    except (ValueError, SyntaxError):
-        return text

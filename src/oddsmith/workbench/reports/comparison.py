@@ -35,8 +35,13 @@ def _how_scored(kit: Kit, in_league: bool) -> str:
     seats = kit.game.seats
     if kit.judge is not None:
         optimum = value_of_a_round(kit.judge.optimum, 0.0, kit.terms, kit.terms.conditions_in_full)
-        regret = "A player's regret is how far it falls short of that."
-        return f"Best play is worth {optimum}. {regret} A figure with no 95% interval is exact."
+        meaning = f"Best play is worth {optimum}. A player's regret is how far it falls short of that."
+        if kit.judge.game.seats > 1:
+            meaning = (
+                f"Under best play the first seat takes {optimum}. A player's regret is how far it falls short of "
+                "half the wins against best play, taking each seat in turn."
+            )
+        return f"{meaning} A figure with no 95% interval is exact."
     if in_league:
         return f"Players were drawn to mixed tables of {seats}, and took each seat in turn. Intervals are 95%."
     others = ", with random players in the other seats" if seats > 1 else ""
@@ -47,7 +52,7 @@ def _curves(kit: Kit, trainings: Sequence[Training]) -> list[Block]:
     """Methods that count their training in other units than the first are compared by seconds."""
     if not trainings:
         return []
-    style = CurveStyle([training.method for training in trainings], _best_chart_regret(kit), kit.terms.in_bets)
+    style = CurveStyle([training.method for training in trainings], _best_chart_regret(kit), kit.terms.in_percent)
     first_unit = trainings[0].unit
     alike = {training.method: training.curve for training in trainings if training.unit == first_unit}
     unit = unit_name(first_unit, kit.game.contest)

@@ -8,7 +8,7 @@ from altair.typing import ChartType as Plot
 
 from oddsmith.core.plotting import PALETTE, to_svg
 from oddsmith.workbench.document import Figure
-from oddsmith.workbench.results.training import CurvePoint
+from oddsmith.workbench.results.training import CurvePoint, comparable_points, regret_interval
 
 # Each series has a marker as well as a colour.
 SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left", "triangle-right"]
@@ -40,11 +40,12 @@ def series_shape(names: Sequence[str]) -> alt.Shape:
 class CurveStyle(NamedTuple):
     names: Sequence[str]  # of every method, so that each keeps its colour from plot to plot
     floor: float | None  # the best chart's regret
-    in_bets: bool
+    in_percent: bool
 
 
 def learning_curves(curves: Mapping[str, Sequence[CurvePoint]], unit: str, style: CurveStyle) -> Plot:
     """The score against `unit`s of training."""
+    curves = {name: comparable_points(curve) for name, curve in curves.items()}
     points = [point for curve in curves.values() for point in curve]
     by_seconds = unit == "seconds"
     x = alt.X("x:Q", title=f"{unit.title()} of training", scale=alt.Scale(type="log", nice=False))
@@ -56,7 +57,7 @@ def learning_curves(curves: Mapping[str, Sequence[CurvePoint]], unit: str, style
 
     layers = []
     if "regret" in points[0]:
-        base = base.encode(_regret_axis(points, style.in_bets))
+        base = base.encode(_regret_axis(points, style.in_percent))
     else:
         title = "Win rate against random players" if "win_rate" in points[0] else "Mean payoff"
         base = base.encode(alt.Y("ev:Q", title=title, scale=alt.Scale(zero=False)))
@@ -82,9 +83,9 @@ def _curve_data(curves: Mapping[str, Sequence[CurvePoint]], along: str) -> list[
     return data
 
 
-def _regret_axis(points: Sequence[CurvePoint], in_bets: bool) -> alt.Y:
-    sampled = any("ci95" in point for point in points)
+def _regret_axis(points: Sequence[CurvePoint], in_percent: bool) -> alt.Y:
+    sampled = any(regret_interval(point) != 0 for point in points)
     title = "Regret a round, sampled by decision" if sampled else "Exact regret a round"
     top = max(1e-4, *(point["regret"] for point in points))
     y = alt.Y("regret:Q", title=title, scale=alt.Scale(type="log", domainMax=2 * top))
-    return y.axis(format=".4~%" if in_bets else "~g", values=DECADES)
+    return y.axis(format=".4~%" if in_percent else "~g", values=DECADES)

@@ -30,13 +30,13 @@ def interval(ci95: float | None, digits: int) -> str:
 
 
 def payoff(value: float, ci95: float) -> str:
-    """A sampled figure in a game's own units, which need not be bets."""
-    return f"{value:+.4f}{interval(ci95, 4)}"
+    """A figure in a game's own units, which need not be bets."""
+    return amount(value, ci95, Terms(), signed=True)
 
 
 def amount(value: float | None, ci95: float, terms: Terms, signed: bool = False, digits: int = 4) -> str:
-    """A judge's figure: a percentage of the bet, or in a game with no bets a plain number."""
-    if terms.in_bets or value is None:
+    """A judge's figure: a percentage of the bet or of the win, or else a plain number."""
+    if terms.in_percent or value is None:
         return percent(value, ci95, signed, digits)
     text = _rounded(value, signed, digits)
     return text if ci95 == 0 else text + interval(ci95, digits)
@@ -45,6 +45,8 @@ def amount(value: float | None, ci95: float, terms: Terms, signed: bool = False,
 def value_of_a_round(value: float, ci95: float, terms: Terms, conditions: str) -> str:
     unit = "of the bet a round" if terms.in_bets else "a round"
     text = f"{amount(value, ci95, terms, signed=True)} {unit}"
+    if terms.in_shares:
+        text = f"{percent(value, ci95)} of the wins"
     return f"{text}, {conditions}" if conditions else text
 
 
@@ -79,11 +81,13 @@ def standings_table(rows: Sequence[Standing], terms: Terms) -> TextTable:
 
 def _scores(row: Standing, terms: Terms) -> dict[str, str]:
     """By column."""
-    if row.regret is not None:
-        return {"Value a round": amount(row.ev, 0.0, terms, signed=True), "Regret": amount(row.regret, row.ci95, terms)}
+    regret = {} if row.regret is None else {"Regret": amount(row.regret, row.regret_ci95 or 0.0, terms)}
+    if row.win_rate is None and regret:
+        return {"Value a round": amount(row.ev, 0.0, terms, signed=True), **regret}
     if row.win_rate is None:
         return {"Mean payoff": payoff(row.ev, row.ci95)}
-    scores = {"Win rate": percent(row.win_rate, row.ci95, digits=1)}
+    heading = "Wins v random" if regret and row.money is None else "Win rate"
+    scores = {**regret, heading: percent(row.win_rate, row.ci95, digits=1)}
     if row.money is not None:
         scores["Money"] = f"{row.money:.0f}{interval(row.money_ci95, 0)}"
         scores["Games"] = f"{row.games:,}"
@@ -96,9 +100,12 @@ def mistakes_table(mistakes: Sequence[Mistake], terms: Terms, most: int = 10) ->
     rows = []
     for mistake in mistakes[:most]:
         place = [mistake.hand, mistake.up] if has_columns else [mistake.hand]
-        once_in = f"{1 / mistake.frequency:,.0f} rounds"
+        rounds = 1 / mistake.frequency
+        once_in = f"{rounds:,.0f}" if rounds >= 10 else f"{rounds:.2g}"
+        once_in += f" {unit_name('rounds', terms.in_shares)}"
         rows.append([*place, mistake.action, mistake.best, once_in, amount(mistake.cost, 0.0, terms, digits=5)])
-    return TextTable([*where, "Plays", "Better", "Once in", "Cost a round"], rows, words=len(where) + 2)
+    cost = "Cost a game" if terms.in_shares else "Cost a round"
+    return TextTable([*where, "Plays", "Better", "Once in", cost], rows, words=len(where) + 2)
 
 
 def meetings_table(rows: Sequence[Standing], meetings: Sequence[Meeting]) -> TextTable:

@@ -10,11 +10,11 @@ from oddsmith.workbench.results.base import GameResult
 
 @dataclass(kw_only=True)
 class Solution(GameResult):
-    ev: float  # of one round under best play
+    ev: float  # of one round under best play; in a contest, the first seat's share of the win
     out: str | None
     _judge: Judge = field(repr=False, compare=False)
 
-    computed = ("chart_ev", "chart")
+    computed = ("chart_ev", "chart", "states")
 
     @property
     def chart(self) -> ChartCells | None:
@@ -24,6 +24,11 @@ class Solution(GameResult):
     @property
     def chart_ev(self) -> float | None:
         return self._judge.best_chart_value()
+
+    @property
+    def states(self) -> int | None:
+        """The situations to decide in, in a game that is solved by listing them."""
+        return self._judge.states
 
 
 @dataclass(kw_only=True)

@@ -16,8 +16,13 @@ class Terms:
     """How a game's figures are put in words."""
 
     in_bets: bool = False  # payoffs are for a bet of one, and are shown as percentages of it
+    in_shares: bool = False  # payoffs are shares of one win, and are shown as percentages too
     conditions: str = ""  # under which its judge values a round, in a few words
     conditions_in_full: str = ""
+
+    @property
+    def in_percent(self) -> bool:
+        return self.in_bets or self.in_shares
 
 
 @dataclass

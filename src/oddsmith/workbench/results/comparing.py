@@ -23,17 +23,21 @@ class Standing(Result):
     games: int | None = None
     n: int | None = None  # its training budget
     unit: str | None = None
+    regret_ci95: float | None = None  # in a contest, `ev` and `ci95` are of the score against `random`
 
     @classmethod
     def of(cls, score: Score, seconds: float = 0.0) -> "Standing":
         row = cls(player=score.player, seconds=seconds, ev=score.ev, ci95=score.ci95)
-        if isinstance(score, Grade):
-            row.exact = score.exact
-            row.regret = score.regret
-            row.chart_regret = score.chart_regret
-        else:
-            row.win_rate = score.win_rate
+        row.exact = score.exact
+        row.win_rate = score.win_rate
+        if score.grade is not None:
+            row.add_grade(score.grade)
         return row
+
+    def add_grade(self, grade: Grade) -> None:
+        self.regret = grade.regret
+        self.regret_ci95 = grade.ci95
+        self.chart_regret = grade.chart_regret
 
 
 @dataclass

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import cast
 
 from oddsmith.core.bot import ChartCells
 from oddsmith.core.judge import Mistake
+from oddsmith.core.storage.records import Json
 from oddsmith.workbench.results.base import GameResult, Result
 
 
 @dataclass(kw_only=True)
 class Grade(GameResult):
     player: str
-    ev: float
+    ev: float  # in a contest, its share of wins against best play
     regret: float | None  # the best play's value less the player's; None for a player that varies its bet
     exact: bool
     ci95: float
@@ -23,8 +25,9 @@ class Grade(GameResult):
     notes: Sequence[str] = field(default=(), repr=False)  # how a chart file was understood, and any caution
     _find_mistakes: Callable[[], list[Mistake]] = field(default=list, repr=False)
     _find_played: Callable[[], ChartCells] | None = field(default=None, repr=False)
+    _find_exploitability: Callable[[], float] | None = field(default=None, repr=False)
 
-    computed = ("mistakes",)
+    computed = ("mistakes", "exploitability")
 
     def chart_as_played(self) -> ChartCells | None:
         """`chart` for showing, without the plays that it never comes to make."""
@@ -34,6 +37,11 @@ class Grade(GameResult):
     def mistakes(self) -> list[Mistake]:
         """Costliest first. A chart or table is held against the best chart, any other player against best play."""
         return self._find_mistakes()
+
+    @cached_property
+    def exploitability(self) -> float | None:
+        """Of a fixed player in a contest: a half, less its share of wins against the best response to it."""
+        return self._find_exploitability() if self._find_exploitability else None
 
 
 @dataclass(kw_only=True)
@@ -57,4 +65,39 @@ class Simulation(GameResult):
     players: list[SeatResult]
 
 
-Score = Grade | SeatResult
+@dataclass(frozen=True)
+class Score:
+    """It has at least one of its two parts. `player`, `ev` and `ci95` are from `played`, if that is there."""
+
+    grade: Grade | None  # against best play, where the game has a judge
+    played: SeatResult | None  # against `random`
+
+    @property
+    def _first(self) -> Grade | SeatResult:
+        return cast(Grade | SeatResult, self.played or self.grade)
+
+    @property
+    def player(self) -> str:
+        return self._first.player
+
+    @property
+    def ev(self) -> float:
+        return self._first.ev
+
+    @property
+    def ci95(self) -> float:
+        return self._first.ci95
+
+    @property
+    def exact(self) -> bool:
+        return self.grade is not None and self.grade.exact and self.ci95 == 0
+
+    @property
+    def win_rate(self) -> float | None:
+        return self.played.win_rate if self.played else None
+
+    def to_dict(self) -> Json:
+        fields: Json = {}
+        for part in filter(None, (self.grade, self.played)):
+            fields |= part.to_dict()
+        return fields

@@ -17,6 +17,7 @@ class Outcome:
     n: int | None = None
     seconds: float = 0.0
     error: str | None = None
+    regret: float | None = None  # if it is known exactly, whatever the metric
 
 
 @dataclass(kw_only=True)
@@ -38,6 +39,7 @@ class Row(Result):
     n: int | None = None
     seconds: float | None = None
     error: str | None = None
+    regret: float | None = None  # if it is known exactly, whatever the metric
 
 
 @dataclass(kw_only=True)

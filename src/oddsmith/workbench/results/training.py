@@ -12,9 +12,18 @@ from oddsmith.workbench.results.scores import Grade, Score, SeatResult
 CurvePoint = dict[str, float]  # n and seconds, the score then, and any figures of the method's own
 
 
+def comparable_points(curve: Sequence[CurvePoint]) -> list[CurvePoint]:
+    """A run that was begun without a judge, and resumed with one, has regrets only from then on."""
+    return [point for point in curve if "regret" in point] or list(curve)
+
+
+def regret_interval(point: CurvePoint) -> float:
+    return point.get("regret_ci95", point.get("ci95", 0.0))
+
+
 @dataclass(kw_only=True)
 class Training(GameResult):
-    """It also has the attributes of its score: a `Grade` where the game has a judge, and a `SeatResult` elsewhere."""
+    """It also has the attributes of its score: those of a `Grade` and of a `SeatResult`, as far as it has each."""
 
     method: str
     settings: Json
@@ -56,9 +65,9 @@ class Training(GameResult):
 
     @property
     def _grade(self) -> Grade:
-        if not isinstance(self._score, Grade):
+        if self._score.grade is None:
             raise AttributeError(f"{self.rules} has no judge, so this training result has no grade")
-        return self._score
+        return self._score.grade
 
     @property
     def regret(self) -> float | None:
@@ -67,6 +76,10 @@ class Training(GameResult):
     @property
     def exact(self) -> bool:
         return self._grade.exact
+
+    @property
+    def exploitability(self) -> float | None:
+        return self._grade.exploitability
 
     @property
     def chart_regret(self) -> float | None:
@@ -87,13 +100,13 @@ class Training(GameResult):
     def chart_as_played(self) -> ChartCells | None:
         return self._grade.chart_as_played()
 
-    # With no judge:
+    # Against `random`:
 
     @property
     def _played(self) -> SeatResult:
-        if not isinstance(self._score, SeatResult):
-            raise AttributeError(f"{self.rules} has a judge, so this training result was graded and not played")
-        return self._score
+        if self._score.played is None:
+            raise AttributeError(f"{self.rules} is graded and not played, so this training result has no winnings")
+        return self._score.played
 
     @property
     def sd(self) -> float:

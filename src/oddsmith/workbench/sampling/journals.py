@@ -203,6 +203,8 @@ def _restored(like: Any, plain: Any) -> Any:
     if isinstance(like, np.ndarray):
         return np.array(plain, float)
     kind = type(like)
+    if hasattr(kind, "from_checkpoint"):
+        return kind.from_checkpoint(plain)
     if dataclasses.is_dataclass(like):
         return kind(**{name: _restored(part, plain[name]) for name, part in vars(like).items()})
     if isinstance(like, Mapping):

@@ -73,7 +73,7 @@ def _expected(session: Session, line: list[Node], seat: int) -> float:
     if judge is None:
         return 1 / session.game.seats
     if not session.kit.takes_bets:
-        return judge.optimum
+        return judge.optimum if seat == 0 else 1 - judge.optimum
     staked = sum(node.runner.bets[seat] for node in line if node.move == DEAL)
     return staked * judge.optimum
 

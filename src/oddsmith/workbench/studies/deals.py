@@ -95,7 +95,7 @@ class Deals:
 
     def _scorekeeper(self, turn: int, policy: Policy) -> Scorekeeper:
         if self.judge is not None:
-            return Regrets(new_mistake_counter(self.kit.game, self.judge.appraiser(), len(self.judge.situations())))
+            return Regrets(new_mistake_counter(self.kit.game, self.judge.appraiser()))
         return self.kit.scorekeeper(self.bots[0], policy) or Winnings(turn)
 
 

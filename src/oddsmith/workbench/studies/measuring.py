@@ -18,6 +18,7 @@ from oddsmith.workbench.players.lookup import load_player
 from oddsmith.workbench.players.names import is_method
 from oddsmith.workbench.results.studies import BATCHES, Outcome
 from oddsmith.workbench.sampling.budgets import default_rounds
+from oddsmith.workbench.sampling.decisions import table_for_grading
 from oddsmith.workbench.scoring import exact_grade_of
 from oddsmith.workbench.specs import Budget, MethodSpec, PlayerSpec
 from oddsmith.workbench.studies.cells import Cell, check_player
@@ -33,10 +34,24 @@ class ReadyCell:
     fingerprint: Fingerprint = field(default_factory=Fingerprint)
 
 
-def make_ready(cell: Cell, checkpoint: Path | None) -> ReadyCell:
+class LatestKit:
+    """The cells of one game follow one another. With one kit between them, a user's game is solved only once."""
+
+    def __init__(self) -> None:
+        self.kits: dict[str, Kit] = {}
+
+    def for_cell(self, cell: Cell) -> Kit:
+        kit = cell.load_kit()  # always, so that each cell's fingerprint has the game's files
+        if kit.game.built_in:
+            return kit
+        self.kits = {cell.game: self.kits.get(cell.game, kit)}
+        return self.kits[cell.game]
+
+
+def make_ready(cell: Cell, checkpoint: Path | None, latest: LatestKit) -> ReadyCell:
     try:
         with recording() as fingerprint:
-            measurement = _measurement_of(cell, checkpoint)
+            measurement = _measurement_of(cell, latest.for_cell(cell), checkpoint)
     except Exception as error:  # the other cells must go on
         return ReadyCell(cell, partial(_failed, _worded(error)))
     return ReadyCell(cell, measurement, fingerprint)
@@ -54,8 +69,7 @@ def measure(ready: ReadyCell) -> tuple[Outcome, Fingerprint]:
     return outcome, ready.fingerprint
 
 
-def _measurement_of(cell: Cell, checkpoint: Path | None) -> Measurement:
-    kit = cell.load_kit()
+def _measurement_of(cell: Cell, kit: Kit, checkpoint: Path | None) -> Measurement:
     player = cell.player_spec(cell.name, kit)
     if cell.measure in kit.measures:
         own: Measure = imported(kit.measures[cell.measure])
@@ -107,12 +121,23 @@ class _PlayerMeasurement:
         if self.graded:
             judge = kit.require_judge("grade")
             if exact := exact_grade_of(bot, judge):
-                return Outcome("regret", [judge.optimum - exact.ev])
-            return _sampled("regret", Deals(kit.as_graded(), [bot], seed, judge), n)
+                regret = judge.par - exact.ev
+                return Outcome("regret", [regret], regret=regret)
+            return _sampled("regret", Deals(kit.with_game(judge.game), table_for_grading(judge, bot), seed, judge), n)
         if bot.spots > 1:
             raise InputError('simulate gives a player one seat here. Use measure = "count" for several spots.')
         others = [self.others or bot] * (kit.game.seats - 1)
-        return _sampled("win_rate" if kit.game.contest else "ev", Deals(kit, [bot, *others], seed), n)
+        outcome = _sampled("win_rate" if kit.game.contest else "ev", Deals(kit, [bot, *others], seed), n)
+        outcome.regret = _exact_regret(kit, bot)
+        return outcome
+
+
+def _exact_regret(kit: Kit, bot: Bot) -> float | None:
+    """Only where the game is played as it is graded."""
+    if kit.takes_bets or kit.judge is None:
+        return None
+    exact = exact_grade_of(bot, kit.judge)
+    return None if exact is None else kit.judge.par - exact.ev
 
 
 def _sampled(metric: str, deals: Deals, n: int | None) -> Outcome:

@@ -5,15 +5,15 @@ import math
 from collections.abc import Iterator, Sized
 from pathlib import Path
 
+from oddsmith import games
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, either, needs_game, unknown
 from oddsmith.core.lazy import imported
 from oddsmith.core.storage.files import PathLike
-from oddsmith.games import WITH_A_JUDGE
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.kit_parts import Measure
-from oddsmith.workbench.loading import load_kit
-from oddsmith.workbench.players.names import is_method, kits_to_ask, settings_class, varies_its_bet
+from oddsmith.workbench.loading import kit_class_of, load_kit
+from oddsmith.workbench.players.names import is_method, settings_class, varies_its_bet
 from oddsmith.workbench.results.tuning import SettingValue
 from oddsmith.workbench.specs import PlayerSpec
 from oddsmith.workbench.studies.cells import Cell, Part, StudyPlan, check_player, game_beside
@@ -116,7 +116,7 @@ class _Grid:
         measure = self.keys.measure
         if measure is None:
             bets_vary = any(varies_its_bet(PlayerSpec.parse(player), kit) for player in self.players)
-            return "simulate" if kit.judge is None or bets_vary else "grade"
+            return "simulate" if kit.judge_class is None or bets_vary else "grade"
         with blaming(self.where, "measure"):
             if measure in JUDGED_MEASURES:
                 kit.require_judge(measure)
@@ -142,10 +142,10 @@ def _setting_names(player: str, kit: Kit) -> list[str]:
 
 
 def _refusal_of(measure: str, kit: Kit) -> InputError:
-    of_any_kit = [name for asked in kits_to_ask(kit) for name in asked.measures]
-    if measure in of_any_kit:
-        return needs_game(measure, WITH_A_JUDGE, kit.name)
-    return unknown("measure", measure, (*ANY_GAME_MEASURES, *of_any_kit))
+    homes = {name: game.name for game in games.BUILT_IN for name in kit_class_of(game).measures}
+    if measure in homes:
+        return needs_game(measure, homes[measure], kit.name)
+    return unknown("measure", measure, (*ANY_GAME_MEASURES, *kit.measures, *homes))
 
 
 def _check_measure_suits(measure: str, player: PlayerSpec, kit: Kit) -> None:

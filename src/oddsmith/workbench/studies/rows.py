@@ -63,6 +63,7 @@ def _add_outcome(row: Row, outcome: Outcome, kept: bool) -> None:
         return
     row.status = "kept" if kept else "done"
     row.metric = outcome.metric
+    row.regret = outcome.regret
     row.value, row.ci95 = _estimate(outcome.batches, outcome)
 
 

@@ -1,0 +1,47 @@
+"""Settings typed as `key=value`, on their way to the keyword arguments of a user's function or class."""
+
+import ast
+import inspect
+from collections.abc import Callable, Mapping
+
+from oddsmith.core.errors import InputError, unknown
+
+
+class Keywords:
+    def __init__(self, function: Callable[..., object], owner: str, ours: int = 0) -> None:
+        """The first `ours` parameters are no settings. `owner` names the function in a refusal."""
+        parameters = list(inspect.signature(function).parameters.values())[ours:]
+        self.owner = owner
+        self.takes_any = any(one.kind == one.VAR_KEYWORD for one in parameters)
+        by_name = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+        self.parameters = {one.name.lower(): one for one in parameters if one.kind in by_name}  # keys are typed so
+
+    def takes(self, key: str) -> bool:
+        return self.takes_any or key.lower().replace("-", "_") in self.parameters
+
+    def defaults(self) -> dict[str, object]:
+        return {one.name: one.default for one in self.parameters.values() if one.default is not one.empty}
+
+    def parse(self, settings: Mapping[str, str]) -> dict[str, object]:
+        keywords = {}
+        for key, text in settings.items():
+            if not self.takes(key):
+                fix = "" if self.parameters else "It has none."
+                raise unknown(f"setting of {self.owner},", key, self.parameters, fix)
+            name = self.parameters[key].name if key in self.parameters else key
+            keywords[name] = _SWITCHES.get(text, literal(text))
+        for one in self.parameters.values():
+            if one.default is one.empty and one.name not in keywords:
+                raise InputError(f"{self.owner} needs the setting {one.name}. Add :{one.name}=… to its name.")
+        return keywords
+
+
+_SWITCHES: dict[str, object] = {"true": True, "false": False}  # as the built-in methods' are typed
+
+
+def literal(text: str) -> object:
+    """A number, a list and so on as Python would read it, and anything else as text."""
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        return text

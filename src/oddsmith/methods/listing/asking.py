@@ -1,0 +1,76 @@
+"""What a fixed player does at every decision of a listed game."""
+
+import numpy as np
+
+from oddsmith.core import progress
+from oddsmith.core.bot import Asked
+from oddsmith.core.compiling.kernels import kernel
+from oddsmith.core.errors import InputError
+from oddsmith.core.masks import actions_in
+from oddsmith.core.observing import observe, situation_name
+from oddsmith.core.policies import Lookup, Uniform
+from oddsmith.core.protocol import Array, Engine, Policy
+from oddsmith.core.rng import Stream, stream
+from oddsmith.methods.listing.graph import AT_RANDOM, Listing
+
+AT_A_TIME = 5000  # decisions, between which progress is shown
+ASKED_AGAIN = 2000  # decisions, spread over the game
+OPENINGS = 20  # the first decisions, which most rounds meet, are asked again this many times
+
+
+def actions_of(player: Policy | Asked, listing: Listing) -> Array | None:
+    """[decision] its action, or AT_RANDOM. None for a player that does not always answer alike."""
+    if isinstance(player, Uniform):
+        return np.full(len(listing.decisions), AT_RANDOM, np.int8)
+    if isinstance(player, Lookup):
+        return _from_table(player.actions, listing)
+    if not getattr(player, "fixed", False):
+        return None
+
+    actions = np.zeros(len(listing.decisions), np.int8)
+    with progress.task("Asking the player", len(actions)) as reached:
+        for first in range(0, len(actions), AT_A_TIME):
+            part = slice(first, first + AT_A_TIME)
+            if isinstance(player, Asked):
+                actions[part] = [_ask_user(player, listing, decision) for decision in range(len(actions))[part]]
+            else:
+                _ask(listing.game.engine, player, listing.states, listing.decisions[part], stream(0), actions[part])
+            reached(first)
+    if isinstance(player, Asked):
+        _confirm(player, listing, actions)
+    return actions
+
+
+def _from_table(table: Array, listing: Listing) -> Array:
+    """As `Lookup` plays: the first legal action where the table's is not legal."""
+    wanted = table[listing.indices]
+    is_legal = listing.legal >> wanted & 1
+    first_legal = listing.graph.actions[listing.graph.first_edge[listing.decisions]]
+    return np.where(is_legal, wanted, first_legal).astype(np.int8)
+
+
+@kernel
+def _ask(engine: Engine, policy: Policy, states: Array, nodes: Array, rng: Stream, actions: Array) -> None:
+    for at in range(len(nodes)):
+        actions[at] = policy.choose(engine, states[nodes[at]], rng)
+
+
+def _ask_user(player: Asked, listing: Listing, decision: int) -> int:
+    state = listing.states[listing.decisions[decision]].copy()  # the player may keep it, or change it
+    return player.act(observe(listing.game, state), actions_in(listing.legal[decision]))
+
+
+def _confirm(player: Asked, listing: Listing, actions: Array) -> None:
+    """Another instance is asked in reverse, which shows up chance, and memory too."""
+    twin = player.afresh()
+    decisions = range(len(actions))
+    spread = decisions[:: len(actions) // ASKED_AGAIN + 1]
+    for decision in [*reversed(spread), *(OPENINGS * list(decisions[:OPENINGS]))]:
+        again = _ask_user(twin, listing, decision)
+        if again != actions[decision]:
+            names = listing.game.actions
+            seen = situation_name(listing.game, listing.states[listing.decisions[decision]])
+            raise InputError(
+                f"{player.name} declares fixed = True, but chose {names[actions[decision]]} and then "
+                f"{names[again]} on {seen}. Remove fixed, and it is graded by decision."
+            )
