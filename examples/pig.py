@@ -1,4 +1,4 @@
-"""The dice game Pig, as a game of your own: `oddsmith compare examples/pig.py:pig`.
+"""The dice game Pig, as a game of your own: `oddsmith solve examples/pig.py:pig:goal=100`.
 
 Roll as often as you dare, adding the faces. Hold to bank them; a 1 loses them. The first to the goal wins.
 """
@@ -11,7 +11,7 @@ GOAL = 30
 ROLL, HOLD = range(2)
 
 
-# Put @oddsmith.compiled above the class to run it at native speed.
+@oddsmith.compiled
 class Pig(NamedTuple):
     goal: int
 
@@ -60,14 +60,16 @@ class Pig(NamedTuple):
         return (mine * self.goal + theirs) * self.goal + turn
 
 
-pig = oddsmith.Game(
-    name=f"Pig to {GOAL}",
-    engine=Pig(GOAL),
-    state=[("scores", "i8", 2), ("seat", "i8"), ("turn", "i8"), ("rolling", "i8")],
-    actions=("roll", "hold"),
-    seats=2,
-    table_size=GOAL**3,
-    features=3,
-    contest=True,
-    effort=10,
-)
+def pig(goal: int = GOAL) -> oddsmith.Game:
+    """A function that makes a game takes the game's settings."""
+    return oddsmith.Game(
+        name=f"Pig to {goal}",
+        engine=Pig(goal),
+        state=[("scores", "i8", 2), ("seat", "i8"), ("turn", "i8"), ("rolling", "i8")],
+        actions=("roll", "hold"),
+        seats=2,
+        table_size=goal**3,
+        features=3,
+        contest=True,
+        effort=10,
+    )
