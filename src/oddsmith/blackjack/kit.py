@@ -29,6 +29,7 @@ from oddsmith.workbench.specs import CardsSpec, GameSpec, PlayerSpec, PositionSp
 
 if TYPE_CHECKING:
     from oddsmith.core.learner import Learner
+    from oddsmith.workbench.environments.displays import AgentView
 
 
 class BlackjackKit(Kit):
@@ -103,6 +104,11 @@ class BlackjackKit(Kit):
         from oddsmith.blackjack.sampling import winnings_by_shoe
 
         return winnings_by_shoe(bot, policy)
+
+    def agent_view(self, observation: str) -> "AgentView":
+        from oddsmith.blackjack.agent_view import blackjack_view
+
+        return blackjack_view(self.game, observation)
 
     def report_sections(self, learned: Learned) -> list[Block]:
         from oddsmith.blackjack.reports.learned import learned_sections

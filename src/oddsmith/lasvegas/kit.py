@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.parsing import parse_spec
@@ -17,6 +17,9 @@ from oddsmith.workbench.kit import Kit, PlayerKind
 from oddsmith.workbench.kit_parts import Position
 from oddsmith.workbench.loading import refuse_cards
 from oddsmith.workbench.specs import CardsSpec, PositionSpec
+
+if TYPE_CHECKING:
+    from oddsmith.workbench.environments.displays import AgentView
 
 
 class LasVegasKit(Kit):
@@ -56,6 +59,11 @@ class LasVegasKit(Kit):
         seats = self.game.with_seats(len(given["cash"])).seats
         neutral = self.game.neutral or any(key.startswith("white") for key in given)
         return _GivenPosition(lasvegas(seats, neutral), given)
+
+    def agent_view(self, observation: str) -> "AgentView":
+        from oddsmith.lasvegas.agent_view import lasvegas_view  # only environments need it
+
+        return lasvegas_view(self.game) if observation == "box" else super().agent_view(observation)
 
 
 @dataclass(frozen=True)

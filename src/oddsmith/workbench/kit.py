@@ -25,9 +25,10 @@ from oddsmith.workbench.positions import StatePosition, read_state
 from oddsmith.workbench.results.base import About, Terms
 from oddsmith.workbench.specs import CardsSpec, PlayerSpec, PositionSpec
 
-if TYPE_CHECKING:  # they bring in Pydantic
+if TYPE_CHECKING:  # they are slow to import
     from oddsmith.core.learner import Learner
     from oddsmith.core.settings import Settings
+    from oddsmith.workbench.environments.displays import AgentView
 
 MakeBot = Callable[[PlayerSpec, "Kit"], Bot]
 
@@ -196,6 +197,14 @@ class Kit:
     def scorekeeper(self, bot: Bot, policy: Policy) -> Scorekeeper | None:
         """For a study of the first seat's winnings. None if each round is a deal of its own, for a bet of one."""
         return None
+
+    # Environments
+
+    def agent_view(self, observation: str) -> "AgentView":
+        """How a Gymnasium environment shows the game. `observation` is "discrete" or "box"."""
+        from oddsmith.workbench.environments.displays import usual_view  # only environments need it
+
+        return usual_view(self.game, observation)
 
     # Reports
 

@@ -40,6 +40,10 @@ class MachineCode:
                 if self.folder and self.dispatcher.stats.cache_misses:
                     cache.seal(self.folder)
 
+    def entry_point(self, args: tuple[object, ...]) -> Callable[..., object]:
+        """The machine code for these arguments, which checks no types."""
+        return self.dispatcher.get_overload(tuple(map(self.dispatcher.typeof_pyval, args)))
+
     def _call_without_cache(self, args: tuple[object, ...]) -> object:
         progress.note(f"Compiled code cannot be kept in {cache.root()}. Free space there for a quicker start.")
         try:

@@ -77,8 +77,37 @@ def _wrap(function: Function, as_callee: Options) -> Function:
                 _explain(error, args)
             raise
 
+    vars(call)["runners"] = runners
     overload(call, strict=False, jit_options=as_callee)(_signed_like(function, lambda *args: function))
     return cast(Function, call)
+
+
+class BoundKernel:
+    """A kernel with its arguments, to be called again and again. It must pass everything in and out through arrays.
+
+    Numba takes tens of microseconds to tell the types of NamedTuples. Here they are told once.
+    """
+
+    def __init__(self, function: AnyFunction, *args: object) -> None:
+        self.function = function
+        self.args = args
+        self.run: AnyFunction | None = None
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"run": None}
+
+    def __call__(self) -> None:
+        if self.run is None:
+            self.function(*self.args)  # it compiles
+            runner = vars(self.function)["runners"].get(_shape(self.args))
+            self.run = runner.entry_point(self.args) if isinstance(runner, MachineCode) else self.function
+            return
+        try:
+            self.run(*self.args)
+        except Exception as error:
+            if self.run is not self.function:
+                _explain(error, self.args)
+            raise
 
 
 def compiled(cls: Class) -> Class:

@@ -95,7 +95,12 @@ class ListingJudge(Judge):
         """Where play can stall, equally good actions must not be mixed up between states."""
         game = self.game
         fits = game.table_size <= MOST_TABLE_ROWS
-        return self.views.by_table and fits and not self.solved.can_stall and self._all_rounds is self.solved
+        return self.views.by_table and fits and not self.solved.can_stall and self.lists_all_rounds
+
+    @property
+    def lists_all_rounds(self) -> bool:
+        """Whether later rounds meet no state that the first does not."""
+        return self._all_rounds is self.solved
 
     def _best_table(self) -> Array:
         firsts = self.views.firsts

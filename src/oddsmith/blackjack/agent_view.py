@@ -1,0 +1,76 @@
+"""How an environment shows blackjack.
+
+A box holds the total, the up card (an ace is 11), whether the hand is soft, and whether each of the actions 2 to 6
+is legal. A bust hand's total is 22.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsmith.blackjack.decks import POINT
+from oddsmith.blackjack.engine import BlackjackEngine
+from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.tables import BLACKJACK, DECLINE, DOUBLE, STAND, Hand
+from oddsmith.core.compiling.kernels import compiled
+from oddsmith.core.protocol import NOBODY, Array, State
+from oddsmith.workbench.environments.displays import AgentView, usual_view
+
+TOTAL, UP, SOFT, FIRST_FLAG = range(4)
+FLAGS = DECLINE - DOUBLE + 1
+BUST_TOTAL = 22
+
+
+@compiled
+class HandDisplay(NamedTuple):
+    """Once the round is over, it shows the seat's first hand."""
+
+    totals: Array  # [hand]
+    soft: Array  # [hand]
+    up_values: Array  # [rank]
+
+    def show(self, engine: BlackjackEngine, state: State, seat: int, ended: bool, out: Array) -> None:
+        is_over = engine.mover(state) == NOBODY
+        hand = state.hand[seat] if is_over else state.hand[state.turn]
+        legal = 0 if is_over else engine.legal(state)
+        out[0, TOTAL] = self.totals[hand]
+        out[0, UP] = self.up_values[state.up]
+        out[0, SOFT] = self.soft[hand]
+        for flag in range(FLAGS):
+            out[0, FIRST_FLAG + flag] = legal >> (DOUBLE + flag) & 1
+
+
+def blackjack_view(game: Blackjack, observation: str) -> AgentView:
+    actions = max(2, int(game.tables.legal.max()).bit_length())
+    if observation != "box":
+        return replace(usual_view(game, observation), actions=actions, idle_mask=1 << STAND, instead=DECLINE)
+    display = HandDisplay(
+        totals=np.array([_total_of(hand) for hand in game.tables.hands], np.float32),
+        soft=np.array([hand.soft for hand in game.tables.hands], np.float32),
+        up_values=np.array([rank.value / POINT for rank in game.shoe.ranks], np.float32),
+    )
+    highest = np.array([BUST_TOTAL, 21, 1, *[1] * FLAGS], np.float32)
+    bounds = (np.zeros_like(highest), highest)
+    return AgentView(display, actions, bounds=bounds, by_index=_by_index(game), idle_mask=1 << STAND, instead=DECLINE)
+
+
+def encode(game: Blackjack, hand: Hand, up: str, legal: int) -> Array:
+    up_value = next(rank.value for rank in game.shoe.ranks if rank.label == up) / POINT
+    flags = [legal >> (DOUBLE + flag) & 1 for flag in range(FLAGS)]
+    return np.array([_total_of(hand), up_value, hand.soft, *flags], np.float32)
+
+
+def _total_of(hand: Hand) -> float:
+    return BUST_TOTAL if hand.total > BLACKJACK else max(hand.total, 0) / POINT
+
+
+def _by_index(game: Blackjack) -> Array | None:
+    """The offer of insurance has one index for all hands, so it settles no observation."""
+    hands = {hand.row: hand for hand in game.tables.hands}
+    hands |= {f"pair {hand.pair}": hand for hand in game.tables.hands if hand.cards == 2}
+    if any(row not in hands for row, _ in game.tables.situations):
+        return None
+    return np.array(
+        [encode(game, hands[row], up, legal) for row, legal in game.tables.situations for up in game.labels]
+    )
