@@ -11,6 +11,8 @@ RACES = {
     "counting": "blackjack",
     "solve": "blackjack",
     "q_learning": "blackjack",
+    "environment": "environments",
+    "environments": "environments",
     "mcts": "search",
     "genetic": "genetic",
     "lasvegas": "lasvegas",

@@ -10,6 +10,7 @@ from oddsmith.core import progress
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Engine, Policy, State
 from oddsmith.core.rng import Stream
+from oddsmith.methods.listing.graph import Listing
 from oddsmith.methods.listing.judge import ListingJudge
 from oddsmith.workbench.environments.displays import AgentView
 from oddsmith.workbench.environments.lanes import SHOW, Lanes, new_lanes
@@ -43,23 +44,24 @@ def questions_for(env: GameEnv) -> Questions | None:
         return None
     listing = judge.listing
     indices, firsts, of_decision = np.unique(listing.indices, return_index=True, return_inverse=True)
-    lanes = _shown(env, listing.states[listing.decisions[firsts]])
+    lanes = _shown(env, listing, listing.decisions[firsts])
     settle_all = judge.lists_all_rounds and np.array_equal(listing.legal, listing.legal[firsts][of_decision])
     if view.by_index is None:
-        settle_all = settle_all and _look_alike(env, listing.states[listing.decisions], lanes, of_decision)
+        settle_all = settle_all and _look_alike(env, listing, lanes, of_decision)
     return Questions(indices, lanes.observations, lanes.masks, settle_all)
 
 
-def _look_alike(env: GameEnv, states: Array, firsts: Lanes, of_decision: Array) -> bool:
-    if len(states) * firsts.observations[0].size > MOST_OBSERVED:
+def _look_alike(env: GameEnv, listing: Listing, firsts: Lanes, of_decision: Array) -> bool:
+    if len(listing.decisions) * firsts.observations[0].size > MOST_OBSERVED:
         return False
-    return np.array_equal(_shown(env, states).observations, firsts.observations[of_decision])
+    everything = _shown(env, listing, listing.decisions)
+    return np.array_equal(everything.observations, firsts.observations[of_decision])
 
 
-def _shown(env: GameEnv, states: Array) -> Lanes:
-    lanes = new_lanes(env.game, env.view, len(states))
-    lanes.states[:] = states
-    lanes.seats[:] = [0] if env.game.seats == 1 else [env.game.engine.mover(state) for state in states]
+def _shown(env: GameEnv, listing: Listing, nodes: Array) -> Lanes:
+    lanes = new_lanes(env.game, env.view, len(nodes))
+    lanes.states[:] = listing.states[nodes]
+    lanes.seats[:] = listing.graph.movers[nodes]
     lanes.tasks[:] = SHOW
     env.stepper(lanes)()
     return lanes

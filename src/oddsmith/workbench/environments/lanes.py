@@ -19,6 +19,7 @@ SHOW = 2  # only: the round was set up from Python, or is to be left as it is
 FINISH = 3  # likewise, but end the episode if the round is over
 
 
+@compiled
 class Lanes(NamedTuple):
     """Every array is by lane."""
 

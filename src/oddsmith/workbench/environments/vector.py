@@ -85,7 +85,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
 
     def _seed_lanes(self, seed: int | Sequence[int | None] | None, chosen: Array) -> None:
         """A copy that is given a seed starts from a new table, too."""
-        is_list = seed is not None and np.ndim(seed) > 0
+        is_list = isinstance(seed, Sequence | np.ndarray)
         super().reset(seed=None if is_list else seed)  # type: ignore[arg-type]
         if is_list or seed is not None or not self._has_begun:
             streams = self.np_random.integers(2**64, size=(self.num_envs, 2, 1), dtype=np.uint64)
