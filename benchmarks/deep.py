@@ -13,7 +13,7 @@ from oddsmith.workbench.specs import GameSpec, MethodSpec
 def dqn() -> Race:
     kit = load_kit(GameSpec("hitstick"))
     method = load_method(MethodSpec.parse("dqn:hidden=64x64,batch=256,reuse=64"), kit)
-    learner = method.new_learner(kit, seed=1)
+    learner = method.new_trainer(kit, seed=1)
 
     torch.set_num_threads(1)
     env = gymnasium.wrappers.FlattenObservation(gymnasium.make("Blackjack-v1"))

@@ -9,6 +9,7 @@ from oddsmith.core.version import __version__ as __version__
 _HOMES = {
     "core.protocol": ("CHANCE", "NOBODY", "Game"),
     "core.errors": ("InputError",),
+    "core.learner": ("Learner",),
     "core.player": ("Player",),
     "core.compiling.kernels": ("compiled",),
     "workbench.commands": ("advise", "compare", "grade", "mdp", "simulate", "solve", "study", "train", "tune"),
@@ -19,6 +20,7 @@ __all__ = [
     "NOBODY",
     "Game",
     "InputError",
+    "Learner",
     "Player",
     "advise",
     "chart",
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
     from oddsmith.blackjack.commands import chart, count, evolve_count, replay
     from oddsmith.core.compiling.kernels import compiled
     from oddsmith.core.errors import InputError
+    from oddsmith.core.learner import Learner
     from oddsmith.core.player import Player
     from oddsmith.core.protocol import CHANCE, NOBODY, Game
     from oddsmith.workbench.commands import advise, compare, grade, mdp, simulate, solve, study, train, tune

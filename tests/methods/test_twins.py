@@ -88,7 +88,7 @@ def test_tabular_learners(method):
     expected = tabular_twin(method, game, 3000, stream(1))
 
     loaded = load_method(method, game)
-    learner = loaded.learner_class(game, loaded.settings, 1)
+    learner = loaded.trainer_class(game, loaded.settings, 1)
     learner.learn(3000)
     Q = learner.arrays()["value"]
     assert {cell: Q[cell] for cell in expected} == expected

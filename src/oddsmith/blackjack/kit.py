@@ -28,7 +28,7 @@ from oddsmith.workbench.results.base import Terms
 from oddsmith.workbench.specs import CardsSpec, GameSpec, PlayerSpec, PositionSpec
 
 if TYPE_CHECKING:
-    from oddsmith.core.learner import Learner
+    from oddsmith.core.trainer import Trainer
     from oddsmith.workbench.environments.displays import AgentView
 
 
@@ -88,9 +88,9 @@ class BlackjackKit(Kit):
 
         return ClassroomAdapter(require_blackjack(game, "A classroom player").shoe)
 
-    def chart_of(self, learner: "Learner") -> ChartCells:
+    def chart_of(self, trainer: "Trainer") -> ChartCells:
         """Every method learns blackjack as a table."""
-        return learner.chart() or chart_of(cast(Lookup, learner.policy()).actions, self.game)
+        return trainer.chart() or chart_of(cast(Lookup, trainer.policy()).actions, self.game)
 
     def unlearned_actions(self) -> Mapping[str, int]:
         return {situation: DECLINE for situation in self.game.situations() if situation.startswith("insurance")}

@@ -1,86 +1,29 @@
-"""What the workbench asks of a method that learns."""
+"""The base class of users' own methods."""
 
-from typing import ClassVar, Protocol
-
-from oddsmith.core.bot import ChartCells
-from oddsmith.core.executor import Executor
-from oddsmith.core.protocol import Array, Game, Policy
-from oddsmith.core.settings import Settings
-from oddsmith.core.storage.records import Json
-
-
-class Opponents(Protocol):
-    """Where a method finds other players to train against."""
-
-    @property
-    def usual(self) -> str:
-        """Those that suit the game, as names joined by +."""
-
-    def policy(self, name: str, wanted_by: str) -> Policy: ...
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 
 class Learner:
-    """Learns in chunks. Where they end must not change the result, so that a run can resume."""
+    """Subclass it, write `learn` and `act`, and name the class as `file.py:Class` wherever a method goes.
 
-    settings_class: ClassVar[type[Settings]]
-    unit: ClassVar[str] = "rounds"  # what `n` counts
-    kind: ClassVar[str] = "table"  # of the saved player
+    Any keywords of `__init__` after `env` and `seed` are its settings, as in `file.py:Class:step=0.1`.
+    """
 
-    executor = Executor(1)
-    n = 0
-    finished: str | None = None  # why there is nothing more to learn, whatever the budget
-    first_review = 1000  # the `n` of the learning curve's first point
-    chunk_size = 1000  # of `n`: about a twentieth of a second's work
-    effort = 1.0  # of its policy, as `Bot` counts it
-    quick_budget = 1000  # what `compare` allows
+    observation: ClassVar[str] = "discrete"  # the table index, or "box" for a row of numbers
+    strict: ClassVar[bool] = True  # whether an illegal action in `learn` is an error; if not, it becomes a legal one
+    opponents: ClassVar[str | None] = None  # in the other seats; by default optimal, or random if there is no judge
+    space: ClassVar[Mapping[str, str]] = {}  # what `tune` searches by default, such as {"step": "0.01..0.5"}
 
-    def __init__(self, game: Game, settings: Settings, seed: int) -> None:
-        """`settings` is a `settings_class`."""
+    def __init__(self, env: Any, seed: int) -> None:
+        """`env` is a Gymnasium environment of the game, which has been given the seed already."""
+        self.env = env
+        self.seed = seed
 
-    @classmethod
-    def against(cls, opponents: Opponents, game: Game, settings: Settings, seed: int) -> "Learner":
-        """How the workbench makes a learner. Only a method that seats other players needs more than the default."""
-        return cls(game, settings, seed)
+    def learn(self, rounds: int) -> None:
+        """Play so many more episodes in the environment. It is called many times, and graded in between."""
+        raise NotImplementedError("a learner needs a learn(rounds) method")
 
-    @classmethod
-    def objection(cls, game: Game) -> str | None:
-        """Why the method cannot learn this game, if it cannot."""
-        return None
-
-    def learn(self, amount: int) -> None:
-        """Add `amount` to `n`. With 0, only get ready: compile, but learn nothing."""
-        raise NotImplementedError
-
-    def policy(self) -> Policy:
-        raise NotImplementedError
-
-    def reason_to_stop(self) -> str | None:
-        """Asked at each point of the learning curve, when no budget was given."""
-        return None
-
-    def chart(self) -> ChartCells | None:
-        """The player as it was written down, for a method that works on such a form."""
-        return None
-
-    def remarks(self) -> dict[str, float]:
-        """Figures of its own for the learning curve."""
-        return {}
-
-    def state_values(self) -> Array | None:
-        """[table index] what the learner thinks each state is worth."""
-        return None
-
-    def facts(self) -> Json:
-        """What a saved player needs beside its arrays."""
-        return {}
-
-    def player_arrays(self) -> dict[str, Array]:
-        """Enough to play, but not to go on learning."""
-        return {name: array for name, array in self.arrays().items() if name in ("actions", "value")}
-
-    def arrays(self) -> dict[str, Array]:
-        """The player, and all that is needed to go on learning."""
-        raise NotImplementedError
-
-    def restore(self, arrays: dict[str, Array], n: int) -> None:
-        raise NotImplementedError
+    def act(self, observation: Any, mask: Any) -> int:
+        """Its best action's number, with no exploring. `mask[action]` is 1 if the action is legal, and else 0."""
+        raise NotImplementedError("a learner needs an act(observation, mask) method")

@@ -1,4 +1,4 @@
-"""Small things that users type: counts such as `10M`, and `name:key=value` specs."""
+"""Small things that users type: counts such as `10M`, `name:key=value` and `file.py:name`."""
 
 import math
 import re
@@ -14,6 +14,8 @@ _COUNT = re.compile(r"(\d{1,3}(?:[,_ ]\d{3})+|\d{1,20}(?:\.\d{1,20})?(?:e\+?\d{1
 CURRENCY = "[$€£¥]"
 _DIGITS = r"(?:\d{1,3}(?:[,_ ]\d{3})+|\d{1,20})(?:\.\d{0,20})?|\.\d{1,20}"
 _AMOUNT = re.compile(rf"\+?{CURRENCY}? ?((?:{_DIGITS})(?:e[-+]?\d{{1,2}})?) ?([kmbg]?) ?{CURRENCY}?", re.ASCII)
+_REFERENCE = re.compile(r"(.+\.py)(?::([^:]*))?(:.*)?", re.DOTALL)
+_SETTINGS = re.compile(r":\s*[\w-]+\s*=")
 
 
 def parse_count(value: int | float | str, what: str = "count", least: int = 1) -> int:
@@ -88,3 +90,21 @@ def parse_spec(text: str) -> Spec:
             raise InputError(f"The setting {quoted(key)} of {quoted(name)} is given twice. Keep one.")
         settings[key] = value
     return Spec(name.strip().lower().replace("_", "-"), settings)
+
+
+class Reference(NamedTuple):
+    """`file.py:name`, perhaps followed by `:key=value,…`."""
+
+    path: str
+    name: str
+    settings: str
+
+
+def parse_reference(text: str) -> Reference | None:
+    """A file that is named in a setting does not count."""
+    settings = _SETTINGS.search(text)
+    end = settings.start() if settings else len(text)
+    match = _REFERENCE.fullmatch(text[:end])
+    if match and not match[2]:
+        raise InputError(f"{quoted(text, 200)} names nothing in the file. Write {match[1]}:Name.")
+    return Reference(match[1], match[2], (match[3] or "") + text[end:]) if match else None

@@ -34,6 +34,14 @@ class Settings(BaseModel):
     file_settings: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
+    def names(cls) -> list[str]:
+        return list(cls.model_fields)
+
+    @classmethod
+    def takes(cls, key: str) -> bool:
+        return key in cls.model_fields
+
+    @classmethod
     def described(cls) -> Iterator[Described]:
         for name, field in cls.model_fields.items():
             kinds = (field.annotation, *get_args(field.annotation))

@@ -25,10 +25,10 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from oddsmith.core.learner import Learner
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Settings
+from oddsmith.core.trainer import Trainer
 from oddsmith.methods import mdp
 from oddsmith.methods.mdp import MDP
 
@@ -82,7 +82,7 @@ class SweepSettings(Settings):
     tolerance: float = Field(1e-12, gt=0, description="stop when no value changes by more than this")
 
 
-class DynamicProgramming(Learner):
+class DynamicProgramming(Trainer):
     """The loop of both methods: from V = 0, repeat `iterate` until V settles."""
 
     settings_class = SweepSettings

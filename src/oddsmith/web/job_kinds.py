@@ -34,7 +34,7 @@ def _begin_training(given: TrainingIn) -> Json:
         given.seed = choose_seed(given.seed)
         method = load_method(_method_of(given), kit.as_graded())
         best = kit.judge.best_chart() if kit.judge else None
-    return {"title": f"{method.name} on {given.game}", "best": best, "unit": method.learner_class.unit}
+    return {"title": f"{method.name} on {given.game}", "best": best, "unit": method.unit}
 
 
 def _train(given: TrainingIn, folder: Path) -> Json:

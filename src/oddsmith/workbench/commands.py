@@ -17,9 +17,11 @@ from oddsmith.workbench.options import (
     Force,
     GameArgument,
     GameLike,
+    MethodLike,
     Option,
     PlayerArgument,
     PlayerLike,
+    PlayerOrMethod,
     Resume,
     Seconds,
     Seed,
@@ -44,7 +46,7 @@ from oddsmith.workbench.specs import (
 
 def compare(
     game: GameArgument = DEFAULT_GAME,
-    *players: Annotated[PlayerLike, Option("More players to rank.", metavar="[PLAYER]...")],
+    *players: Annotated[PlayerOrMethod, Option("More players or methods to rank.", metavar="[PLAYER]...")],
     n: TrainingRounds = None,
     seconds: Seconds = None,
     games: Annotated[int | str, Option("Of the league, in a contest that keeps score.")] = 700,
@@ -177,7 +179,9 @@ def simulate(
 
 def train(
     game: GameArgument,
-    method: Annotated[str, Option("name or name:key=value,…; see `oddsmith methods`.", metavar="METHOD")],
+    method: Annotated[
+        MethodLike, Option("name or name:key=value,…; see `oddsmith methods`. Or file.py:Class.", metavar="METHOD")
+    ],
     *,
     out: Annotated[PathLike | None, Option("Save the player here, for grade and simulate to load.")] = None,
     n: TrainingRounds = None,
@@ -208,7 +212,7 @@ def train(
 
 def tune(
     game: GameArgument,
-    method: Annotated[str, Option("A method or a search. Settings given here stay fixed.", metavar="METHOD")],
+    method: Annotated[MethodLike, Option("A method or a search. Settings given here stay fixed.", metavar="METHOD")],
     *,
     out: Annotated[PathLike, Option("A folder for the trials and the report.")],
     trials: Annotated[int | str, Option("How many in all.")] = 20,

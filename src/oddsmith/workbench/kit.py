@@ -26,8 +26,8 @@ from oddsmith.workbench.results.base import About, Terms
 from oddsmith.workbench.specs import CardsSpec, PlayerSpec, PositionSpec
 
 if TYPE_CHECKING:  # they are slow to import
-    from oddsmith.core.learner import Learner
     from oddsmith.core.settings import Settings
+    from oddsmith.core.trainer import Trainer
     from oddsmith.workbench.environments.displays import AgentView
 
 MakeBot = Callable[[PlayerSpec, "Kit"], Bot]
@@ -52,7 +52,7 @@ class Kit:
     judge_class: ClassVar[type[Judge] | None] = None  # by default, one that lists the states of a small game
     round_class: ClassVar[type[Round]] = Round  # it puts events in words, and says what users' players are shown
     players: ClassVar[Mapping[str, PlayerKind]] = {}  # beside those that play any game
-    methods: ClassVar[Mapping[str, "type[Learner] | str"]] = {}  # likewise
+    methods: ClassVar[Mapping[str, "type[Trainer] | str"]] = {}  # likewise
     measures: ClassVar[Mapping[str, Measure | str]] = {}  # for studies, likewise
     takes_bets: ClassVar[bool] = False  # whether rounds follow one another, each with its bets
 
@@ -180,9 +180,9 @@ class Kit:
         """For a user's class that is written to an interface of this kit's own. It refuses likewise."""
         return None
 
-    def chart_of(self, learner: "Learner") -> ChartCells | None:
+    def chart_of(self, trainer: "Trainer") -> ChartCells | None:
         """What it has learned, as people would write it down. It is saved with the player."""
-        return learner.chart()
+        return trainer.chart()
 
     def unlearned_actions(self) -> Mapping[str, int]:
         """What a trained table does in the situations that `as_graded` leaves out."""

@@ -12,14 +12,14 @@ from oddsmith import games
 from oddsmith.core.contract.trial import checked
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.lazy import imported
-from oddsmith.core.parsing import parse_spec
+from oddsmith.core.parsing import Reference, parse_reference, parse_spec
 from oddsmith.core.protocol import Game
 from oddsmith.core.storage.files import read_text
 from oddsmith.core.storage.records import Json
 from oddsmith.core.user_code.blame import blame
 from oddsmith.core.user_code.folders import take_back_names
 from oddsmith.core.user_code.keywords import Keywords
-from oddsmith.core.user_code.loading import Reference, load_object, note_class, parse_reference
+from oddsmith.core.user_code.loading import load_object, note_class
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.specs import CardsSpec, GameSpec
 

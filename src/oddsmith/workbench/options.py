@@ -13,14 +13,17 @@ from oddsmith.workbench.specs import Cards, Counts, Number
 
 if TYPE_CHECKING:
     from oddsmith.core.bot import ChartCells
+    from oddsmith.core.learner import Learner
     from oddsmith.core.player import Player
     from oddsmith.core.protocol import Game
     from oddsmith.workbench.kit import Kit
 
     GameLike = PathLike | Game | Kit | Callable[[], Game | Kit]
     PlayerLike = PathLike | Sequence[PathLike] | ChartCells | Player | type[Player]
+    MethodLike = str | Callable[..., Learner]
+    PlayerOrMethod = PlayerLike | MethodLike
 else:  # those types would make `--help` wait for Numba
-    GameLike = PlayerLike = object
+    GameLike = PlayerLike = MethodLike = PlayerOrMethod = object
 
 
 class Option(NamedTuple):

@@ -6,12 +6,12 @@ Making one reads no file and imports nothing slow.
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.parsing import check_seconds, parse_count, parse_spec
+from oddsmith.core.parsing import check_seconds, parse_count, parse_reference, parse_spec
 from oddsmith.core.storage.files import PathLike, check_writable
 
 Cards = str | Iterable[str | int | float]
@@ -60,7 +60,7 @@ class PlayerSpec:
 
     @classmethod
     def parse(cls, player: object) -> "PlayerSpec":
-        label = str(getattr(player, "__name__", player))
+        label = _label(player)
         if isinstance(player, list | tuple):
             return cls(label, "+".join(map(str, player)).strip())
         if isinstance(player, str | os.PathLike):
@@ -77,16 +77,23 @@ class PlayerSpec:
         return parse_spec(self.text).settings
 
     def as_method(self) -> "MethodSpec":
-        return MethodSpec.parse(self.text)
+        return MethodSpec.parse(self.text if self.given is None else self.given)
 
 
 class MethodSpec(NamedTuple):
-    text: str  # `name` or `name:key=value,…`
-    name: str
+    text: str  # its name, perhaps with `:key=value,…`
+    name: str  # a built-in method's, `file.py:Class`, or a class's own
     settings: Mapping[str, str]
+    given: object = None  # instead of a text: a class
 
     @classmethod
-    def parse(cls, text: str) -> "MethodSpec":
+    def parse(cls, method: object) -> "MethodSpec":
+        if not isinstance(method, str | os.PathLike):
+            return cls(_label(method), _label(method), {}, method)
+        text = str(method)
+        if reference := parse_reference(text.strip()):
+            settings = parse_spec(reference.name + reference.settings).settings
+            return cls(text, f"{reference.path}:{reference.name}", settings)
         name, settings = parse_spec(text)
         return cls(text, name, settings)
 
@@ -100,11 +107,19 @@ class MethodSpec(NamedTuple):
                 )
             settings[key.strip().lower().replace("-", "_")] = typed
         pairs = ",".join(f"{key}={value}" for key, value in settings.items())
-        return MethodSpec(f"{self.name}:{pairs}" if pairs else self.name, self.name, settings)
+        return self._replace(text=f"{self.name}:{pairs}" if pairs else self.name, settings=settings)
 
     def as_player(self) -> PlayerSpec:
         """A search is tuned as a method is, but needs no training."""
-        return PlayerSpec.parse(self.text)
+        return PlayerSpec.parse(self.text if self.given is None else self.given)
+
+
+def _label(thing: object) -> str:
+    """A class with some of its settings filled in is named with them."""
+    if isinstance(thing, partial):
+        settings = ", ".join(f"{key}={_label(value)}" for key, value in thing.keywords.items())
+        return f"{_label(thing.func)}({settings})"
+    return str(getattr(thing, "__name__", thing))
 
 
 class RunSpec(NamedTuple):

@@ -20,10 +20,10 @@ from oddsmith.blackjack.exact.solver import solver_for
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.simulation.population import NO_OPENINGS, play_population
 from oddsmith.core.executor import Executor, chunks
-from oddsmith.core.learner import Learner
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game
 from oddsmith.core.settings import Count, Settings
+from oddsmith.core.trainer import Trainer
 from oddsmith.methods.genetic.evolution import Evolution
 from oddsmith.methods.genetic.parameters import MutationRate, Parameters
 
@@ -64,7 +64,7 @@ class GeneticSettings(Settings):
     )
 
 
-class EvolvedChart(Learner):
+class EvolvedChart(Trainer):
     settings_class = GeneticSettings
     unit = "generations"
     first_review = 1

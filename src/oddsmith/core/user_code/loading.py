@@ -1,36 +1,18 @@
 """`file.py:name`: finding an object in a user's file."""
 
 import inspect
-import re
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
 
-from oddsmith.core.errors import InputError, quoted, unknown
+from oddsmith.core.errors import unknown
+from oddsmith.core.parsing import Reference
 from oddsmith.core.storage import fingerprint
 from oddsmith.core.storage.files import MAX_TEXT_BYTES, read_bytes
 from oddsmith.core.user_code import hooks
 from oddsmith.core.user_code.blame import blame
 from oddsmith.core.user_code.folders import MARK, UserCode, code_at, lock, take_back_names
 from oddsmith.core.user_code.libraries import is_users_source
-
-_REFERENCE = re.compile(r"(.+\.py)(?::([^:]*))?(:.*)?", re.DOTALL)
-
-
-class Reference(NamedTuple):
-    """`file.py:name`, perhaps followed by `:key=value,…`."""
-
-    path: str
-    name: str
-    settings: str
-
-
-def parse_reference(text: str) -> Reference | None:
-    match = _REFERENCE.fullmatch(text)
-    if match and not match[2]:
-        raise InputError(f"{quoted(text, 200)} names nothing in the file. Write {match[1]}:Name.")
-    return Reference(match[1], match[2], match[3] or "") if match else None
 
 
 def load_object(reference: Reference) -> object:

@@ -25,11 +25,11 @@ import numpy as np
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.extras import missing_extra
-from oddsmith.core.learner import Learner, Opponents
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import MAX_ONE_HOT, Array, Engine, Game, Policy
 from oddsmith.core.rng import stream
 from oddsmith.core.settings import Settings
+from oddsmith.core.trainer import Opponents, Trainer
 from oddsmith.methods.dqn.acting import Actor, Environments, act_and_store, new_environments
 from oddsmith.methods.dqn.encoders import LookupEncoder, encoding_for
 from oddsmith.methods.dqn.network import EFFORT, Network, Shape, new_network
@@ -51,7 +51,7 @@ MOST_BLOCKS = 10_000  # with no budget
 MOST_INTERPRETED_BLOCKS = 100  # the same for a game in plain Python
 
 
-class DeepQ(Learner):
+class DeepQ(Trainer):
     settings_class = DeepSettings
     effort = EFFORT
 

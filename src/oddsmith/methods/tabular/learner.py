@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from oddsmith.core.learner import Learner
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, stream
 from oddsmith.core.stats import expected_excess
+from oddsmith.core.trainer import Trainer
 from oddsmith.methods.tabular.settings import TabularSettings
 from oddsmith.methods.tabular.table import ActionValues, new_table
 from oddsmith.methods.trajectory import Trajectory, new_trajectory
@@ -17,7 +17,7 @@ MAX_CELLS = 20_000_000
 LEAST_ROUNDS_PER_CELL = 10  # before the table's estimate of its own regret is believed
 
 
-class TabularLearner(Learner):
+class TabularLearner(Trainer):
     settings_class = TabularSettings
     algorithm: Callable[[Engine, State, ActionValues, Trajectory, Stream, int], None]  # each method gives its own
 

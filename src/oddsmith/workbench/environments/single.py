@@ -117,7 +117,7 @@ class GameEnv(gymnasium.Env[Seen, Action]):
         lanes = self.lanes
         action = int(action)
         illegal = not (0 <= action < self.view.actions and lanes.masks[0, action])
-        if illegal and self.strict:
+        if illegal and self.refuses_illegal():
             raise IllegalAction(f"Action {action} is illegal. Choose {self.choices_in(lanes.masks[0])}.")
         lanes.actions[0] = -1 if illegal else action
         if self._story is not None:
@@ -128,6 +128,9 @@ class GameEnv(gymnasium.Env[Seen, Action]):
         self._is_playing = not ended
         info = {"illegal": illegal, "action_mask": self.action_masks()}
         return self._observation(), float(lanes.rewards[0]), ended, False, info
+
+    def refuses_illegal(self) -> bool:
+        return self.strict
 
     def action_masks(self) -> Array:
         return self.lanes.masks[0].copy()

@@ -9,6 +9,7 @@ from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.extras import missing_extra
+from oddsmith.core.judge import TooLarge
 from oddsmith.core.rng import choose_seed
 from oddsmith.workbench.document import command_line
 from oddsmith.workbench.kit import Kit
@@ -16,8 +17,8 @@ from oddsmith.workbench.league import league
 from oddsmith.workbench.learning.runs import Run
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.players.lookup import load_player, player_named
-from oddsmith.workbench.players.methods import suitable_methods
-from oddsmith.workbench.players.names import varies_its_bet
+from oddsmith.workbench.players.methods import load_method, suitable_methods
+from oddsmith.workbench.players.names import is_method, varies_its_bet
 from oddsmith.workbench.reports.comparison import comparison_report
 from oddsmith.workbench.reports.saving import check_report, save_new_report, save_report
 from oddsmith.workbench.results.comparing import Comparison, Meeting, Standing
@@ -44,8 +45,11 @@ def compare(
             for bot in everyone.bots:
                 rows.append(everyone.score(bot))
                 reached(len(rows))
-        for name in everyone.methods:
-            rows.append(everyone.train(name, budget))
+        for method in everyone.methods:
+            try:
+                rows.append(everyone.train(method, budget))
+            except TooLarge as reason:
+                progress.note(f"{method.text} is left out. {reason}")
             reached(len(rows))
         if in_league:
             rows, meetings = everyone.play_league(league_games)
@@ -74,13 +78,19 @@ class _Players:
         self.seed = seed
         self.executor = executor
         graded = kit.as_graded()
-        self.bots = [load_player(player, graded) for player in players]
+        self.bots = [load_player(player, graded) for player in players if not is_method(player, kit)]
         baselines = [name for name in graded.baselines() if name != "optimal" or kit.judge is not None]
         self.bots += [player_named(name, graded) for name in baselines]
-        self.methods = suitable_methods(graded)
+        usual = suitable_methods(graded)
+        further = [player.as_method() for player in players if is_method(player, kit)]
+        for method in further:
+            load_method(method, graded)  # for its refusals
+        # A user's method is the likeliest to fail, so it does not wait for the rest.
+        self.methods = [method for method in further if method.text not in usual]
+        self.methods += map(MethodSpec.parse, usual)
         self.trainings: list[Training] = []
         self.trained: list[Bot] = []
-        if "dqn" not in self.methods and (reason := missing_extra("deep", "jax", "optax")):
+        if "dqn" not in usual and (reason := missing_extra("deep", "jax", "optax")):
             progress.note(f"dqn is left out: {reason}.")
 
     def score(self, bot: Bot) -> Standing:
@@ -90,10 +100,11 @@ class _Players:
         scored = score(self.kit, bot, self.seed, self.executor)
         return Standing.of(scored, time.perf_counter() - started)
 
-    def train(self, method: str, budget: Budget) -> Standing:
-        run = Run(self.kit, MethodSpec.parse(method), self.seed, self.executor)
-        suits_method = budget.seconds or (budget.n and run.learner.unit == "rounds")
-        stopped = run.go(budget if suits_method else Budget(n=run.learner.quick_budget))
+    def train(self, method: MethodSpec, budget: Budget) -> Standing:
+        run = Run(self.kit, method, self.seed, self.executor)
+        run.name = method.text
+        suits_method = budget.seconds or (budget.n and run.trainer.unit == "rounds")
+        stopped = run.go(budget if suits_method else Budget(n=run.trainer.quick_budget))
         training = run.result(stopped)
         self.trainings.append(training)
         self.trained.append(run.bot())

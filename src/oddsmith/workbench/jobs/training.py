@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from oddsmith.core.errors import InputError
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import PathLike, remove
@@ -35,6 +36,8 @@ def train(game: GameSpec, method: MethodSpec, budget: Budget, outputs: Outputs, 
     seed = choose_seed(seed)
 
     run = Run(load_kit(game, seed), method, seed, executor)
+    if outputs.player.path is not None and (objection := run.trainer.saving_objection()):
+        raise InputError(f"What {method.name} learns cannot be saved: {objection}. Leave out --out.")
     if resume_from and earlier:
         run.resume(resume_from, earlier)
     with executor:
@@ -53,5 +56,5 @@ def train(game: GameSpec, method: MethodSpec, budget: Budget, outputs: Outputs, 
 def _write_report(run: Run, result: Training, command: str, path: PathLike) -> None:
     from oddsmith.workbench.reports.comparison import training_report  # plots are slow to import
 
-    learned = Learned(result.method, result.score, run.learner.arrays().get("actions"), run.learner.state_values())
+    learned = Learned(result.method, result.score, run.trainer.arrays().get("actions"), run.trainer.state_values())
     save_report(training_report(run.kit, result, learned, command), path)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, unknown
@@ -11,7 +11,6 @@ from oddsmith.core.executor import Executor
 from oddsmith.core.extras import require_extra
 from oddsmith.core.parsing import parse_count, parse_spec
 from oddsmith.core.rng import choose_seed, stream
-from oddsmith.core.settings import Settings
 from oddsmith.core.storage import fingerprint, records, saved
 from oddsmith.core.storage.files import is_file, make_folder
 from oddsmith.core.storage.records import Json
@@ -21,14 +20,14 @@ from oddsmith.workbench.learning.spaces import Space, parse_space, suggest
 from oddsmith.workbench.learning.trials import Candidate, TryCandidate
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.players.methods import load_method
-from oddsmith.workbench.players.names import is_method, settings_class
+from oddsmith.workbench.players.names import SettingsForm, is_method, is_users_method, settings_form
 from oddsmith.workbench.players.paths import note_files
 from oddsmith.workbench.reports.saving import save_report
 from oddsmith.workbench.reports.tuning import tuning_report
 from oddsmith.workbench.results.base import plain
 from oddsmith.workbench.results.tuning import Trial, Tuning
 from oddsmith.workbench.sampling.cluster import executor_on
-from oddsmith.workbench.specs import Budget, GameSpec, MethodSpec, Output, PlayerSpec, RunSpec
+from oddsmith.workbench.specs import Budget, GameSpec, MethodSpec, Output, RunSpec
 
 WAVE = 4  # trials suggested from one history, so that they can run side by side
 MAX_TRIALS = 10_000
@@ -43,7 +42,7 @@ class SearchSpec(NamedTuple):
     space: Mapping[str, str] | None  # None for the method's usual one
 
     @classmethod
-    def parse(cls, method: str, trials: int | str, space: str | Mapping[str, str] | None) -> "SearchSpec":
+    def parse(cls, method: object, trials: int | str, space: str | Mapping[str, str] | None) -> "SearchSpec":
         wanted = parse_count(trials, "number of trials")
         if wanted > MAX_TRIALS:
             raise InputError(f"{wanted:,} trials are over the limit of {MAX_TRIALS:,}. Ask for fewer.")
@@ -79,10 +78,12 @@ def tune(game: GameSpec, search: SearchSpec, budget: Budget, out: Output, run: R
     space = parse_space(searched)
     report = make_folder(folder, "report.html", force=True) / "report.html"
 
+    _ = kit.judge  # once, and not in each thread
     attempt = TryCandidate(kit, search.method, budget, TRIAL_SHARE, None if executor.remote else folder)
     with executor:
-        # Trials that shared the cores would get less done in their time.
-        workers = executor.one_at_a_time() if budget.seconds else executor
+        # Trials that shared the cores would get less done in their time, and users' methods share `random`.
+        takes_turns = budget.seconds or is_users_method(search.method.as_player())
+        workers = executor.one_at_a_time() if takes_turns else executor
         with progress.task("Tuning", search.trials) as reached:
             for trial in _further_trials(workers, attempt, space, done, search.trials, seed):
                 done.append(trial)
@@ -116,12 +117,12 @@ def tune(game: GameSpec, search: SearchSpec, budget: Budget, out: Output, run: R
 
 def _settings_to_search(search: SearchSpec, kit: Kit) -> dict[str, str]:
     method = search.method
-    known = _settings_class_of(method, kit)
+    known = _settings_form_of(method, kit)
     known.parse(method.name, method.settings)
     space = dict(known.space if search.space is None else search.space)
     for key in space:
-        if key not in known.model_fields:
-            raise unknown(f"setting of {method.name},", key, known.model_fields)
+        if not known.takes(key):
+            raise unknown(f"setting of {method.name},", key, known.names())
     free = {key: values for key, values in space.items() if key not in method.settings}
     if not free:
         fix = "Name settings like --space 'key=0.1..10,other=a|b'."
@@ -130,13 +131,13 @@ def _settings_to_search(search: SearchSpec, kit: Kit) -> dict[str, str]:
     return free
 
 
-def _settings_class_of(method: MethodSpec, kit: Kit) -> type[Settings]:
+def _settings_form_of(method: MethodSpec, kit: Kit) -> SettingsForm:
     """Of a player that has settings, such as a search, or else of a method that suits the game."""
-    player = PlayerSpec.parse(method.name)
-    settings = settings_class(player, kit)
-    if settings is None or is_method(player, kit):
-        return type(load_method(method, kit.as_graded()).settings)
-    return settings
+    player = method.as_player()
+    form = settings_form(player, kit)
+    if form is None or is_method(player, kit):
+        load_method(method, kit.as_graded())  # for its refusals
+    return cast(SettingsForm, form)
 
 
 def _earlier_trials(path: Path, earlier: Json, header: Json) -> list[Trial]:

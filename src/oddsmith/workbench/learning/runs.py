@@ -30,10 +30,11 @@ class Run:
         self.kit = kit
         self.graded = kit.as_graded()
         self.method = load_method(method, self.graded)
+        self.name = self.method.name  # of its player
         self.seed = seed
         self.reviewed = reviewed
-        self.learner = self.method.new_learner(self.graded, seed)
-        self.learner.executor = executor
+        self.trainer = self.method.new_trainer(self.graded, seed)
+        self.trainer.executor = executor
         self.scoring_executor = Executor(executor.threads)  # never a cluster
         self.fingerprint = fingerprint.current()
         self.curve: list[CurvePoint] = []
@@ -43,48 +44,50 @@ class Run:
 
     def go(self, budget: Budget, checkpoint: Path | None = None) -> str:
         """Learn until the budget is spent or, with none, until the method says so. Returns why it stopped."""
-        learner = self.learner
-        learner.learn(0)
+        trainer = self.trainer
+        trainer.learn(0)
+        if not self.method.resumable:
+            checkpoint = None
         checkpoints = saved.Checkpoints(checkpoint, self.snapshot)
-        with progress.task(f"Training {self.method.name}", budget.seconds or budget.n) as reached:
+        with progress.task(f"Training {self.name}", budget.seconds or budget.n) as reached:
             reason = self._spent(budget)
             while not reason:
                 next_review = self._next_review()
-                self._learn_up_to(min(learner.n + learner.chunk_size, next_review, budget.n or next_review))
+                self._learn_up_to(min(trainer.n + trainer.chunk_size, next_review, budget.n or next_review))
                 if checkpoint and not checkpoint.exists():  # the first review may compile, and be deaf to Ctrl-C
                     checkpoints.save()
-                if learner.n == next_review:
+                if trainer.n >= next_review:
                     self.curve.append(self._review())
                     if budget.n is None and budget.seconds is None:
-                        reason = learner.reason_to_stop()
+                        reason = trainer.reason_to_stop()
                 checkpoints.offer()
                 try:
-                    reached(self.seconds if budget.seconds else learner.n)
+                    reached(self.seconds if budget.seconds else trainer.n)
                 except KeyboardInterrupt:
                     if checkpoint:
                         checkpoints.save()
-                        progress.note(f"Saved at {learner.n:,} {self._units}. Add --resume to go on.")
+                        progress.note(f"Saved at {trainer.n:,} {self._units}. Add --resume to go on.")
                     raise
                 reason = reason or self._spent(budget)
         return reason
 
     def bot(self) -> Bot:
         """The player as it stands."""
-        make = partial(copy.deepcopy, self.learner.policy())  # each thread needs its own scratch space
-        return Bot(self.method.name, make, self.learner.chart(), self.learner.effort)
+        make = partial(copy.deepcopy, self.trainer.policy())  # each thread needs its own scratch space
+        return Bot(self.name, make, self.trainer.chart(), self.trainer.effort)
 
     def result(self, stopped: str, out: str | None = None) -> Training:
         curve = list(self.curve)
-        if not curve or curve[-1]["n"] != self.learner.n:
+        if not curve or curve[-1]["n"] != self.trainer.n:
             curve.append(self._review())
         return Training(
             **self.kit.about(),
             method=self.method.name,
-            settings=self._settings(),
+            settings=self.method.settings_record(),
             seed=self.seed,
             out=out,
-            n=self.learner.n,
-            unit=self.learner.unit,
+            n=self.trainer.n,
+            unit=self.trainer.unit,
             resumed_from=self.resumed_from,
             seconds=self.seconds,
             stopped=stopped,
@@ -94,55 +97,55 @@ class Run:
         )
 
     def snapshot(self, slim: bool = False) -> saved.Saved:
-        learner = self.learner
+        trainer = self.trainer
         header = {
             **self._identity(),
-            "settings": self._settings(),
+            "settings": self.method.settings_record(),
             "situations": self.graded.game.situations(),
-            "n": learner.n,
+            "n": trainer.n,
             "seconds": self.earlier_seconds + self.seconds,
             "curve": self.curve,
-            "chart": self.graded.chart_of(learner),
+            "chart": self.graded.chart_of(trainer),
             "oddsmith": __version__,
             "files": self.fingerprint.record(),
-            "slim": slim,
-            **learner.facts(),
+            "slim": slim or not self.method.resumable,
+            **trainer.facts(),
         }
-        return saved.Saved(learner.kind, header, learner.player_arrays() if slim else learner.arrays())
+        return saved.Saved(trainer.kind, header, trainer.player_arrays() if slim else trainer.arrays())
 
     def resume(self, path: Path, file: saved.Saved) -> None:
         header = file.header
+        if not self.method.resumable:
+            reason = "a method of your own keeps what it learns in its own objects"
+            raise InputError(f"{path} cannot be resumed: {reason}. Train again with --force in place of --resume.")
         if header.get("slim"):
             raise InputError(f"{path} was saved with --slim, so it can only play. Train again without it.")
         saved.check_same(path, header, self._identity())
-        defaults = self.method.learner_class.settings_class().model_dump(mode="json")  # of settings added since
-        saved.check_same(path, _named(defaults | header.get("settings", {})), _named(self._settings()))
+        defaults = self.method.defaults_record()  # of settings added since
+        saved.check_same(path, _named(defaults | header.get("settings", {})), _named(self.method.settings_record()))
         self.fingerprint.check_same(path, header.get("files"))
-        self.learner.restore(file.arrays, header["n"])
-        self.resumed_from = self.learner.n
+        self.trainer.restore(file.arrays, header["n"])
+        self.resumed_from = self.trainer.n
         self.curve = header["curve"]
         self.earlier_seconds = header["seconds"]
 
     @property
     def _units(self) -> str:
-        return self.kit.game.rounds_are if self.learner.unit == "rounds" else self.learner.unit
+        return self.kit.game.rounds_are if self.trainer.unit == "rounds" else self.trainer.unit
 
     def _identity(self) -> Json:
         """With the settings, it is what must not change when a run resumes."""
         return {**self.graded.identity(), "method": self.method.name, "seed": self.seed}
 
-    def _settings(self) -> Json:
-        return self.method.settings.model_dump(mode="json")
-
     def _learn_up_to(self, n: int) -> None:
         started = time.perf_counter()
-        self.learner.learn(n - self.learner.n)
+        self.trainer.learn(n - self.trainer.n)
         self.seconds += time.perf_counter() - started
 
     def _spent(self, budget: Budget) -> str | None:
-        if self.learner.finished:
-            return self.learner.finished
-        if budget.n is not None and self.learner.n >= budget.n:
+        if self.trainer.finished:
+            return self.trainer.finished
+        if budget.n is not None and self.trainer.n >= budget.n:
             return f"it reached the budget of {budget.n:,} {self._units}"
         if budget.seconds is not None and self.seconds >= budget.seconds:
             return f"it used the budget of {budget.seconds:g} seconds"
@@ -150,14 +153,14 @@ class Run:
 
     def _next_review(self) -> int:
         """Points of the curve are evenly spaced on a logarithmic axis."""
-        points = (round(self.learner.first_review * 10 ** (at / POINTS_PER_DECADE)) for at in itertools.count())
-        return next(n for n in points if n > self.learner.n)
+        points = (round(self.trainer.first_review * 10 ** (at / POINTS_PER_DECADE)) for at in itertools.count())
+        return next(n for n in points if n > self.trainer.n)
 
     def _review(self) -> CurvePoint:
-        point = {"n": self.learner.n, "seconds": self.earlier_seconds + self.seconds}
+        point = {"n": self.trainer.n, "seconds": self.earlier_seconds + self.seconds}
         if self.reviewed:
             point.update(self._quick_score())
-        point.update(self.learner.remarks())
+        point.update(self.trainer.remarks())
         return point
 
     def _quick_score(self) -> dict[str, float]:

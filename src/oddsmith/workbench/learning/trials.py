@@ -30,7 +30,7 @@ def trained_bot(kit: Kit, method: MethodSpec, budget: Budget, seed: int, checkpo
     if budget.seconds:
         run.go(Budget(seconds=budget.seconds - run.earlier_seconds), checkpoint)
     else:
-        run.go(Budget(n=budget.n or run.learner.quick_budget), checkpoint)
+        run.go(Budget(n=budget.n or run.trainer.quick_budget), checkpoint)
     if checkpoint:
         remove(checkpoint)
     return run.bot()

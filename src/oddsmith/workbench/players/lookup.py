@@ -6,13 +6,13 @@ from oddsmith.core.bot import Bot
 from oddsmith.core.compiling.kernels import is_compiled
 from oddsmith.core.errors import InputError, either, quoted, unknown
 from oddsmith.core.lazy import imported
+from oddsmith.core.parsing import parse_reference
 from oddsmith.core.protocol import Policy
 from oddsmith.core.storage import saved
-from oddsmith.core.user_code.loading import parse_reference
 from oddsmith.workbench.kit import Kit, MakeBot, PlayerKind
-from oddsmith.workbench.players.names import kits_to_ask, learner_class, player_kind, players_of
+from oddsmith.workbench.players.names import kits_to_ask, player_kind, players_of, trainer_class
 from oddsmith.workbench.players.trained import load_trained
-from oddsmith.workbench.players.users import users_bot, users_bot_from_file
+from oddsmith.workbench.players.users import not_a_player, users_bot, users_bot_from_file
 from oddsmith.workbench.specs import PlayerSpec
 
 
@@ -25,9 +25,8 @@ def load_player(player: PlayerSpec, kit: Kit) -> Bot:
         return _named_player(kind, player, kit)
     if saved.looks_saved(player.text):
         return load_trained(player.text, kit)
-    if learner_class(player.name, kit):
-        fix = f"Run `oddsmith train GAME {player.name} --out FILE`, then give FILE."
-        raise InputError(f"{player.name} is a method, not a player. {fix}")
+    if trainer_class(player.name, kit):
+        raise not_a_player(player.name)
     for asked in kits_to_ask(kit):
         if bot := asked.read_player(player, kit.game):
             return bot

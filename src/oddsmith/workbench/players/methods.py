@@ -1,4 +1,4 @@
-"""From what the user gave as a method to a learner."""
+"""From what the user gave as a method to a trainer."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -6,25 +6,42 @@ from typing import TYPE_CHECKING, NamedTuple
 from oddsmith.core.errors import InputError, either, unknown
 from oddsmith.core.lazy import imported
 from oddsmith.core.protocol import Policy
+from oddsmith.core.storage.records import Json
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.lookup import compiled_policy, player_named
-from oddsmith.workbench.players.names import kits_to_ask, learner_class, methods_of
+from oddsmith.workbench.players.names import kits_to_ask, methods_of, trainer_class
+from oddsmith.workbench.players.users_methods import UsersMethod, users_method, users_object
 from oddsmith.workbench.specs import MethodSpec
 
 if TYPE_CHECKING:  # they bring in Pydantic
-    from oddsmith.core.learner import Learner
     from oddsmith.core.settings import Settings
+    from oddsmith.core.trainer import Trainer
 
 
-class Method(NamedTuple):
-    """A method with its settings, which has been found to suit the game."""
-
+class BuiltInMethod(NamedTuple):
     name: str
-    learner_class: "type[Learner]"
+    trainer_class: "type[Trainer]"
     settings: "Settings"
 
-    def new_learner(self, kit: Kit, seed: int) -> "Learner":
-        return self.learner_class.against(_OpponentsByName(kit), kit.game, self.settings, seed)
+    @property
+    def unit(self) -> str:
+        return self.trainer_class.unit
+
+    @property
+    def resumable(self) -> bool:
+        return True
+
+    def settings_record(self) -> Json:
+        return self.settings.model_dump(mode="json")
+
+    def defaults_record(self) -> Json:
+        return self.trainer_class.settings_class().model_dump(mode="json")
+
+    def new_trainer(self, kit: Kit, seed: int) -> "Trainer":
+        return self.trainer_class.against(_OpponentsByName(kit), kit.game, self.settings, seed)
+
+
+Method = BuiltInMethod | UsersMethod  # with its settings, and found to suit the game
 
 
 @dataclass(frozen=True)
@@ -42,18 +59,20 @@ class _OpponentsByName:
 def suitable_methods(kit: Kit) -> list[str]:
     names = []
     for name, place in methods_of([type(kit)]).items():
-        learner: type[Learner] = imported(place)
-        if not learner.objection(kit.game):
+        trainer: type[Trainer] = imported(place)
+        if not trainer.objection(kit.game):
             names.append(name)
     return names
 
 
 def load_method(method: MethodSpec, kit: Kit) -> Method:
     """The kit is in the form that is graded."""
-    learner = learner_class(method.name, kit)
-    if learner is None:
+    if (found := users_object(method.name, method.given)) is not None:
+        return users_method(found, method, kit)
+    trainer = trainer_class(method.name, kit)
+    if trainer is None:
         raise unknown("method", method.name, methods_of(kits_to_ask(kit)))
-    if objection := learner.objection(kit.game):
+    if objection := trainer.objection(kit.game):
         others = [*suitable_methods(kit), "a search player such as mcts"]
         raise InputError(f"{method.name} cannot learn {kit.name}: {objection}. Use {either(others)}.")
-    return Method(method.name, learner, learner.settings_class.parse(method.name, method.settings))
+    return BuiltInMethod(method.name, trainer, trainer.settings_class.parse(method.name, method.settings))

@@ -2,20 +2,37 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from oddsmith.core.bot import Bot, Shared
 from oddsmith.core.lazy import imported
 from oddsmith.core.policies import Uniform
 from oddsmith.workbench.kit import Kit, PlayerKind
 from oddsmith.workbench.loading import built_in_kits
+from oddsmith.workbench.players.users_methods import UsersSettings, is_learner, users_object
 from oddsmith.workbench.specs import PlayerSpec
 
 if TYPE_CHECKING:  # they bring in Pydantic
-    from oddsmith.core.learner import Learner
     from oddsmith.core.settings import Settings
+    from oddsmith.core.trainer import Trainer
 
 _HERE = "oddsmith.workbench.players"
+
+
+class SettingsForm(Protocol):
+    """What may follow a name. It is a `Settings` class, or stands for the keywords of a user's class."""
+
+    @property
+    def space(self) -> tuple[tuple[str, str], ...]: ...
+
+    @property
+    def file_settings(self) -> tuple[str, ...]: ...
+
+    def names(self) -> list[str]: ...
+
+    def takes(self, key: str) -> bool: ...
+
+    def parse(self, owner: str, given: Mapping[str, str]) -> object: ...
 
 
 def _optimal(player: PlayerSpec, kit: Kit) -> Bot:
@@ -67,31 +84,37 @@ def varies_its_bet(player: PlayerSpec, kit: Kit) -> bool:
     return kind is not None and kind.bets
 
 
-def methods_of(kits: Iterable[type[Kit]]) -> Mapping[str, "type[Learner] | str"]:
+def methods_of(kits: Iterable[type[Kit]]) -> Mapping[str, "type[Trainer] | str"]:
     """In the order that `compare` trains them."""
-    own = {name: learner for kit in kits for name, learner in kit.methods.items()}
+    own = {name: trainer for kit in kits for name, trainer in kit.methods.items()}
     return {**_CLASSIC_METHODS, **own, **_DEEP_METHODS}
 
 
-def learner_class(name: str, kit: Kit) -> "type[Learner] | None":
+def trainer_class(name: str, kit: Kit) -> "type[Trainer] | None":
     """Of any game. None if the name is no method's."""
     if not _could_be_a_name(name):
         return None
     for asked in kits_to_ask(kit):
-        if learner := methods_of([asked]).get(name):
-            return imported(learner)
+        if trainer := methods_of([asked]).get(name):
+            return imported(trainer)
     return None
 
 
+def is_users_method(player: PlayerSpec) -> bool:
+    return is_learner(users_object(player.text, player.given))
+
+
 def is_method(player: PlayerSpec, kit: Kit) -> bool:
-    """Studies and `tune` take methods where they take players."""
-    return _learner_named_by(player, kit) is not None
+    """Studies, `compare` and `tune` take methods where they take players."""
+    return is_users_method(player) or _trainer_named_by(player, kit) is not None
 
 
-def settings_class(player: PlayerSpec, kit: Kit) -> "type[Settings] | None":
+def settings_form(player: PlayerSpec, kit: Kit) -> SettingsForm | None:
     """Of a named player or a method. None if it has no settings."""
-    if learner := _learner_named_by(player, kit):
-        return learner.settings_class
+    if is_users_method(player):
+        return UsersSettings(users_object(player.text, player.given), player.as_method().name)
+    if trainer := _trainer_named_by(player, kit):
+        return trainer.settings_class
     kind = player_kind(player, kit)
     if kind is None or kind.settings is None:
         return None
@@ -99,8 +122,8 @@ def settings_class(player: PlayerSpec, kit: Kit) -> "type[Settings] | None":
 
 
 def built_in_method_settings() -> dict[str, "type[Settings]"]:
-    learners: dict[str, type[Learner]] = {name: imported(one) for name, one in methods_of(built_in_kits()).items()}
-    return {name: learner.settings_class for name, learner in learners.items()}
+    trainers: dict[str, type[Trainer]] = {name: imported(one) for name, one in methods_of(built_in_kits()).items()}
+    return {name: trainer.settings_class for name, trainer in trainers.items()}
 
 
 def built_in_player_settings() -> dict[str, "type[Settings]"]:
@@ -110,10 +133,10 @@ def built_in_player_settings() -> dict[str, "type[Settings]"]:
     return {name: imported(kind.settings) for name, kind in kinds.items() if kind.settings is not None}
 
 
-def _learner_named_by(player: PlayerSpec, kit: Kit) -> "type[Learner] | None":
+def _trainer_named_by(player: PlayerSpec, kit: Kit) -> "type[Trainer] | None":
     if player.name in players_of(kit):
         return None
-    return learner_class(player.name.strip().replace("_", "-"), kit)
+    return trainer_class(player.name.strip().replace("_", "-"), kit)
 
 
 def _could_be_a_name(name: str) -> bool:

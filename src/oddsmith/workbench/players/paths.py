@@ -4,10 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from oddsmith.core.parsing import parse_spec
+from oddsmith.core.parsing import parse_reference, parse_spec
 from oddsmith.core.storage import fingerprint
 from oddsmith.core.storage.files import is_file, is_folder
-from oddsmith.core.user_code.loading import parse_reference
 
 
 def split_path(text: str) -> tuple[str, str]:

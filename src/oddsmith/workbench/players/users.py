@@ -7,24 +7,23 @@ from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
-from typing import TypeVar, cast
+from typing import cast
 
 from oddsmith.core.bot import Bot, Shared
 from oddsmith.core.errors import InputError, either, quoted
-from oddsmith.core.parsing import parse_spec
+from oddsmith.core.parsing import Reference, parse_spec
 from oddsmith.core.player import Human, Limits, Player
 from oddsmith.core.protocol import Game
-from oddsmith.core.user_code.blame import blame
-from oddsmith.core.user_code.folders import take_back_names
+from oddsmith.core.user_code.calling import Answer, On, call_users
 from oddsmith.core.user_code.keywords import literal
-from oddsmith.core.user_code.loading import Reference, load_object, note_class
+from oddsmith.core.user_code.loading import load_object, note_class
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.kit_parts import Adapter
 from oddsmith.workbench.players.names import kits_to_ask
+from oddsmith.workbench.players.users_methods import is_learner
 from oddsmith.workbench.specs import PlayerSpec
 
 EFFORT = 500
-Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class UserPlayer:
 
     def act(self, observation: object, legal: list[int]) -> int:
         names = [self.game.actions[action] for action in legal]
-        choice = self._call(self.player.act, _On(observation), observation, list(names))
+        choice = self._call(self.player.act, On(observation), observation, list(names))
         if not isinstance(choice, str) or choice not in names:
             asked = self.source.adapter.acts_by if self.source.adapter else "act"
             raise InputError(
@@ -88,23 +87,12 @@ class UserPlayer:
         return f"{self.source.path}, line {code.co_firstlineno}: {code.co_name}"
 
     def _call(self, function: Callable[..., Answer], when: object, *args: object) -> Answer:
-        try:
-            with redirect_stdout(sys.stderr):  # a stray print must not spoil the JSON
-                return function(*args)
-        except (Exception, SystemExit) as error:
-            raise blame(self.source.path, error, str(when)) from error
-        finally:
-            take_back_names()
+        return call_users(function, self.source.path, when, *args)
 
 
-@dataclass
-class _On:
-    """Puts an observation in words only if the player fails on it."""
-
-    observation: object
-
-    def __str__(self) -> str:
-        return f"on {self.observation}"
+def not_a_player(method: str) -> InputError:
+    fix = f"Run `oddsmith train GAME {method} --out FILE`, then give FILE."
+    return InputError(f"{method} is a method, not a player. {fix}")
 
 
 def human(player: PlayerSpec, kit: Kit) -> Bot:
@@ -124,6 +112,8 @@ def users_bot(
     """A class is made afresh for each chunk of work. An instance is used as it is."""
     cls = player if isinstance(player, type) else type(player)
     name = name or cls.__name__
+    if is_learner(player):
+        raise not_a_player(name)
     adapter = _adapter_for(cls, kit)
     if adapter is None and not hasattr(cls, "act"):
         raise InputError(f"{name} is not a player. Subclass oddsmith.Player and write act(observation, legal).")

@@ -20,7 +20,7 @@ def comparison_report(
         blocks += [Heading("Who beats whom"), meaning, meetings_table(rows, meetings)]
     blocks += _curves(kit, trainings)
     for training in sorted(trainings, key=lambda training: -training.ev):
-        blocks += kit.report_sections(Learned(training.method, training.score))
+        blocks += kit.report_sections(Learned(training.player, training.score))
     return Document("How good is each player?", kit.title, command, blocks)
 
 
@@ -52,14 +52,14 @@ def _curves(kit: Kit, trainings: Sequence[Training]) -> list[Block]:
     """Methods that count their training in other units than the first are compared by seconds."""
     if not trainings:
         return []
-    style = CurveStyle([training.method for training in trainings], _best_chart_regret(kit), kit.terms.in_percent)
+    style = CurveStyle([training.player for training in trainings], _best_chart_regret(kit), kit.terms.in_percent)
     first_unit = trainings[0].unit
-    alike = {training.method: training.curve for training in trainings if training.unit == first_unit}
+    alike = {training.player: training.curve for training in trainings if training.unit == first_unit}
     unit = unit_name(first_unit, kit.game.contest)
     blocks: list[Block] = [Heading("Learning curve")]
     blocks.append(figure(learning_curves(alike, unit, style), f"The score against {unit} of training"))
     if len(alike) < len(trainings):
-        every = {training.method: training.curve for training in trainings}
+        every = {training.player: training.curve for training in trainings}
         blocks.append(figure(learning_curves(every, "seconds", style), "The score against seconds of training"))
     return blocks
 

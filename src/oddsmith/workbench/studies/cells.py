@@ -11,7 +11,7 @@ from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.players.lookup import load_player
 from oddsmith.workbench.players.methods import load_method
-from oddsmith.workbench.players.names import is_method, settings_class
+from oddsmith.workbench.players.names import is_method, settings_form
 from oddsmith.workbench.players.paths import located, note_files, paths_in, split_path
 from oddsmith.workbench.results.tuning import SettingValue
 from oddsmith.workbench.specs import GameSpec, MethodSpec, PlayerSpec
@@ -60,8 +60,7 @@ class Cell:
 
     def player_spec(self, text: str, kit: Kit) -> PlayerSpec:
         """With any file that it names found beside the study."""
-        settings = settings_class(PlayerSpec.parse(text), kit)
-        return PlayerSpec.parse(located(text, Path(self.folder), settings.file_settings if settings else ()))
+        return player_beside(Path(self.folder), text, kit)
 
 
 @dataclass(frozen=True)
@@ -83,15 +82,21 @@ def game_beside(folder: Path, game: str, deck: str | None) -> GameSpec:
     return GameSpec.of(located(game, folder), deck and located(deck, folder))
 
 
+def player_beside(folder: Path, text: str, kit: Kit) -> PlayerSpec:
+    form = settings_form(PlayerSpec.parse(located(text, folder)), kit)
+    return PlayerSpec.parse(located(text, folder, form.file_settings if form else ()))
+
+
 def check_player(player: PlayerSpec, kit: Kit) -> None:
     """It reads the player's files, but does not make a player that is costly to make."""
-    settings = settings_class(player, kit)
-    if settings is None:
+    form = settings_form(player, kit)
+    if form is None:
         if player.text not in kit.baselines():
             load_player(player, kit)
         return
+    named = player.as_method()
     if is_method(player, kit):
-        load_method(player.as_method(), kit.as_graded())
+        load_method(named, kit.as_graded())
     else:
-        settings.parse(player.name, player.settings)
-    note_files(player.settings, settings.file_settings)
+        form.parse(named.name, named.settings)
+    note_files(named.settings, form.file_settings)

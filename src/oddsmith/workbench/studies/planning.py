@@ -13,10 +13,10 @@ from oddsmith.core.storage.files import PathLike
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.kit_parts import Measure
 from oddsmith.workbench.loading import kit_class_of, load_kit
-from oddsmith.workbench.players.names import is_method, settings_class, varies_its_bet
+from oddsmith.workbench.players.names import SettingsForm, is_method, is_users_method, settings_form, varies_its_bet
 from oddsmith.workbench.results.tuning import SettingValue
 from oddsmith.workbench.specs import PlayerSpec
-from oddsmith.workbench.studies.cells import Cell, Part, StudyPlan, check_player, game_beside
+from oddsmith.workbench.studies.cells import Cell, Part, StudyPlan, check_player, game_beside, player_beside
 from oddsmith.workbench.studies.reading import Keys, blaming, read_study
 
 MAX_CELLS = 10_000
@@ -77,7 +77,7 @@ class _Grid:
                     deck=deck,
                     player=player,
                     settings=settings,
-                    train=budget if is_method(PlayerSpec.parse(player), kit) else None,
+                    train=budget if is_method(self._spec(player, kit), kit) else None,
                     seed=seed,
                     measure=measure,
                     n=self.keys.n,
@@ -87,9 +87,17 @@ class _Grid:
 
     def _sweep(self, player: str, kit: Kit) -> Iterator[dict[str, SettingValue]]:
         """Each combination of the swept settings that this player has."""
-        own = [key for key in self.keys.settings if key in _setting_names(player, kit)]
+        form = self._form(player, kit)
+        own = [key for key in self.keys.settings if form and form.takes(key)]
         for values in itertools.product(*(self.keys.settings[key] for key in own)):
             yield dict(zip(own, values, strict=True))
+
+    def _spec(self, player: str, kit: Kit) -> PlayerSpec:
+        with blaming(self.where, "methods" if player in self.keys.methods else "players"):
+            return player_beside(self.folder, player, kit)
+
+    def _form(self, player: str, kit: Kit) -> SettingsForm | None:
+        return settings_form(self._spec(player, kit), kit)
 
     def _load_kit(self, game: str, deck: str | None) -> Kit:
         seed = self.keys.seeds[0]
@@ -102,9 +110,10 @@ class _Grid:
                 raise
 
     def _check_settings(self) -> None:
-        known = {key for kit in self.kits.values() for player in self.players for key in _setting_names(player, kit)}
+        forms = [form for kit in self.kits.values() for player in self.players if (form := self._form(player, kit))]
         for key in self.keys.settings:
-            if key not in known:
+            if not any(form.takes(key) for form in forms):
+                known = [name for form in forms for name in form.names()]
                 with blaming(self.where, "settings"):
                     raise unknown("setting", key, known, "No player here takes it.")
         axes = ("game", "deck", "player", "train", *self.keys.settings)
@@ -115,14 +124,22 @@ class _Grid:
     def _measure(self, kit: Kit) -> str:
         measure = self.keys.measure
         if measure is None:
-            bets_vary = any(varies_its_bet(PlayerSpec.parse(player), kit) for player in self.players)
-            return "simulate" if kit.judge_class is None or bets_vary else "grade"
+            return self._usual_measure(kit)
         with blaming(self.where, "measure"):
             if measure in JUDGED_MEASURES:
                 kit.require_judge(measure)
             elif measure not in (*ANY_GAME_MEASURES, *kit.measures):
                 raise _refusal_of(measure, kit)
         return measure
+
+    def _usual_measure(self, kit: Kit) -> str:
+        """A game that is judged by listing it is simulated, unless a user's method is to be held against the rest."""
+        players = [self._spec(player, kit) for player in self.players]
+        if any(varies_its_bet(player, kit) for player in players):
+            return "simulate"
+        if kit.judge_class is not None:
+            return "grade"
+        return "grade" if any(map(is_users_method, players)) and kit.judge is not None else "simulate"
 
     def _check(self, cell: Cell, kit: Kit) -> None:
         with blaming(self.where, "measure"):
@@ -134,11 +151,6 @@ class _Grid:
         if cell.settings:
             with blaming(self.where, "settings"):
                 check_player(cell.player_spec(cell.name, kit), kit)
-
-
-def _setting_names(player: str, kit: Kit) -> list[str]:
-    settings = settings_class(PlayerSpec.parse(player), kit)
-    return list(settings.model_fields) if settings else []
 
 
 def _refusal_of(measure: str, kit: Kit) -> InputError:

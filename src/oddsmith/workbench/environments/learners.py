@@ -1,0 +1,115 @@
+"""A user's `Learner` as a method of the workbench, with every answer checked and every failure blamed on its line."""
+
+import operator
+import random
+from typing import Any
+
+import numpy as np
+
+from oddsmith.core import progress
+from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.policies import Lookup
+from oddsmith.core.protocol import Array, Policy
+from oddsmith.core.trainer import Trainer
+from oddsmith.core.user_code.blame import place_of
+from oddsmith.core.user_code.calling import On, call_users
+from oddsmith.workbench.environments.agents import policy_of, questions_for, table_of
+from oddsmith.workbench.environments.counted import CountedEnv
+from oddsmith.workbench.environments.single import Seen
+from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.players.users import EFFORT
+from oddsmith.workbench.players.users_methods import UsersMethod
+
+USUAL_EFFORT = 200_000  # rounds, of a game whose effort is 1
+FEWEST_ROUNDS = 1000
+
+
+class UsersTrainer(Trainer):
+    first_review = 100
+    chunk_size = 500
+
+    def __init__(self, method: UsersMethod, kit: Kit, seed: int) -> None:
+        cls = method.cls
+        self.name = method.name
+        self.env = CountedEnv(kit, cls.opponents or _usual_opponent(kit), cls.observation, cls.strict)
+        self.questions = questions_for(self.env)
+        if self.questions is None and kit.game.table_size:
+            self.env.remember_questions()
+        if self.questions is None or not self.questions.settle_all:
+            self.effort = EFFORT
+        self.quick_budget = max(int(USUAL_EFFORT / kit.game.effort), FEWEST_ROUNDS)
+        self.asked = 0  # rounds, in all
+        self._policy: Policy | None = None  # as it stands
+
+        _seed_all(self.env, seed)
+        self.learner = call_users(method.make, self.name, "while the method was made", self.env, seed)
+        self.n = self.env.episodes
+
+    def learn(self, amount: int) -> None:
+        """It may play more episodes than it is asked to, or fewer. What the environment counts is what holds."""
+        if amount == 0:
+            return
+        steps_before = self.env.steps
+        self.asked += amount
+        call_users(self.learner.learn, self.name, "in learn", amount)
+        self.n = self.env.episodes
+        self._policy = None
+        is_ahead = self.n >= self.asked  # and so may well be waiting
+        if self.env.steps == steps_before and not is_ahead:
+            self.finished = f"learn({amount}) took no step in the environment that it was given"
+
+    def reason_to_stop(self) -> str | None:
+        if self.n < self.quick_budget:
+            return None
+        return f"it passed {self.quick_budget:,} episodes, the usual budget for a method of your own, which -n changes"
+
+    def policy(self) -> Policy:
+        if self._policy is None:
+            self._policy = policy_of(self._act, self.questions, self.env)
+        return self._policy
+
+    def saving_objection(self) -> str | None:
+        return None if self.env.game.table_size else f"{self.env.game.name} has no table to save it as"
+
+    def arrays(self) -> dict[str, Array]:
+        policy = self.policy()
+        if isinstance(policy, Lookup):
+            return {"actions": policy.actions}
+        questions = self.questions or self.env.questions_met()
+        if questions is None:
+            return {}
+        progress.note(
+            f"The saved table may not play just as {self.name} does. Simulate it to see its worth."
+        )
+        return {"actions": table_of(self._act, questions, self.env)}
+
+    def _act(self, seen: Seen, mask: Array) -> int:
+        choice = call_users(self.learner.act, self.name, On(seen), seen, mask.copy())
+        action = _whole_number(choice)
+        if action is None or not (0 <= action < len(mask) and mask[action]):
+            raise InputError(
+                f"{place_of(self.learner.act)}: act returned the illegal action {quoted(choice)} {On(seen)}. "
+                f"Return {self.env.choices_in(mask)}."
+            )
+        return action
+
+
+def _usual_opponent(kit: Kit) -> str:
+    """Regret is measured against best play, so that is what to practise against."""
+    return "optimal" if kit.game.seats > 1 and kit.judge is not None else "random"
+
+
+def _seed_all(env: CountedEnv, seed: int) -> None:
+    """A method that draws from the global generators is repeatable too."""
+    env.reset(seed=seed)
+    env.action_space.seed(seed)
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
+def _whole_number(choice: Any) -> int | None:
+    """NumPy's and PyTorch's will do."""
+    try:
+        return operator.index(choice)
+    except TypeError:
+        return None
