@@ -19,7 +19,8 @@ class ExpectedSarsa(oddsmith.Learner):
         self.rng = np.random.default_rng(seed)
         self.step = step
         self.epsilon = epsilon
-        self.Q = np.zeros((env.observation_space.n, env.action_space.n))
+        shape = (env.observation_space.n, env.action_space.n)
+        self.Q = self.rng.uniform(0, 0.001, shape)  # or every tie would fall to the first action
 
     def learn(self, rounds: int) -> None:
         for _ in range(rounds):

@@ -25,11 +25,13 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
+from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Settings
 from oddsmith.core.trainer import Trainer
 from oddsmith.methods import mdp
+from oddsmith.methods.listing.transitions import TERMINAL
 from oddsmith.methods.mdp import MDP
 
 MOST_SWEEPS = 10_000
@@ -38,20 +40,19 @@ TIE = 1e-12  # action values this close differ only by rounding
 
 def bellman_backup(process: MDP, V: Array) -> Array:
     """q[state, action] = Σ p(s', r | s, a) [r + V(s')], or minus infinity where the action is not legal."""
-    transitions = process.action_rows
-    states, actions = len(process.states), len(process.game.actions)
-    pairs = transitions["state"] * actions + transitions["action"]  # [transition] its (s, a), as one number
-    q = np.bincount(pairs, weighted_returns(transitions, V), minlength=states * actions)  # the sum for each pair
-    is_legal = np.bincount(pairs, minlength=states * actions) > 0  # whether a pair has any transition
-    return np.where(is_legal, q, -np.inf).reshape(states, actions)
+    q = np.where(process.is_legal, 0.0, -np.inf)
+    add_returns(process.action_rows, V, q)
+    return q
 
 
-def weighted_returns(transitions: Array, V: Array) -> Array:
-    """[transition] p · (r + V(s')), its term of the backup."""
-    V_with_terminal = np.append(V, 0.0)  # the terminal state is worth 0, and its number is -1: the last
-    V_next = V_with_terminal[transitions["next"]]
-    V_next = np.where(transitions["passes"], 1 - V_next, V_next)
-    return transitions["probability"] * (transitions["reward"] + V_next)
+@kernel
+def add_returns(transitions: Array, V: Array, q: Array) -> None:
+    """Add each transition's term of the backup, p · (r + V(s')), to its q(s, a)."""
+    for transition in transitions:
+        V_next = 0.0 if transition["next"] == TERMINAL else V[transition["next"]]
+        if transition["passes"]:
+            V_next = 1 - V_next
+        q[transition["state"], transition["action"]] += transition["probability"] * (transition["reward"] + V_next)
 
 
 def policy_evaluation(process: MDP, policy: Array, V: Array, theta: float) -> Array:
@@ -60,7 +61,9 @@ def policy_evaluation(process: MDP, policy: Array, V: Array, theta: float) -> Ar
     taken = transitions[transitions["action"] == policy[transitions["state"]]]
     for _ in range(MOST_SWEEPS):
         old_V = V
-        V = np.bincount(taken["state"], weighted_returns(taken, old_V), minlength=len(V))  # V(s) ← q(s, π(s))
+        q = np.zeros(process.is_legal.shape)
+        add_returns(taken, old_V, q)
+        V = q[np.arange(len(V)), policy]  # V(s) ← q(s, π(s))
         if largest_change(old_V, V) <= theta:
             break
     return V
@@ -163,8 +166,10 @@ def plan(process: MDP, method: type[DynamicProgramming]) -> Plan:
     while not learner.finished:
         learner.learn(1)
     actions = [process.game.actions[action] for action in policy_improvement(process, learner.V)]
+    deal = np.zeros((1, 1))  # its state and action are both TERMINAL, which as an index is the last
+    add_returns(process.deal_rows, learner.V, deal)
     return Plan(
-        ev=float(weighted_returns(process.deal_rows, learner.V).sum()),
+        ev=deal.item(),
         values=dict(zip(process.states, learner.V.tolist(), strict=True)),
         policy=dict(zip(process.states, actions, strict=True)),
         sweeps=learner.n,

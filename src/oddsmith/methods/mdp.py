@@ -57,12 +57,19 @@ class MDP:
     @cached_property
     def deal_rows(self) -> Array:
         """The transitions that begin a round."""
-        return self.rows[self.rows["state"] == TERMINAL]
+        return self.rows[: self._first_rows[0]]
 
     @cached_property
     def action_rows(self) -> Array:
         """The transitions that follow an action."""
-        return self.rows[self.rows["state"] != TERMINAL]
+        return self.rows[self._first_rows[0] :]
+
+    @cached_property
+    def is_legal(self) -> Array:
+        """[state, action]"""
+        is_legal = np.zeros((len(self.states), len(self.game.actions)), bool)
+        is_legal[self.action_rows["state"], self.action_rows["action"]] = True
+        return is_legal
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

@@ -13,13 +13,11 @@ import numpy as np
 
 from oddsmith.core import progress
 from oddsmith.core.judge import TooLarge
-from oddsmith.core.protocol import CHANCE, NOBODY, Array
+from oddsmith.core.protocol import NOBODY, Array
+from oddsmith.methods.listing.chance import ChanceFollower, Spread, part_of
 from oddsmith.methods.listing.graph import START, Graph, Listing
 
 MOST_ROWS = 30_000_000
-MOST_CHANCE_EVENTS = 100_000  # in a row
-NEGLIGIBLE = 1e-18  # of a probability that has long been going round a cycle of chance
-LONG = 50  # chance events
 UNMET = -2  # as the state of a table index
 TERMINAL = -1  # the state between rounds: terminal as a next state, and where the deal comes from
 
@@ -35,17 +33,6 @@ ROW = np.dtype(
 )
 
 
-class _Spread(NamedTuple):
-    """Probabilities of nodes, for many owners at once: for states, or for the moves that are made from them."""
-
-    owners: Array
-    nodes: Array
-    probabilities: Array
-
-    def where(self, chosen: Array) -> "_Spread":
-        return _Spread(self.owners[chosen], self.nodes[chosen], self.probabilities[chosen])
-
-
 class _Moves(NamedTuple):
     """[move] a state with one of its actions."""
 
@@ -58,7 +45,7 @@ def transitions_of(listing: Listing) -> tuple[Array, Array]:
     """[transition] ROW, in order of state and action, and [state] its table index."""
     search = _Search(listing)
     deal = _Moves(np.array([TERMINAL]), np.array([TERMINAL]), np.array([0]))
-    beliefs = search.add_rows(deal, _Spread(np.array([0]), np.array([START]), np.array([1.0])))
+    beliefs = search.add_rows(deal, Spread(np.array([0]), np.array([START], np.int32), np.array([1.0])))
     with progress.task("Listing transitions") as reached:
         while len(beliefs.nodes):
             beliefs = search.add_rows(*_take_actions(listing, beliefs))
@@ -69,18 +56,19 @@ def transitions_of(listing: Listing) -> tuple[Array, Array]:
 class _Search:
     def __init__(self, listing: Listing) -> None:
         self.listing = listing
+        self.chance = ChanceFollower(listing.graph)
         self.state_of_index = np.full(listing.game.table_size, UNMET, np.int32)
         self.states = 0  # found so far
         self.indices: list[Array] = []  # of those states, by depth
         self.rows: list[Array] = []  # likewise
         self.row_count = 0
 
-    def add_rows(self, moves: _Moves, after: _Spread) -> _Spread:
+    def add_rows(self, moves: _Moves, after: Spread) -> Spread:
         """`after` is where each move leads before chance has its say. Returns the beliefs of the new states."""
-        reached = _follow_chance(self.listing.graph, after)
+        reached = self.chance.follow(after)
         ends = self.listing.graph.movers[reached.nodes] == NOBODY
-        ending_rows = self._ending_rows(moves, reached.where(ends))
-        onward_rows, beliefs = self._onward_rows(moves, reached.where(~ends))
+        ending_rows = self._ending_rows(moves, part_of(reached, ends))
+        onward_rows, beliefs = self._onward_rows(moves, part_of(reached, ~ends))
 
         rows = np.concatenate([ending_rows, onward_rows])
         self.rows.append(rows[np.lexsort((rows["action"], rows["state"]))])
@@ -88,7 +76,7 @@ class _Search:
         _check_rows(self.row_count)
         return beliefs
 
-    def _ending_rows(self, moves: _Moves, reached: _Spread) -> Array:
+    def _ending_rows(self, moves: _Moves, reached: Spread) -> Array:
         """One for each move and payoff."""
         listing = self.listing
         payoffs = listing.payoffs[np.searchsorted(listing.endings, reached.nodes), moves.seats[reached.owners]]
@@ -99,7 +87,7 @@ class _Search:
         rows["reward"] = payoffs[firsts]
         return rows
 
-    def _onward_rows(self, moves: _Moves, reached: _Spread) -> tuple[Array, _Spread]:
+    def _onward_rows(self, moves: _Moves, reached: Spread) -> tuple[Array, Spread]:
         """One for each move, and each thing that the next mover may see. A state's first row gives it its belief."""
         listing = self.listing
         indices = listing.indices[np.searchsorted(listing.decisions, reached.nodes)]
@@ -111,8 +99,8 @@ class _Search:
         finders = self._number_new_states(indices[firsts])
         rows["next"] = self.state_of_index[indices[firsts]]
         shares = reached.probabilities / rows["probability"][groups]
-        beliefs = _Spread(rows["next"][groups], reached.nodes, shares)
-        return rows, beliefs.where(np.isin(groups, finders))
+        beliefs = Spread(rows["next"][groups], reached.nodes, shares)
+        return rows, part_of(beliefs, np.isin(groups, finders))
 
     def _number_new_states(self, indices: Array) -> Array:
         """Returns the places in `indices` at which they are first met."""
@@ -124,31 +112,15 @@ class _Search:
         return unmet[firsts]
 
 
-def _take_actions(listing: Listing, beliefs: _Spread) -> tuple[_Moves, _Spread]:
+def _take_actions(listing: Listing, beliefs: Spread) -> tuple[_Moves, Spread]:
     graph = listing.graph
     sources, edges = _edges_from(graph, beliefs.nodes)
-    before = beliefs.where(sources)
+    before = part_of(beliefs, sources)
     actions = graph.actions[edges]
     firsts, moves = _group(before.owners, actions)
     made = _Moves(before.owners[firsts], actions[firsts], graph.movers[before.nodes[firsts]])
-    return made, _Spread(moves, graph.targets[edges], before.probabilities)
-
-
-def _follow_chance(graph: Graph, spread: _Spread) -> _Spread:
-    """Until a seat is to move or the round is over."""
-    stopped = []
-    for events in range(MOST_CHANCE_EVENTS):
-        goes_on = graph.movers[spread.nodes] == CHANCE
-        stopped.append(spread.where(~goes_on))
-        if events > LONG:
-            goes_on &= spread.probabilities > NEGLIGIBLE
-        if not goes_on.any():
-            return _merged(_Spread(*map(np.concatenate, zip(*stopped, strict=True))))
-        waiting = _merged(spread.where(goes_on))
-        sources, edges = _edges_from(graph, waiting.nodes)
-        probabilities = waiting.probabilities[sources] * graph.probabilities[edges]
-        spread = _Spread(waiting.owners[sources], graph.targets[edges], probabilities)
-    raise TooLarge(f"chance may move over {MOST_CHANCE_EVENTS:,} times running")
+    after = Spread(moves, graph.targets[edges], before.probabilities)
+    return made, part_of(after, np.argsort(moves, kind="stable"))
 
 
 def _edges_from(graph: Graph, nodes: Array) -> tuple[Array, Array]:
@@ -158,12 +130,6 @@ def _edges_from(graph: Graph, nodes: Array) -> tuple[Array, Array]:
     sources = np.repeat(np.arange(len(nodes)), counts)
     earlier = np.cumsum(counts) - counts
     return sources, graph.first_edge[nodes][sources] + np.arange(len(sources)) - earlier[sources]
-
-
-def _merged(spread: _Spread) -> _Spread:
-    """With each owner's node once."""
-    firsts, groups = _group(spread.owners, spread.nodes)
-    return _Spread(spread.owners[firsts], spread.nodes[firsts], np.bincount(groups, spread.probabilities))
 
 
 def _group(major: Array, minor: Array) -> tuple[Array, Array]:

@@ -61,7 +61,7 @@ class UsersTrainer(Trainer):
     def reason_to_stop(self) -> str | None:
         if self.n < self.quick_budget:
             return None
-        return f"it passed {self.quick_budget:,} episodes, the usual budget for a method of your own, which -n changes"
+        return f"it passed the usual budget of {self.quick_budget:,} episodes, which -n changes"
 
     def policy(self) -> Policy:
         if self._policy is None:
