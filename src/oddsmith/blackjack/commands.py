@@ -181,11 +181,10 @@ def rules() -> None:
     jobs.listing_rules.list_rules()
 
 
-_VIEWS = "oddsmith.blackjack.terminal"
 COMMANDS = (
-    Command(chart, f"{_VIEWS}:show_chart"),
-    Command(replay, f"{_VIEWS}:show_replay"),
-    Command(count, f"{_VIEWS}:show_count"),
-    Command(evolve_count, f"{_VIEWS}:show_evolved_count"),
-    Command(rules),
+    Command(chart),
+    Command(replay),
+    Command(count),
+    Command(evolve_count),
+    Command(rules, has_result=False),
 )

@@ -6,7 +6,10 @@ from typing import TypedDict
 
 from oddsmith.blackjack.charts import Chart
 from oddsmith.blackjack.counting.indices import Index
-from oddsmith.workbench.results.base import GameResult
+from oddsmith.core.frames import Columns, chart_columns
+from oddsmith.workbench.results.base import GameResult, flat_columns
+
+VIEWS = "oddsmith.blackjack.views"
 
 
 @dataclass(kw_only=True)
@@ -15,12 +18,22 @@ class ReadChart(GameResult):
     notes: Sequence[str]  # how it was understood
     out: str | None
 
+    view = f"{VIEWS}:show_chart"
+
+    def main_columns(self) -> Columns:
+        return chart_columns(self.chart)
+
 
 @dataclass(kw_only=True)
 class Replay(GameResult):
     net: float  # of all seats together
     nets: list[float]  # by seat
     log: list[str]
+
+    view = f"{VIEWS}:show_replay"
+
+    def main_columns(self) -> Columns:
+        return {"event": self.log}
 
 
 @dataclass
@@ -72,6 +85,11 @@ class CountResult(GameResult):
     spots: dict[int, float]  # by count, as `ramp` is
     rounds_per_hour: float
 
+    view = f"{VIEWS}:show_count"
+
+    def main_columns(self) -> Columns:
+        return flat_columns(self.by_count)
+
 
 class SimulatedScore(TypedDict):
     system: str
@@ -98,3 +116,8 @@ class EvolvedCount(GameResult):
     report: str | None
     balanced: bool
     initial_count: float
+
+    view = f"{VIEWS}:show_evolved_count"
+
+    def main_columns(self) -> Columns:
+        return flat_columns(self.scores)

@@ -69,22 +69,26 @@ def methods() -> None:
 
 
 def _all_commands() -> list[Command]:
-    views = "oddsmith.cli.views"
     listed = [
-        Command(commands.compare, f"{views}:show_comparison"),
-        Command(commands.solve, f"{views}:show_solution"),
-        Command(commands.advise, f"{views}:show_advice"),
-        Command(commands.grade, f"{views}:show_grade"),
-        Command(commands.simulate, f"{views}:show_simulation"),
-        Command(commands.train, f"{views}:show_training"),
-        Command(commands.tune, f"{views}:show_tuning"),
-        Command(commands.study, f"{views}:show_study"),
+        Command(commands.compare),
+        Command(commands.solve),
+        Command(commands.advise),
+        Command(commands.grade),
+        Command(commands.simulate),
+        Command(commands.train),
+        Command(commands.tune),
+        Command(commands.study),
     ]
     for game in games.BUILT_IN:
         if game.commands is not None:
             own: Sequence[Command] = imported(game.commands)
             listed += own
-    return [*listed, Command(play), Command(serve), Command(methods)]
+    return [
+        *listed,
+        Command(play, has_result=False),
+        Command(serve, has_result=False),
+        Command(methods, has_result=False),
+    ]
 
 
 def new_app(typed: Sequence[str] = ()) -> typer.Typer:

@@ -32,12 +32,12 @@ def add_command(app: typer.Typer, command: Command) -> None:
             else:
                 arguments.append(value)
         result = function(*arguments, **keywords)
-        if command.view is not None:
+        if command.has_result:
             from oddsmith.cli.printing import show  # only now, so that `--help` need not wait for NumPy
 
-            show(cast("Result", result), command.view, bool(typed["json"]))
+            show(cast("Result", result), bool(typed["json"]))
 
-    declared = parameters if command.view is None else [*parameters, _JSON]
+    declared = [*parameters, _JSON] if command.has_result else parameters
     run.__signature__ = inspect.Signature([_for_typer(one) for one in declared])  # type: ignore[attr-defined]
     app.command(name_of(command), help=_summary_of(command))(run)
 

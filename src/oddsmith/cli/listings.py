@@ -1,8 +1,8 @@
 """`methods`: the methods and players that have settings."""
 
 from oddsmith.cli.printing import print_table, say
+from oddsmith.core.pages import TextTable
 from oddsmith.core.settings import Settings
-from oddsmith.workbench.document import TextTable
 from oddsmith.workbench.players.names import built_in_method_settings, built_in_player_settings
 
 

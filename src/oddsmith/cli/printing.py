@@ -1,7 +1,7 @@
 """Printing results. Users' text is printed as text, and never as markup or control codes."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import rich.box
 import rich.table
@@ -10,29 +10,38 @@ from rich.text import Text
 
 from oddsmith.core.bot import ChartCells
 from oddsmith.core.errors import printable
-from oddsmith.core.lazy import imported
-from oddsmith.workbench.document import TextTable
-from oddsmith.workbench.results.base import GameResult, Result, with_deck
+from oddsmith.core.pages import Figure, TextTable
+from oddsmith.workbench.results.base import Result
 
 console = Console(markup=False, highlight=False, emoji=False)
 
 
-def show(result: Result, view: str, as_json: bool) -> None:
+def show(result: Result, as_json: bool) -> None:
     if as_json:
         print(json.dumps(result.to_dict(), allow_nan=False))
-        return
-    if isinstance(result, GameResult):
-        say(with_deck(result.rules, result.deck), "bold")
-    print_result: Callable[[Result], None] = imported(view)
-    print_result(result)
+    else:
+        result.show_on(_TerminalPage())
+
+
+class _TerminalPage:
+    def say(self, text: str, style: str = "") -> None:
+        say(text, style)
+
+    def table(self, table: TextTable) -> None:
+        print_table(table)
+
+    def chart(self, chart: ChartCells) -> None:
+        console.print(chart)
+
+    def plots(self, draw: Callable[[], Iterable[Figure]]) -> None:
+        """They are in the reports."""
+
+    def where_saved(self, out: str | None, what: str) -> None:
+        say(f"Saved to {out}" if out else f"Not saved: add --out FILE to keep {what}.")
 
 
 def say(text: str, style: str = "") -> None:
     console.print(_harmless(text), style=style, soft_wrap=True)
-
-
-def say_where_saved(out: str | None, what: str) -> None:
-    say(f"Saved to {out}" if out else f"Not saved: add --out FILE to keep {what}.")
 
 
 def print_table(table: TextTable) -> None:
@@ -42,13 +51,6 @@ def print_table(table: TextTable) -> None:
     for row in table.rows:
         drawn.add_row(*(Text(_harmless(cell)) for cell in row))
     console.print(drawn)
-
-
-def print_chart(chart: ChartCells, saved_to: str | None = None) -> None:
-    """A game's own class of chart draws itself."""
-    console.print(chart)
-    if saved_to:
-        say(f"Chart saved to {saved_to}")
 
 
 def _harmless(text: str) -> str:

@@ -16,6 +16,7 @@ from typing import NamedTuple, Protocol
 
 from oddsmith.core.bot import Bot, ChartCells
 from oddsmith.core.errors import InputError
+from oddsmith.core.frames import Columns, chart_columns
 from oddsmith.core.masks import actions_in
 from oddsmith.core.protocol import AnyEngine, Array, Engine, Game, Policy, State, writes_own
 from oddsmith.core.rng import Stream
@@ -149,6 +150,15 @@ class Judge(ABC):
     def best_chart_value(self) -> float | None:
         """It may fall a little short of the optimum."""
         return None
+
+    def best_chart_regret(self) -> float | None:
+        chart_value = self.best_chart_value()
+        return None if chart_value is None else self.optimum - chart_value
+
+    def best_plays(self) -> Columns:
+        """Best play as a table, with a row for each situation, if the judge can list them."""
+        chart = self.best_chart()
+        return {} if chart is None else chart_columns(chart)
 
     def save_best(self, path: PathLike, title: str, identity: Json) -> None:
         """The best chart under this title, or else the best player, with the game's identity in its header."""

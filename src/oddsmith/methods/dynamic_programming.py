@@ -20,12 +20,15 @@ Where this departs from the book:
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from oddsmith.core.compiling.kernels import kernel
+from oddsmith.core.frames import frame_of
+from oddsmith.core.pages import NotebookPage, TextTable
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Settings
@@ -35,6 +38,7 @@ from oddsmith.methods.listing.transitions import TERMINAL
 from oddsmith.methods.mdp import MDP
 
 MOST_SWEEPS = 10_000
+SHOWN = 10  # states, in a notebook
 TIE = 1e-12  # action values this close differ only by rounding
 
 
@@ -158,6 +162,18 @@ class Plan(NamedTuple):
     values: dict[str, float]  # by state
     policy: dict[str, str]
     sweeps: int
+
+    def to_frame(self) -> Any:
+        actions = [self.policy[state] for state in self.values]
+        return frame_of({"state": list(self.values), "action": actions, "value": list(self.values.values())})
+
+    def _repr_html_(self) -> str:
+        rows = [[state, self.policy[state], f"{self.values[state]:+.6f}"] for state in islice(self.values, SHOWN)]
+        page = NotebookPage()
+        page.say(f"A round is worth {self.ev:+.6f}, after {self.sweeps:,} sweeps.", "bold")
+        page.table(TextTable(["State", "Action", "Value"], rows, words=2))
+        page.say(f"These are {len(rows)} of {len(self.values):,} states.")
+        return page.html()
 
 
 def plan(process: MDP, method: type[DynamicProgramming]) -> Plan:

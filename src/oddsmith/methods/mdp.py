@@ -9,12 +9,14 @@ the turn. `dynamic_programming` solves the process.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from oddsmith.core.errors import InputError, unknown
+from oddsmith.core.frames import frame_of
 from oddsmith.core.judge import TooLarge, seats_objection
+from oddsmith.core.pages import NotebookPage
 from oddsmith.core.protocol import Array, Game, writes_own
 from oddsmith.methods.listing.lister import Limit, list_round
 from oddsmith.methods.listing.numbering import lists_natively
@@ -53,6 +55,22 @@ class MDP:
             raise unknown("action", action, self.actions(state))
         rows = self._rows_from(state)
         return self._as_transitions(rows[rows["action"] == self.game.actions.index(action)])
+
+    def to_frame(self) -> Any:
+        """The transitions, by name. The deal has no state and no action, and the end of a round is no next state."""
+        states = np.array([*self.states, None], object)  # TERMINAL, as an index, is the last
+        actions = np.array([*self.game.actions, None], object)
+        columns: dict[str, object] = {name: self.rows[name] for name in self.rows.dtype.names or ()}
+        columns["state"] = states[self.rows["state"]].tolist()
+        columns["action"] = actions[self.rows["action"]].tolist()
+        columns["next"] = states[self.rows["next"]].tolist()
+        return frame_of(columns)
+
+    def _repr_html_(self) -> str:
+        page = NotebookPage()
+        page.say(self.game.name, "bold")
+        page.say(f"{len(self.states):,} states and {len(self.rows):,} transitions, which to_frame() lists.")
+        return page.html()
 
     @cached_property
     def deal_rows(self) -> Array:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from oddsmith.core.pages import Figure, TextTable
 from oddsmith.core.version import __version__
 
 
@@ -19,19 +20,6 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-
-
-@dataclass(frozen=True)
-class TextTable:
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    words: int = 1  # how many columns, from the left, hold words and not figures
-
-
-@dataclass(frozen=True)
-class Figure:
-    svg: str
-    description: str
 
 
 class OwnBlock(Protocol):

@@ -47,7 +47,7 @@ class Option(NamedTuple):
 
 class Command(NamedTuple):
     function: Callable[..., object]
-    view: str | None = None  # module:name of what prints its result; None if it prints for itself, and has no --json
+    has_result: bool = True  # if not, it prints for itself, and has no --json
 
 
 _CARDS = "Cards"

@@ -4,7 +4,7 @@ from oddsmith.blackjack.deck_sources import DECK_NAMES
 from oddsmith.blackjack.rules import PRESETS
 from oddsmith.blackjack.shorthand import format_rules
 from oddsmith.cli.printing import print_table, say
-from oddsmith.workbench.document import TextTable
+from oddsmith.core.pages import TextTable
 
 _RULES = {
     "decks": "6D; 1D to 100D; INF",

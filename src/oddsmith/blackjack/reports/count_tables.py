@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from oddsmith.blackjack.counting.indices import Index
 from oddsmith.blackjack.results import CountResult, SimulatedScore
-from oddsmith.workbench.document import TextTable
+from oddsmith.core.pages import TextTable
 from oddsmith.workbench.reports.tables import NOTHING, interval, payoff, percent
 
 STRIP_COLUMNS = 8

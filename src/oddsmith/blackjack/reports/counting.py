@@ -10,9 +10,10 @@ from oddsmith.blackjack.players.plans import Plan
 from oddsmith.blackjack.reports import count_tables as tables
 from oddsmith.blackjack.reports.chart_block import Charts
 from oddsmith.blackjack.results import CountResult, EvolvedCount
+from oddsmith.core.pages import TextTable
 from oddsmith.core.plotting import PALETTE
 from oddsmith.core.protocol import Array
-from oddsmith.workbench.document import Block, Document, Heading, Paragraph, TextTable
+from oddsmith.workbench.document import Block, Document, Heading, Paragraph
 from oddsmith.workbench.reports.plots import GREY, Datum, figure, plot_of, series_colour, series_shape
 from oddsmith.workbench.results.base import with_deck
 

@@ -10,6 +10,8 @@ from oddsmith.core import progress as watching
 from oddsmith.core.bars import Bars
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
+from oddsmith.core.frames import columns_of, frame_of
+from oddsmith.core.pages import Figure, NotebookPage
 from oddsmith.core.protocol import Array
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage.files import PathLike, make_folder
@@ -44,6 +46,20 @@ class Evolved:
         from oddsmith.methods.genetic.plot import history_plot  # Altair is slow to import
 
         return history_plot(self.history, path, force)
+
+    def to_frame(self) -> Any:
+        """A row for each generation."""
+        return frame_of(columns_of([generation._asdict() for generation in self.history]))
+
+    def _repr_html_(self) -> str:
+        from oddsmith.core.plotting import to_svg  # slow to import
+
+        page = NotebookPage()
+        page.say(f"Best fitness {self.best_fitness:g}, after {len(self.history):,} generations", "bold")
+        page.say(f"Best: {self.best}")
+        page.plots(lambda: [Figure(to_svg(self.plot()), "Fitness and diversity by generation")])
+        page.say(f"Stopped by {self.stopped}, with seed {self.seed}.")
+        return page.html()
 
 
 def evolve(

@@ -48,11 +48,15 @@ class _Bag(NamedTuple):
         return probability
 
 
+def _new_bag(nodes: int) -> _Bag:
+    return _Bag(np.zeros(nodes, np.int32), np.zeros(1, np.int64), np.zeros(nodes))
+
+
 class ChanceFollower:
     def __init__(self, graph: Graph) -> None:
         nodes = len(graph.movers)
         self.graph = graph
-        self.bags = tuple(_Bag(np.zeros(nodes, np.int32), np.zeros(1, np.int64), np.zeros(nodes)) for _ in range(3))
+        self.bags = (_new_bag(nodes), _new_bag(nodes), _new_bag(nodes))
         room = 2 * nodes  # one owner may reach them all
         self.found = Spread(np.zeros(room, np.int64), np.zeros(room, np.int32), np.zeros(room))
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from oddsmith.core.bot import Bot
 from oddsmith.core.contract.trial import forgetful
+from oddsmith.core.frames import Columns
 from oddsmith.core.judge import Appraiser, CannotSolve, ExactGrade, Judge, Mistake, Payoffs, ranked_mistakes
 from oddsmith.core.observing import has_observe, situation_name
 from oddsmith.core.policies import Lookup
@@ -51,12 +52,8 @@ class ListingJudge(Judge):
         solved = self.solved
         if self.listing.node_of(state) == NOT_LISTED:  # it is of a later round, or was made up
             solved = solve(list_round(self.listing.game, self.limit, origin=state))
-        listing = solved.listing
-        values = np.zeros(len(self.game.actions))
-        node = listing.node_of(state)
-        for edge in range(listing.graph.first_edge[node], listing.graph.first_edge[node + 1]):
-            values[listing.graph.actions[edge]] = listing.graph.action_value(solved.best.values, node, edge)
-        return values
+        values = solved.action_values(np.array([solved.listing.node_of(state)]))
+        return np.nan_to_num(values[0])
 
     def appraiser(self) -> Appraiser:
         return ListedValues(self.listing.numbering, self.listing.graph, self.solved.best)
@@ -78,6 +75,18 @@ class ListingJudge(Judge):
         if self._best_is_a_table:
             return Lookup(self._best_table())
         return ByState(self._all_rounds.listing.numbering, self._all_rounds.best.choices)
+
+    def best_plays(self) -> Columns:
+        """The values are the mover's, and not a number where an action is illegal."""
+        nodes = self.listing.decisions[self.views.firsts]
+        values = self.solved.action_values(nodes)
+        best = self.solved.best.choices[nodes]
+        columns = {
+            "situation": [self.situation(node)[0] for node in nodes],
+            "best": [self.game.actions[action] for action in best],
+            "value": values[np.arange(len(nodes)), best],
+        }
+        return columns | {f"value of {name}": values[:, action] for action, name in enumerate(self.game.actions)}
 
     def save_best(self, path: PathLike, title: str, identity: Json) -> None:
         header = {**identity, "method": "solve", "slim": True}

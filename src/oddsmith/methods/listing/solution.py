@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.contract.breaches import TOLERANCE, described
 from oddsmith.core.judge import CannotSolve
 from oddsmith.core.protocol import Array
 from oddsmith.methods.listing.components import Components, can_stall, components_of
-from oddsmith.methods.listing.graph import AT_BEST, START, Listing
+from oddsmith.methods.listing.graph import AT_BEST, START, Graph, Listing
 from oddsmith.methods.listing.values import Values, scale_of, solve_values
 from oddsmith.methods.listing.visits import count_visits
 
@@ -38,6 +39,12 @@ class Solved:
         """[decision]"""
         return self.best.choices[self.listing.decisions]
 
+    def action_values(self, nodes: Array) -> Array:
+        """[place in `nodes`, action] for the mover, or not a number where the action is illegal."""
+        values = np.full((len(nodes), len(self.listing.game.actions)), np.nan)
+        _fill_action_values(self.listing.graph, self.best.values, nodes, values)
+        return values
+
     def visits(self, plays: Array) -> Array:
         """[node] the mean number in a round."""
         listing = self.listing
@@ -53,6 +60,13 @@ class Solved:
         first_seats = solve_values(self.listing, self.components, plays, self.listing.payoffs[:, 0], endless=seat)
         share = float(first_seats.values[START])
         return share if seat == 0 else 1 - share
+
+
+@kernel
+def _fill_action_values(graph: Graph, best: Array, nodes: Array, values: Array) -> None:
+    for at, node in enumerate(nodes):
+        for edge in range(graph.first_edge[node], graph.first_edge[node + 1]):
+            values[at, graph.actions[edge]] = graph.action_value(best, node, edge)
 
 
 def solve(listing: Listing) -> Solved:

@@ -78,9 +78,7 @@ class UsersTrainer(Trainer):
         questions = self.questions or self.env.questions_met()
         if questions is None:
             return {}
-        progress.note(
-            f"The saved table may not play just as {self.name} does. Simulate it to see its worth."
-        )
+        progress.note(f"The saved table may not play just as {self.name} does. Simulate it to see its worth.")
         return {"actions": table_of(self._act, questions, self.env)}
 
     def _act(self, seen: Seen, mask: Array) -> int:

@@ -59,13 +59,22 @@ def compare(
     if in_league:
         options["games"] = league_games
     command = command_line(["compare", game.text, *(player.label for player in players)], options)
-    report = comparison_report(kit, rows, meetings, everyone.trainings, command)
+    result = Comparison(
+        **kit.about(),
+        seed=seed,
+        rows=rows,
+        meetings=meetings,
+        report="",  # until it is written
+        curves={training.player: training.curve for training in everyone.trainings},
+        _floor=kit.judge.best_chart_regret() if kit.judge else None,
+    )
+    report = comparison_report(kit, result, everyone.trainings, command)
     if out.path is None:
-        path = save_new_report(report)
+        result.report = str(save_new_report(report))
     else:
-        path = Path(out.path)
-        save_report(report, path)
-    return Comparison(**kit.about(), seed=seed, rows=rows, meetings=meetings, report=str(path))
+        result.report = str(Path(out.path))
+        save_report(report, out.path)
+    return result
 
 
 class _Players:

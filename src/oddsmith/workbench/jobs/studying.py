@@ -37,7 +37,7 @@ def study(file: PathLike, out: Output, dry_run: bool, run: RunSpec) -> Study:
         outcomes = {key: outcome for key, cell in cells.items() if (outcome := store.find(cell))}
     kept = set(outcomes)
 
-    result = Study(title=plan.title, rows=[])
+    result = Study(title=plan.title, rows=[], _axes={part.title: part.x for part in plan.parts})
     if not dry_run:
         _name_files(result, folder, may_replace=out.force or store.folder.is_dir())  # an earlier run's are ours
         make_folder(store.folder, "*.json", force=True)

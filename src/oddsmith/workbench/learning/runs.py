@@ -92,6 +92,7 @@ class Run:
             seconds=self.seconds,
             stopped=stopped,
             curve=curve,
+            _floor=self.kit.judge.best_chart_regret() if self.kit.judge else None,
             _seats=self.kit.game.seats,
             _score=score(self.kit, self.bot(), self.seed + 1, self.scoring_executor),
         )

@@ -1,9 +1,9 @@
 """A document as one HTML file that needs no network and no script."""
 
-from collections.abc import Sequence
 from html import escape
 
-from oddsmith.workbench.document import Block, Document, Figure, Heading, Paragraph, TextTable
+from oddsmith.core.pages import Figure
+from oddsmith.workbench.document import Block, Document, Heading, Paragraph
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2321; background: #fff; margin: 0; }
@@ -51,20 +51,4 @@ def _block(block: Block) -> str:
         return f"<p>{escape(block.text)}</p>"
     if isinstance(block, Figure):
         return f'<figure role="img" aria-label="{escape(block.description)}">{block.svg}</figure>'
-    if isinstance(block, TextTable):
-        return _table(block)
     return block.html()
-
-
-def _table(table: TextTable) -> str:
-    lines = [_row("th", table.columns, table.words)]
-    lines += [_row("td", row, table.words) for row in table.rows]
-    return f'<div class="scroll"><table class="data">{"".join(lines)}</table></div>'
-
-
-def _row(tag: str, cells: Sequence[str], words: int) -> str:
-    drawn = []
-    for at, cell in enumerate(cells):
-        kind = "words" if at < words else "figure"
-        drawn.append(f'<{tag} class="{kind}">{escape(cell)}</{tag}>')
-    return f"<tr>{''.join(drawn)}</tr>"

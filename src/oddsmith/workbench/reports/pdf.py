@@ -5,7 +5,8 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from oddsmith.workbench.document import Block, Document, Figure, Heading, Paragraph, TextTable
+from oddsmith.core.pages import Figure, TextTable
+from oddsmith.workbench.document import Block, Document, Heading, Paragraph
 
 _STYLE = """
 #set page(paper: "a4", margin: 2cm, numbering: "1")

@@ -6,12 +6,14 @@ from typing import NamedTuple
 import altair as alt
 from altair.typing import ChartType as Plot
 
+from oddsmith.core.pages import Figure
 from oddsmith.core.plotting import PALETTE, to_svg
-from oddsmith.workbench.document import Figure
-from oddsmith.workbench.results.training import CurvePoint, comparable_points, regret_interval
+from oddsmith.workbench.reports.tables import unit_name
+from oddsmith.workbench.results.comparing import Comparison
+from oddsmith.workbench.results.training import CurvePoint, Training, comparable_points, regret_interval
 
-# Each series has a marker as well as a colour.
-SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left", "triangle-right"]
+# Each series has a marker as well as a colour. There is one fewer, so that no pair comes again when they run out.
+SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-left"]
 GREY = "#55605c"
 SMALLEST_REGRET = 1e-6  # a logarithmic axis has no zero
 SHORTEST_TRAINING = 1e-3  # likewise
@@ -41,6 +43,31 @@ class CurveStyle(NamedTuple):
     names: Sequence[str]  # of every method, so that each keeps its colour from plot to plot
     floor: float | None  # the best chart's regret
     in_percent: bool
+
+
+def training_figures(result: Training) -> list[Figure]:
+    style = CurveStyle([result.player], result.floor, result.terms.in_percent)
+    unit = unit_name(result.unit, result.terms.in_shares)
+    return [figure(learning_curves({result.player: result.curve}, unit, style), _against(unit))]
+
+
+def comparison_figures(result: Comparison) -> list[Figure]:
+    """Methods that count their training in other units than the first are compared by seconds."""
+    if not result.curves:
+        return []
+    style = CurveStyle(list(result.curves), result.floor, result.terms.in_percent)
+    units = {row.player: row.unit for row in result.rows}
+    first_unit = units[style.names[0]]
+    alike = {name: curve for name, curve in result.curves.items() if units[name] == first_unit}
+    unit = unit_name(first_unit, result.terms.in_shares)
+    figures = [figure(learning_curves(alike, unit, style), _against(unit))]
+    if len(alike) < len(result.curves):
+        figures.append(figure(learning_curves(result.curves, "seconds", style), _against("seconds")))
+    return figures
+
+
+def _against(unit: str) -> str:
+    return f"The score against {unit} of training"
 
 
 def learning_curves(curves: Mapping[str, Sequence[CurvePoint]], unit: str, style: CurveStyle) -> Plot:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from oddsmith.workbench.document import Block, Document, Heading, Paragraph
 from oddsmith.workbench.reports.study_plots import study_figures
-from oddsmith.workbench.reports.study_tables import UNITS, Point, points_of, study_table, varying
+from oddsmith.workbench.reports.study_tables import UNITS, Point, points_by_metric, study_table, varying
 from oddsmith.workbench.results.studies import Row
 from oddsmith.workbench.studies.cells import Part, StudyPlan
+
+EXACT_REGRETS = "How far each fixed player falls short of best play. It is exact for each seed."
 
 
 def study_report(plan: StudyPlan, rows_by_part: Sequence[Sequence[Row]], command: str) -> Document:
@@ -21,10 +23,10 @@ def study_report(plan: StudyPlan, rows_by_part: Sequence[Sequence[Row]], command
 def _part_blocks(part: Part, rows: Sequence[Row]) -> list[Block]:
     blocks: list[Block] = [Heading(part.title)] if part.title else []
     blocks += _paragraphs(part.text)
-    for metric in dict.fromkeys(row.metric for row in rows if row.metric):
-        points = points_of([row for row in rows if row.metric == metric])
+    for metric, points in points_by_metric(rows).items():
         blocks += study_figures(points, metric, part.x)
-        blocks.append(Paragraph(_how_measured(part, rows, points)))
+        is_measured = any(row.metric == metric for row in rows)
+        blocks.append(Paragraph(_how_measured(part, rows, points) if is_measured else EXACT_REGRETS))
         blocks.append(study_table(points, metric))
     for row in rows:
         if row.error:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import altair as alt
 from altair.typing import ChartType as Plot
 
-from oddsmith.workbench.document import Figure
+from oddsmith.core.pages import Figure
 from oddsmith.workbench.reports.plots import SMALLEST_REGRET, Datum, figure, plot_of, series_colour, series_shape
 from oddsmith.workbench.reports.study_tables import METRICS, Point, label, varying
 from oddsmith.workbench.reports.tables import NOTHING

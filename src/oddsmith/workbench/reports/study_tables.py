@@ -1,11 +1,11 @@
 """A study's figures, averaged over seeds, as the terminal and the reports both show them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from oddsmith.core.pages import TextTable
 from oddsmith.core.stats import mean_interval
-from oddsmith.workbench.document import TextTable
 from oddsmith.workbench.reports.tables import NOTHING, percent, short_count
 from oddsmith.workbench.results.studies import Row
 from oddsmith.workbench.results.tuning import SettingValue
@@ -30,6 +30,20 @@ class Point:
     estimate: Estimate
     baseline: str | None
     difference: Estimate | None
+
+
+def points_by_metric(rows: Sequence[Row]) -> dict[str, list[Point]]:
+    """Of one part. Players that were simulated are shown by their exact regret too, where that is known."""
+    metrics = dict.fromkeys(row.metric for row in rows if row.metric)
+    points = {metric: points_of([row for row in rows if row.metric == metric]) for metric in metrics}
+    regrets = [replace(row, value=row.regret, ci95=0.0, baseline=None) for row in rows if row.regret is not None]
+    if regrets and "regret" not in points:
+        points["regret"] = points_of(regrets)
+    return points
+
+
+def needs_units(row: Row) -> bool:
+    return row.metric in ("ev", "regret") or row.regret is not None
 
 
 def points_of(rows: Sequence[Row]) -> list[Point]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from oddsmith.core.judge import Mistake
-from oddsmith.workbench.document import TextTable
+from oddsmith.core.pages import TextTable
 from oddsmith.workbench.results.base import Terms
 from oddsmith.workbench.results.comparing import Meeting, Standing
 from oddsmith.workbench.results.tuning import Trial, Tuning

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import altair as alt
 
+from oddsmith.core.pages import Figure
 from oddsmith.core.plotting import PALETTE
 from oddsmith.workbench.document import Block, Document, Heading, Paragraph
 from oddsmith.workbench.kit import Kit
@@ -15,13 +16,8 @@ from oddsmith.workbench.results.tuning import Trial, Tuning
 
 
 def tuning_report(kit: Kit, result: Tuning, space: Space, command: str) -> Document:
-    title = "Win rate against random players" if kit.game.contest else "Value a round"
-    y = alt.Y("score:Q", title=title).scale(zero=False).axis(format=".2~%")
-    base = plot_of(_trial_data(result.trials))
-    dots = base.mark_point(filled=True, color=PALETTE[0], opacity=0.8, size=50).encode(y)
-    best_so_far = base.mark_line(interpolate="step-after", color=PALETTE[1]).encode(y="record:Q")
-    intervals = base.mark_rule(color=PALETTE[0]).encode(alt.Y("low:Q", title=title), y2="high:Q")
-    course = alt.layer(best_so_far, intervals, dots).encode(alt.X("trial:Q", title="Trial").axis(tickMinStep=1))
+    y = _score_axis(result)
+    dots = _dots(result)
     panels = []
     for key, values in space.items():
         panels.append(dots.encode(_setting_axis(key, values), y.title(None)).properties(width=180, height=140))
@@ -32,11 +28,34 @@ def tuning_report(kit: Kit, result: Tuning, space: Space, command: str) -> Docum
         retrial_table(result),
         Paragraph(f"To use it: {result.best.method}"),
         Heading("The trials"),
-        figure(course.properties(width=640, height=260), "Each trial's score, and the best so far"),
+        *course_figures(result),
         figure(alt.concat(*panels, columns=3), "The score against each setting"),
         trials_table(result.trials),
     ]
     return Document(f"Tuning {result.defaults.method}", kit.title, command, blocks)
+
+
+def course_figures(result: Tuning) -> list[Figure]:
+    base = plot_of(_trial_data(result.trials))
+    best_so_far = base.mark_line(interpolate="step-after", color=PALETTE[1]).encode(y="record:Q")
+    low = alt.Y("low:Q", title=_score_title(result))
+    intervals = base.mark_rule(color=PALETTE[0]).encode(low, y2="high:Q")
+    course = alt.layer(best_so_far, intervals, _dots(result))
+    course = course.encode(alt.X("trial:Q", title="Trial").axis(tickMinStep=1))
+    return [figure(course.properties(width=640, height=260), "Each trial's score, and the best so far")]
+
+
+def _dots(result: Tuning) -> alt.Chart:
+    base = plot_of(_trial_data(result.trials))
+    return base.mark_point(filled=True, color=PALETTE[0], opacity=0.8, size=50).encode(_score_axis(result))
+
+
+def _score_axis(result: Tuning) -> alt.Y:
+    return alt.Y("score:Q", title=_score_title(result)).scale(zero=False).axis(format=".2~%")
+
+
+def _score_title(result: Tuning) -> str:
+    return "Win rate against random players" if result.terms.in_shares else "Value a round"
 
 
 def _trial_data(trials: Sequence[Trial]) -> list[Datum]:

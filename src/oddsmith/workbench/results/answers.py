@@ -4,8 +4,9 @@ import copy
 from dataclasses import dataclass, field
 
 from oddsmith.core.bot import ChartCells
+from oddsmith.core.frames import Columns
 from oddsmith.core.judge import Judge
-from oddsmith.workbench.results.base import GameResult
+from oddsmith.workbench.results.base import VIEWS, GameResult
 
 
 @dataclass(kw_only=True)
@@ -15,6 +16,10 @@ class Solution(GameResult):
     _judge: Judge = field(repr=False, compare=False)
 
     computed = ("chart_ev", "chart", "states")
+    view = f"{VIEWS}:show_solution"
+
+    def main_columns(self) -> Columns:
+        return self._judge.best_plays() or super().main_columns()
 
     @property
     def chart(self) -> ChartCells | None:
@@ -40,3 +45,15 @@ class Advice(GameResult):
     visits: dict[str, int] | None = None  # of a search
     seed: int | None = None
     tree: list[str] | None = None
+
+    view = f"{VIEWS}:show_advice"
+
+    def main_columns(self) -> Columns:
+        columns = {
+            "action": list(self.values),
+            "value": list(self.values.values()),
+            "best": [action == self.best for action in self.values],
+        }
+        if self.visits:
+            columns["visits"] = [self.visits[action] for action in self.values]
+        return columns

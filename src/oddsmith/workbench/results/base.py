@@ -2,13 +2,19 @@
 
 import dataclasses
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, TypedDict
 
 import numpy as np
 
+from oddsmith.core.frames import Columns, columns_of, frame_of
+from oddsmith.core.lazy import imported
+from oddsmith.core.pages import NotebookPage, Page
 from oddsmith.core.storage.records import Json
+
+VIEWS = "oddsmith.workbench.views"
 
 
 @dataclass(frozen=True)
@@ -28,11 +34,28 @@ class Terms:
 @dataclass
 class Result:
     computed: ClassVar[tuple[str, ...]] = ()  # attributes worked out when first read
+    view: ClassVar[str] = f"{VIEWS}:show_fields"  # module:name of what puts it on a page
 
     def to_dict(self) -> Json:
         """The command's JSON object."""
         stored = [one.name for one in dataclasses.fields(self) if not one.name.startswith("_")]
         return {name: plain(getattr(self, name)) for name in (*stored, *self.computed)}
+
+    def to_frame(self) -> Any:
+        """Its main rows, as a data frame of pandas, or else of Polars."""
+        return frame_of(self.main_columns())
+
+    def main_columns(self) -> Columns:
+        return flat_columns([self])
+
+    def show_on(self, page: Page) -> None:
+        show: Callable[[Result, Page], None] = imported(self.view)
+        show(self, page)
+
+    def _repr_html_(self) -> str:
+        page = NotebookPage()
+        self.show_on(page)
+        return page.html()
 
 
 @dataclass(kw_only=True)
@@ -44,6 +67,10 @@ class GameResult(Result):
     @property
     def terms(self) -> Terms:
         return self._terms
+
+    def show_on(self, page: Page) -> None:
+        page.say(with_deck(self.rules, self.deck), "bold")
+        super().show_on(page)
 
 
 class About(TypedDict):
@@ -59,6 +86,17 @@ def with_deck(rules: str, deck: str | None) -> str:
     if deck in (None, "default"):
         return rules
     return f"{rules}, deck {deck}"
+
+
+def flat_columns(rows: Iterable[object], kind: type | None = None) -> Columns:
+    """Of dataclasses or dictionaries. Each setting gets a column, and anything else that is nested is left out."""
+    flat = []
+    for row in plain(list(rows)):
+        simple = {name: value for name, value in row.items() if not isinstance(value, dict | list)}
+        settings = {(f"setting {key}" if key in row else key): value for key, value in row.get("settings", {}).items()}
+        flat.append(simple | settings)
+    names = [one.name for one in dataclasses.fields(kind)] if kind else []
+    return columns_of(flat, names)
 
 
 def plain(value: object) -> Any:

@@ -1,9 +1,11 @@
 """The result of `compare`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from oddsmith.workbench.results.base import GameResult, Result
+from oddsmith.core.frames import Columns
+from oddsmith.workbench.results.base import VIEWS, GameResult, Result, flat_columns
 from oddsmith.workbench.results.scores import Grade, Score
+from oddsmith.workbench.results.training import CurvePoint
 
 
 @dataclass(kw_only=True)
@@ -55,3 +57,15 @@ class Comparison(GameResult):
     rows: list[Standing]  # best first
     meetings: list[Meeting]  # who beats whom, in a league
     report: str
+    curves: dict[str, list[CurvePoint]] = field(repr=False)  # of the methods, by their rows' `player`
+    _floor: float | None = field(default=None, repr=False)
+
+    view = f"{VIEWS}:show_comparison"
+
+    @property
+    def floor(self) -> float | None:
+        """The best chart's regret, below which no table's curve can go."""
+        return self._floor
+
+    def main_columns(self) -> Columns:
+        return flat_columns(self.rows)

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import cast
 
 from oddsmith.core.bot import ChartCells
+from oddsmith.core.frames import Columns
 from oddsmith.core.judge import Mistake
 from oddsmith.core.storage.records import Json
-from oddsmith.workbench.results.base import GameResult, Result
+from oddsmith.workbench.results.base import VIEWS, GameResult, Result, flat_columns
 
 
 @dataclass(kw_only=True)
@@ -28,6 +29,10 @@ class Grade(GameResult):
     _find_exploitability: Callable[[], float] | None = field(default=None, repr=False)
 
     computed = ("mistakes", "exploitability")
+    view = f"{VIEWS}:show_grade"
+
+    def main_columns(self) -> Columns:
+        return flat_columns(self.mistakes, Mistake)
 
     def chart_as_played(self) -> ChartCells | None:
         """`chart` for showing, without the plays that it never comes to make."""
@@ -63,6 +68,11 @@ class Simulation(GameResult):
     seed: int
     seconds: float
     players: list[SeatResult]
+
+    view = f"{VIEWS}:show_simulation"
+
+    def main_columns(self) -> Columns:
+        return flat_columns(self.players)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from oddsmith.workbench.results.base import Result
+from oddsmith.core.frames import Columns
+from oddsmith.workbench.results.base import VIEWS, Result, flat_columns
 from oddsmith.workbench.results.tuning import SettingValue
 
 BATCHES = 40
@@ -49,3 +50,14 @@ class Study(Result):
     csv: str | None = None
     report: str | None = None
     pdf: str | None = None
+    _axes: dict[str, str | None] = field(default_factory=dict, repr=False)
+
+    view = f"{VIEWS}:show_study"
+
+    @property
+    def axes(self) -> dict[str, str | None]:
+        """By a part's title, what its plots run along."""
+        return self._axes
+
+    def main_columns(self) -> Columns:
+        return flat_columns(self.rows)

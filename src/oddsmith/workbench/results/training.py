@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from oddsmith.core.bot import ChartCells
+from oddsmith.core.frames import Columns
 from oddsmith.core.judge import Mistake
 from oddsmith.core.storage.records import Json
-from oddsmith.workbench.results.base import GameResult
+from oddsmith.workbench.results.base import VIEWS, GameResult, flat_columns
 from oddsmith.workbench.results.scores import Grade, Score, SeatResult
 
 CurvePoint = dict[str, float]  # n and seconds, the score then, and any figures of the method's own
@@ -36,7 +37,18 @@ class Training(GameResult):
     stopped: str  # why
     curve: list[CurvePoint] = field(repr=False)
     _score: Score
+    _floor: float | None = field(default=None, repr=False)
     _seats: int = 1
+
+    view = f"{VIEWS}:show_training"
+
+    @property
+    def floor(self) -> float | None:
+        """The best chart's regret, below which no table's curve can go."""
+        return self._floor
+
+    def main_columns(self) -> Columns:
+        return flat_columns(self.curve)
 
     def to_dict(self) -> Json:
         return self._score.to_dict() | super().to_dict()

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from oddsmith.workbench.results.base import GameResult, Result
+from oddsmith.core.frames import Columns
+from oddsmith.workbench.results.base import VIEWS, GameResult, Result, flat_columns
 
 SettingValue = str | int | float
 
@@ -27,3 +28,8 @@ class Tuning(GameResult):
     resumed_from: int
     seed: int
     report: str
+
+    view = f"{VIEWS}:show_tuning"
+
+    def main_columns(self) -> Columns:
+        return flat_columns(self.trials)
