@@ -38,6 +38,7 @@ def test_solve_asks_its_judge():
         "out": None,
         "chart_ev": None,
         "chart": None,
+        "states": None,
     }
     assert cli("solve", GAME).stdout == "Three rolls\nBest play:  +4.6667 a round\n"
 
@@ -132,8 +133,8 @@ def test_what_a_kit_lacks_is_refused_by_name(tmp_path):
     class NoAnswers(Judge):
         optimum = action_values = None
 
-    class ForTwo(Kit):
+    class Judged(Kit):
         judge_class = NoAnswers
 
-    with pytest.raises(InputError, match="A judge grades one seat, and duel has 2"):
-        oddsmith.solve(ForTwo(duel()))
+    with pytest.raises(InputError, match="duel cannot have a judge: its two seats are not a contest"):
+        oddsmith.solve(Judged(replace(duel(), contest=False)))

@@ -84,6 +84,8 @@ def test_units_are_named(tmp_path):
         .read_text()
         .replace("GOAL = 30", "GOAL = 4")
         .replace('1 - state["seat"], 0', "0, 0")
+        .replace("@oddsmith.compiled\n", "")
+        .replace("    def legal(", "    def redraw(self, state, rng): ...  # so that it has no judge\n\n    def legal(")
     )
     write_files(tmp_path, {"alone.py": alone.replace("seats=2", "seats=1").replace("contest=True", "contest=False")})
     shown = cli("train", "alone.py:pig", "sarsa", "-n", 20, cwd=tmp_path).stdout

@@ -32,9 +32,10 @@ def _policy_bot(path: str, file: saved.Saved, kit: Kit) -> Bot:
     """It goes by the whole state, so it plays only the game that it was made for."""
     from oddsmith.methods.listing.best_play import layout_of, policy_from  # the built-in games never need it
 
-    identity = kit.identity() | {"state": layout_of(kit.game)}
-    if kit.judge_objection() or any(file.header.get(key) != value for key, value in identity.items()):
+    if kit.judge_objection() or any(file.header.get(key) != value for key, value in kit.identity().items()):
         raise InputError(f"{path} was made for another game ({file.header['game']}). Solve {kit.name} again.")
+    if file.header.get("state") != layout_of(kit.game):
+        raise InputError(f"{path} was made when the state of {kit.name} had other fields. Solve it again.")
     return Bot.of(path, policy_from(kit.game, file.arrays["states"], file.arrays["actions"]))
 
 
