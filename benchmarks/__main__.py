@@ -5,11 +5,12 @@ from itertools import chain
 from benchmarks.table import COLUMNS, show
 
 # Whole commands come first: a child starts from its parent's peak memory, which the races would raise.
-COMMANDS = ("startup", "web")
+COMMANDS = ("startup", "large_games", "web")
 RACES = {
     "simulate": "blackjack",
     "counting": "blackjack",
     "solve": "blackjack",
+    "listing": "listing",
     "q_learning": "blackjack",
     "environment": "environments",
     "environments": "environments",

@@ -10,11 +10,11 @@ import time
 from benchmarks.table import time_row
 
 
-def run(*words: str, **env: str) -> tuple[float, float]:
+def run(*words: str, stdout: int = subprocess.DEVNULL, **env: str) -> tuple[float, float]:
     """Wall seconds and peak gigabytes."""
     started = time.perf_counter()
     command = [sys.executable, "-m", "oddsmith", *words]
-    child = subprocess.Popen(command, env=os.environ | env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    child = subprocess.Popen(command, env=os.environ | env, stdout=stdout, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         raise RuntimeError(f"{command} failed")

@@ -28,8 +28,11 @@ class Ppo(oddsmith.Learner):
             self.model.learn(self.model.n_steps, reset_num_timesteps=False)
 
     def act(self, observation: Any, mask: Any) -> int:
-        """The legal action that its policy finds likeliest."""
+        return int(self.act_on_many(observation[None], mask[None])[0])
+
+    def act_on_many(self, observations: Any, masks: Any) -> Any:
+        """For each row, the legal action that its policy finds likeliest."""
         with torch.no_grad():
-            policy = self.model.policy.get_distribution(torch.as_tensor(observation[None]))
-        logits = policy.distribution.logits[0].numpy()
-        return int(np.where(mask, logits, -np.inf).argmax())
+            policy = self.model.policy.get_distribution(torch.as_tensor(observations))
+        logits = policy.distribution.logits.numpy()
+        return np.where(masks, logits, -np.inf).argmax(axis=1)

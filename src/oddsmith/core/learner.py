@@ -27,3 +27,7 @@ class Learner:
     def act(self, observation: Any, mask: Any) -> int:
         """Its best action's number, with no exploring. `mask[action]` is 1 if the action is legal, and else 0."""
         raise NotImplementedError("a learner needs an act(observation, mask) method")
+
+    def act_on_many(self, observations: Any, masks: Any) -> Any:
+        """`act` for each row. Grading asks about every situation, which a network answers far faster in batches."""
+        return [self.act(observation, mask) for observation, mask in zip(observations, masks, strict=True)]

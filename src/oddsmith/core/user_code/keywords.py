@@ -4,7 +4,7 @@ import ast
 import inspect
 from collections.abc import Callable, Mapping
 
-from oddsmith.core.errors import InputError, unknown
+from oddsmith.core.errors import InputError, quoted, unknown
 
 
 class Keywords:
@@ -28,14 +28,21 @@ class Keywords:
             if not self.takes(key):
                 fix = "" if self.parameters else "It has none."
                 raise unknown(f"setting of {self.owner},", key, self.parameters, fix)
-            name = self.parameters[key].name if key in self.parameters else key
-            keywords[name] = _SWITCHES.get(text, literal(text))
+            value = _SWITCHES.get(text, literal(text))
+            if key not in self.parameters:
+                keywords[key] = value
+                continue
+            parameter = self.parameters[key]
+            if parameter.annotation in _NUMBERS and not isinstance(value, int | float):
+                raise InputError(f"The setting {key} of {self.owner} is {quoted(text)}. Give a number.")
+            keywords[parameter.name] = value
         for one in self.parameters.values():
             if one.default is one.empty and one.name not in keywords:
                 raise InputError(f"{self.owner} needs the setting {one.name}. Add :{one.name}=… to its name.")
         return keywords
 
 
+_NUMBERS = (int, float, "int", "float")  # an annotation may be text
 _SWITCHES: dict[str, object] = {"true": True, "false": False}  # as the built-in methods' are typed
 
 

@@ -8,12 +8,13 @@ import numpy as np
 
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.learner import Learner
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Policy
 from oddsmith.core.trainer import Trainer
 from oddsmith.core.user_code.blame import place_of
 from oddsmith.core.user_code.calling import On, call_users
-from oddsmith.workbench.environments.agents import policy_of, questions_for, table_of
+from oddsmith.workbench.environments.agents import AskedAtEachMove, Questions, questions_for, table_of
 from oddsmith.workbench.environments.counted import CountedEnv
 from oddsmith.workbench.environments.single import Seen
 from oddsmith.workbench.kit import Kit
@@ -22,6 +23,7 @@ from oddsmith.workbench.players.users_methods import UsersMethod
 
 USUAL_EFFORT = 200_000  # rounds, of a game whose effort is 1
 FEWEST_ROUNDS = 1000
+BATCH = 4096  # observations, for `act_on_many`
 
 
 class UsersTrainer(Trainer):
@@ -37,6 +39,7 @@ class UsersTrainer(Trainer):
             self.env.remember_questions()
         if self.questions is None or not self.questions.settle_all:
             self.effort = EFFORT
+        self.acts_in_batches = cls.act_on_many is not Learner.act_on_many
         self.quick_budget = max(int(USUAL_EFFORT / kit.game.effort), FEWEST_ROUNDS)
         self.asked = 0  # rounds, in all
         self._policy: Policy | None = None  # as it stands
@@ -64,8 +67,10 @@ class UsersTrainer(Trainer):
         return f"it passed the usual budget of {self.quick_budget:,} episodes, which -n changes"
 
     def policy(self) -> Policy:
+        if self._policy is None and self.questions is not None and self.questions.settle_all:
+            self._policy = Lookup(self._table(self.questions))
         if self._policy is None:
-            self._policy = policy_of(self._act, self.questions, self.env)
+            self._policy = AskedAtEachMove(self._act, self.env)
         return self._policy
 
     def saving_objection(self) -> str | None:
@@ -79,14 +84,36 @@ class UsersTrainer(Trainer):
         if questions is None:
             return {}
         progress.note(f"The saved table may not play just as {self.name} does. Simulate it to see its worth.")
-        return {"actions": table_of(self._act, questions, self.env)}
+        return {"actions": self._table(questions)}
+
+    def _table(self, questions: Questions) -> Array:
+        if not self.acts_in_batches:
+            return table_of(self._act, questions, self.env)
+        table = np.zeros(self.env.game.table_size, np.int64)
+        for first in range(0, len(questions.indices), BATCH):
+            part = slice(first, first + BATCH)
+            table[questions.indices[part]] = self._act_on_many(questions.observations[part], questions.masks[part])
+        return table
 
     def _act(self, seen: Seen, mask: Array) -> int:
         choice = call_users(self.learner.act, self.name, On(seen), seen, mask.copy())
+        return self._checked(choice, "act", seen, mask)
+
+    def _act_on_many(self, observations: Array, masks: Array) -> list[int]:
+        ask = self.learner.act_on_many
+        choices = call_users(ask, self.name, "in act_on_many", observations.copy(), masks.copy())
+        if np.shape(choices) != (len(masks),):
+            found = f"act_on_many returned the shape {np.shape(choices)} for {len(masks):,} observations"
+            raise InputError(f"{place_of(ask)}: {found}. Return one action for each.")
+        rows = zip(choices, observations, masks, strict=True)
+        return [self._checked(choice, "act_on_many", seen, mask) for choice, seen, mask in rows]
+
+    def _checked(self, choice: object, method: str, seen: Seen, mask: Array) -> int:
         action = _whole_number(choice)
         if action is None or not (0 <= action < len(mask) and mask[action]):
+            where = place_of(getattr(self.learner, method))
             raise InputError(
-                f"{place_of(self.learner.act)}: act returned the illegal action {quoted(choice)} {On(seen)}. "
+                f"{where}: {method} returned the illegal action {quoted(choice)} {On(seen)}. "
                 f"Return {self.env.choices_in(mask)}."
             )
         return action
