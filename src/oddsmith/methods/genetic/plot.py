@@ -15,7 +15,8 @@ MOST_POINTS = 2000
 def history_plot(history: Sequence[Generation], path: PathLike | None, force: bool) -> alt.VConcatChart:
     stride = math.ceil(len(history) / MOST_POINTS)
     points = [record._asdict() for record in history[::stride]]
-    base = alt.Chart(alt.Data(values=points), width=560).encode(alt.X("generation:Q", title="Generation"))
+    x = alt.X("generation:Q", title="Generation").axis(tickMinStep=1)
+    base = alt.Chart(alt.Data(values=points), width=560).encode(x)
 
     fitness = base.transform_fold(["best", "mean"]).mark_line().properties(height=240)
     fitness = fitness.encode(

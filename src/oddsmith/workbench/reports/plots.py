@@ -18,6 +18,7 @@ GREY = "#55605c"
 SMALLEST_REGRET = 1e-6  # a logarithmic axis has no zero
 SHORTEST_TRAINING = 1e-3  # likewise
 DECADES = [10.0**power for power in range(-6, 13)]
+FEWEST_TICKS = 3
 
 Datum = Mapping[str, object]
 
@@ -76,8 +77,10 @@ def learning_curves(curves: Mapping[str, Sequence[CurvePoint]], unit: str, style
     points = [point for curve in curves.values() for point in curve]
     by_seconds = unit == "seconds"
     x = alt.X("x:Q", title=f"{unit.title()} of training", scale=alt.Scale(type="log", nice=False))
-    base = plot_of(_curve_data(curves, "seconds" if by_seconds else "n"))
-    base = base.encode(x.axis(format="~g" if by_seconds else "~s", values=DECADES))
+    along = "seconds" if by_seconds else "n"
+    spent = [max(point[along], SHORTEST_TRAINING) for point in points]
+    base = plot_of(_curve_data(curves, along))
+    base = base.encode(x.axis(format="~g" if by_seconds else "~s", values=log_ticks(min(spent), max(spent))))
     legend = alt.Legend(values=list(curves), symbolOpacity=1)  # or it would be as faint as an interval's band
     colour = series_colour(style.names).legend(legend)
     shape = series_shape(style.names).legend(legend)
@@ -114,5 +117,15 @@ def _regret_axis(points: Sequence[CurvePoint], in_percent: bool) -> alt.Y:
     sampled = any(regret_interval(point) != 0 for point in points)
     title = "Regret a round, sampled by decision" if sampled else "Exact regret a round"
     top = max(1e-4, *(point["regret"] for point in points))
+    bottom = max(min(point["regret"] for point in points), SMALLEST_REGRET)
     y = alt.Y("regret:Q", title=title, scale=alt.Scale(type="log", domainMax=2 * top))
-    return y.axis(format=".4~%" if in_percent else "~g", values=DECADES)
+    return y.axis(format=".4~%" if in_percent else "~g", values=log_ticks(bottom, 2 * top))
+
+
+def log_ticks(low: float, high: float) -> list[float]:
+    """The roundest numbers of which enough lie in the range. An axis shows those that it covers."""
+    for steps in ([1], [1, 2, 5], range(1, 10)):
+        ticks = [step * decade for decade in DECADES for step in steps]
+        if sum(low <= tick <= high for tick in ticks) >= FEWEST_TICKS:
+            return ticks
+    return sorted({low, high})
