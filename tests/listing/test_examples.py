@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 import oddsmith
-from tests.support import ROOT, reference
+from oddsmith.methods.listing import lister
+from oddsmith.methods.listing.scouting import has_more_states_than
+from tests.support import ROOT, load_game, reference
 
 PIG = f"{ROOT}/examples/pig.py:pig"
 BOX = f"{ROOT}/examples/shut_the_box.py:box"
@@ -16,6 +18,26 @@ def test_the_optimum_is_the_references(row):
     solved = oddsmith.solve(GAMES[row["game"]])
     assert solved.rules == row["game"]
     assert solved.ev == pytest.approx(float(row["value"]), abs=1e-9)
+
+
+def test_a_game_far_past_the_limit_is_refused_before_it_is_listed(monkeypatch):
+    """Pig to 100 has about two million nodes, and the scouts go out at a quarter of that."""
+    monkeypatch.setattr(lister, "SCOUT_FROM", 500_000)
+    game = load_game(f"{PIG}:goal=100")
+    listing = lister.list_round(game, lister.Limit())
+    edge = listing.states[:1000]
+    assert has_more_states_than(listing.nodes // 4, game, edge)
+    assert not has_more_states_than(listing.nodes, game, edge)
+
+    monkeypatch.setattr(lister, "BYTES_A_NODE", 5)  # so that listing on would end in another refusal
+    with pytest.raises(oddsmith.InputError, match="Pig to 2000 has none: it is too large, with over 40,000,000 states"):
+        oddsmith.solve(f"{PIG}:goal=2000")
+
+
+@pytest.mark.parametrize("goal", ["high", "20.5"])
+def test_a_setting_must_suit_its_annotation(goal):
+    with pytest.raises(oddsmith.InputError, match=f"goal of pig .* is '{goal}'. Give a whole number"):
+        oddsmith.solve(f"{PIG}:goal={goal}")
 
 
 class HoldAt(oddsmith.Player):

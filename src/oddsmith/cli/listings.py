@@ -17,3 +17,4 @@ def list_methods() -> None:
             meaning = f"{one.help} ({', '.join(one.choices)})" if one.choices else one.help
             rows.append([one.name, one.default or "–", meaning])
         print_table(TextTable(["Setting", "Default", "Meaning"], rows, words=3))
+    say("A method of your own is a subclass of oddsmith.Learner, named as file.py:Class.")

@@ -33,16 +33,25 @@ class Keywords:
                 keywords[key] = value
                 continue
             parameter = self.parameters[key]
-            if parameter.annotation in _NUMBERS and not isinstance(value, int | float):
-                raise InputError(f"The setting {key} of {self.owner} is {quoted(text)}. Give a number.")
-            keywords[parameter.name] = value
+            what = f"The setting {key} of {self.owner} is {quoted(text)}"
+            keywords[parameter.name] = _as_annotated(value, parameter.annotation, what)
         for one in self.parameters.values():
             if one.default is one.empty and one.name not in keywords:
                 raise InputError(f"{self.owner} needs the setting {one.name}. Add :{one.name}=… to its name.")
         return keywords
 
 
-_NUMBERS = (int, float, "int", "float")  # an annotation may be text
+def _as_annotated(value: object, annotation: object, what: str) -> object:
+    """Only numbers are checked. An annotation may itself be text."""
+    if annotation in (float, "float") and not isinstance(value, int | float):
+        raise InputError(f"{what}. Give a number.")
+    if annotation in (int, "int"):
+        if not isinstance(value, int | float) or value % 1 != 0:
+            raise InputError(f"{what}. Give a whole number.")
+        return int(value)
+    return value
+
+
 _SWITCHES: dict[str, object] = {"true": True, "false": False}  # as the built-in methods' are typed
 
 

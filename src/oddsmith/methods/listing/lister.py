@@ -6,15 +6,16 @@ import numpy as np
 
 from oddsmith.core import progress
 from oddsmith.core.compiling.kernels import kernel
-from oddsmith.core.contract.breaches import TOLERANCE, described
+from oddsmith.core.contract.breaches import described
 from oddsmith.core.errors import InputError
 from oddsmith.core.judge import TooLarge
-from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.observing import Indexer, indexer_for
 from oddsmith.core.protocol import CHANCE, NOBODY, AnyEngine, Array, Engine, Game, State
 from oddsmith.core.user_code.blame import blame, users_frames
+from oddsmith.methods.listing.children import NEEDS_ROOM, WRONG_PROBABILITIES, after_actions, after_outcomes
 from oddsmith.methods.listing.graph import Graph, Listing
 from oddsmith.methods.listing.numbering import Numbering, lists_natively, numbering_for
+from oddsmith.methods.listing.scouting import has_more_states_than
 
 MOST_NODES = 40_000_000
 MOST_INTERPRETED_NODES = 400_000
@@ -24,10 +25,10 @@ MOST_LATER_ROUNDS = 1000
 
 FIRST_ROOM = 4096
 GROWTH = 1.5
-ROUNDING = 1e-12  # probabilities whose sum is nearer to 1 are left as they are
+SCOUT_FROM = 4_000_000  # nodes, which take a few seconds
 
 EXPANDED, KNOWN = range(2)  # the counts of nodes
-GO_ON, NEEDS_ROOM, WRONG_PROBABILITIES = range(-1, -4, -1)  # why a kernel came back
+GO_ON = -1  # a kernel came back only to show progress
 
 
 class Limit(NamedTuple):
@@ -96,6 +97,7 @@ class _Lister:
             probabilities=np.zeros(FIRST_ROOM),
         )
         self.numbering = numbering_for(game, self.states)
+        self.has_scouted = False
 
     @property
     def nodes(self) -> int:
@@ -156,12 +158,19 @@ class _Lister:
         most_edges = EDGES_A_NODE * self.most_nodes
         most_bytes = BYTES_A_NODE * max(self.most_nodes, MOST_NODES // 4)
         where = "" if lists_natively(self.game) else " in plain Python, where @oddsmith.compiled allows far more"
-        if self.nodes > self.most_nodes:
+        if self.nodes > self.most_nodes or self._scouts_find_too_many():
             raise TooLarge(f"it is too large, with over {self.most_nodes:,} states to list{where}")
         if self.edges > most_edges:
             raise TooLarge(f"it is too large, with over {most_edges:,} actions and outcomes to list{where}")
         if self.nodes * self.states[0].nbytes > most_bytes:
             raise TooLarge(f"it is too large, since its states would take over {most_bytes / 1e9:.2g} GB")
+
+    def _scouts_find_too_many(self) -> bool:
+        """They go out once, when the game has turned out to be large."""
+        if self.has_scouted or self.nodes < SCOUT_FROM or not lists_natively(self.game):
+            return False
+        self.has_scouted = True
+        return has_more_states_than(self.most_nodes, self.game, self.states[self.counts[EXPANDED] - 1 : self.nodes])
 
     def _make_room(self) -> None:
         if len(self.states) - self.nodes <= len(self.graph.targets) - self.edges:
@@ -199,9 +208,9 @@ def _expand(
         mover = engine.mover(states[node])
         count = 0
         if mover == CHANCE:
-            count = _after_outcomes(engine, chance, states[node], children, graph.probabilities[first:])
+            count = after_outcomes(engine, chance, states[node], children, graph.probabilities[first:])
         elif mover != NOBODY:
-            count = _after_actions(engine, states[node], children, graph.actions[first:])
+            count = after_actions(engine, states[node], children, graph.actions[first:])
         if count < 0:
             return count
 
@@ -210,47 +219,6 @@ def _expand(
         graph.first_edge[node + 1] = first + count
         counts[EXPANDED] = node + 1
     return GO_ON
-
-
-@kernel
-def _after_actions(engine: Engine, state: State, children: Array, actions: Array) -> int:
-    """Returns how many children there are, or why they could not be made."""
-    count = 0
-    remaining = engine.legal(state)
-    while remaining:
-        if count == len(children):
-            return NEEDS_ROOM
-        action = first_of(remaining)
-        remaining = without_first(remaining)
-        children[count] = state
-        engine.apply(children[count], action)
-        actions[count] = action
-        count += 1
-    return count
-
-
-@kernel
-def _after_outcomes(engine: Engine, chance: AnyEngine, state: State, children: Array, probabilities: Array) -> int:
-    """Likewise. An outcome that cannot happen gets no child."""
-    count = 0
-    total = 0.0
-    for outcome, probability in chance.outcomes(state):
-        if not probability >= 0:
-            return WRONG_PROBABILITIES
-        if probability > 0:
-            if count == len(children):
-                return NEEDS_ROOM
-            children[count] = state
-            engine.resolve(children[count], outcome)
-            probabilities[count] = probability
-            total += probability
-            count += 1
-    if not abs(total - 1) <= TOLERANCE:
-        return WRONG_PROBABILITIES
-    if abs(total - 1) > ROUNDING:  # as with three times 0.333333, which round a cycle would leak away
-        for at in range(count):
-            probabilities[at] /= total
-    return count
 
 
 @kernel

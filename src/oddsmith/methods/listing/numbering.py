@@ -19,7 +19,7 @@ SLOTS_A_STATE = 1.5  # at least, so that a search soon meets an empty one
 class HashNumbering(NamedTuple):
     """Open addressing with linear probing (Knuth, volume 3, section 6.4), on the states' bytes.
 
-    A slot holds a state's hash in its high half, and its number plus one in its low half. So most wrong states are
+    A slot holds half of a state's hash in its high half, and its number plus one in its low half. So most wrong states are
     passed without reading them, and the table can grow without hashing again.
     """
 
@@ -27,7 +27,7 @@ class HashNumbering(NamedTuple):
     keys: Array  # [node, byte] the states themselves
 
     def find(self, key: Bytes) -> int:
-        return _node_in(self.slots[_slot_for(self, key, _hash(key))])
+        return _node_in(self.slots[_slot_for(self, key, hash_of(key) >> HALF)])
 
     def number(self, known: int, fresh: int, numbers: Array) -> int:
         """Number the `fresh` states that lie after the `known` ones, and keep those that are new.
@@ -37,7 +37,7 @@ class HashNumbering(NamedTuple):
         first = known
         for at in range(fresh):
             key = self.keys[first + at]
-            hashed = _hash(key)
+            hashed = hash_of(key) >> HALF
             slot = _slot_for(self, key, hashed)
             if self.slots[slot] == EMPTY:
                 self.slots[slot] = hashed << HALF | np.uint64(known + 1)
@@ -48,15 +48,14 @@ class HashNumbering(NamedTuple):
 
 
 @kernel
-def _hash(key: Bytes) -> np.uint64:
-    """32 bits."""
+def hash_of(key: Bytes) -> np.uint64:
     whole_words = len(key) - len(key) % WORD
     hashed = np.uint64(0)
     for start in range(0, whole_words, WORD):
         hashed = (hashed ^ hashed >> HALF ^ word_at(key, start)) * STRIDE
     for at in range(whole_words, len(key)):
         hashed = (hashed ^ hashed >> HALF ^ np.uint64(key[at])) * STRIDE
-    return mix(hashed) >> HALF
+    return mix(hashed)
 
 
 @kernel
