@@ -155,6 +155,11 @@ def test_the_guards_change_no_seeded_result(compiled, dice):
     assert oddsmith.simulate(dice({}, compiled), "random", n=1000, seed=1).players[0].ev == pytest.approx(4.151)
 
 
+def test_a_game_that_works_only_compiled_passes_the_trial(dice):
+    game = dice({"+= face": "+= face; 1 / (face - face)"}, True)  # Numba divides by zero as NumPy does
+    assert oddsmith.simulate(game, "random", n=1000, seed=1).players[0].ev == pytest.approx(4.151)
+
+
 def test_a_class_defined_again_runs_its_new_code():
     found = []
     for pays in ("1.0", "2.0"):

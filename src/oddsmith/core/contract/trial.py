@@ -1,9 +1,13 @@
 """Playing a user's game briefly, at random, so that a mistake in it is named before any method meets it."""
 
 import copy
+import time
 import traceback
+from dataclasses import dataclass
 from typing import cast
 from weakref import WeakSet
+
+import numpy as np
 
 from oddsmith.core.compiling.kernels import interpreted, kernel
 from oddsmith.core.contract.breaches import Breach, described
@@ -17,6 +21,7 @@ from oddsmith.core.user_code.blame import blame, place_of
 
 ROUNDS = 200
 DECISIONS = 3000  # the trial ends with whichever comes first
+PATIENCE = 2.0  # seconds
 
 _passed: WeakSet[Game] = WeakSet()  # a study loads its game for every cell
 
@@ -43,12 +48,39 @@ def _with_engine(game: Game, engine: Checked) -> Game:
 
 
 def _run_trial(game: Game) -> None:
+    if game.compiled and _soon_passes_in_python(game):
+        return
     try:
         _try(game, game.engine)
     except InputError as error:
         if game.compiled and not isinstance(error.__context__, Breach):
             _try(game, interpreted(game.engine))  # Python knows the line and the state, if it fails too
         raise
+
+
+def _soon_passes_in_python(game: Game) -> bool:
+    """Compiling the trial takes seconds, and most games need far less. One that fails here may still pass compiled."""
+    engine = checked_engine(game, interpreted(game.engine))
+    indexer = _Impatient(indexer_for(game), deadline=time.monotonic() + PATIENCE)
+    try:
+        with np.errstate(all="ignore"):
+            _play(engine, cast(Indexer, indexer), game.new_states()[0], stream(0))
+    except (Exception, SystemExit):
+        return False
+    return True
+
+
+@dataclass
+class _Impatient:
+    """An indexer is asked at every decision, so it can watch the clock."""
+
+    indexer: Indexer
+    deadline: float
+
+    def of(self, engine: Engine, state: State) -> int:
+        if time.monotonic() > self.deadline:
+            raise TimeoutError
+        return self.indexer.of(engine, state)
 
 
 def _try(game: Game, engine: Engine) -> None:
