@@ -104,6 +104,11 @@ def test_no_request_can_name_a_file(request_, api):
     assert answer.status_code == 422 and "names a file" in answer.text
 
 
+def test_no_request_can_name_a_users_method(api):
+    answer = api.post("jobs/train", json={"game": "hitstick", "method": f"{ROOT}/examples/expected_sarsa.py:Any"})
+    assert answer.status_code == 422 and "names a file" in answer.text
+
+
 def test_foreign_hosts_and_origins_are_refused(api, server):
     for headers in ({"host": "other.example"}, {"origin": "http://other.example"}, {"origin": "http://127.0.0.1:1"}):
         assert api.get("catalogue", headers=headers).status_code == 403

@@ -119,7 +119,8 @@ def _regret_axis(points: Sequence[CurvePoint], in_percent: bool) -> alt.Y:
     top = max(1e-4, *(point["regret"] for point in points))
     bottom = max(min(point["regret"] for point in points), SMALLEST_REGRET)
     y = alt.Y("regret:Q", title=title, scale=alt.Scale(type="log", domainMax=2 * top))
-    return y.axis(format=".4~%" if in_percent else "~g", values=log_ticks(bottom, 2 * top))
+    labels = f"datum.value > {SMALLEST_REGRET} ? datum.label : '≤ ' + datum.label"
+    return y.axis(format=".4~%" if in_percent else "~g", values=log_ticks(bottom, 2 * top), labelExpr=labels)
 
 
 def log_ticks(low: float, high: float) -> list[float]:
