@@ -19,8 +19,8 @@ SLOTS_A_STATE = 1.5  # at least, so that a search soon meets an empty one
 class HashNumbering(NamedTuple):
     """Open addressing with linear probing (Knuth, volume 3, section 6.4), on the states' bytes.
 
-    A slot holds half of a state's hash in its high half, and its number plus one in its low half. So most wrong states are
-    passed without reading them, and the table can grow without hashing again.
+    A slot holds 32 bits of a state's hash in its high half, and its number plus one in its low half. So most wrong
+    states are passed without reading them, and the table can grow without hashing again.
     """
 
     slots: Array  # [a power of two] uint64
