@@ -37,7 +37,7 @@ class Walk(NamedTuple):
     habits: Array  # [mover + 1] which child it took last. Long runs of one move lead to a game's far corners
     recent: Array  # [RECENT] hashes of states that it stood on, so that it does not go round in circles
     noted: Array  # [place] the sampled hashes
-    count: Array  # [1] how many of them there are
+    noted_count: Array  # [1] how many of them there are
 
 
 def has_more_states_than(limit: int, game: Game, edge: Array) -> bool:
@@ -50,7 +50,7 @@ def has_more_states_than(limit: int, game: Game, edge: Array) -> bool:
         habits=np.zeros(game.seats + 1, np.int64),
         recent=np.zeros(RECENT, np.int64),
         noted=np.zeros(AT_A_TIME + MOST_CHILDREN, np.int64),
-        count=np.zeros(1, np.int64),
+        noted_count=np.zeros(1, np.int64),
     )
     rng = stream(0)
     child = STUCK
@@ -58,9 +58,9 @@ def has_more_states_than(limit: int, game: Game, edge: Array) -> bool:
     with progress.task("Looking ahead") as reached:
         while len(noted) * SAMPLE <= LEEWAY * limit:
             before = len(noted)
-            walk.count[0] = 0
+            walk.noted_count[0] = 0
             child = _walk(game.engine, game.own_engine, edge, walk, rng, child)
-            noted.update(walk.noted[: walk.count[0]].tolist())
+            noted.update(walk.noted[: walk.noted_count[0]].tolist())
             reached(len(noted) * SAMPLE)
             if (len(noted) - before) * SAMPLE < FEWEST_NEW * AT_A_TIME:
                 return False
@@ -101,8 +101,8 @@ def _walk(engine: Engine, chance: AnyEngine, edge: Array, walk: Walk, rng: Strea
 def _note(walk: Walk, state: State) -> None:
     hashed = signed(hash_of(bytes_of(state)))
     if hashed % SAMPLE == 0:
-        walk.noted[walk.count[0]] = hashed
-        walk.count[0] += 1
+        walk.noted[walk.noted_count[0]] = hashed
+        walk.noted_count[0] += 1
 
 
 @kernel
