@@ -56,15 +56,17 @@ def has_more_states_than(limit: int, game: Game, edge: Array) -> bool:
     child = STUCK
     noted: set[int] = set()
     with progress.task("Looking ahead") as reached:
-        while len(noted) * SAMPLE <= LEEWAY * limit:
-            before = len(noted)
+        while True:
+            before = len(noted) * SAMPLE
             walk.noted_count[0] = 0
             child = _walk(game.engine, game.own_engine, edge, walk, rng, child)
             noted.update(walk.noted[: walk.noted_count[0]].tolist())
-            reached(len(noted) * SAMPLE)
-            if (len(noted) - before) * SAMPLE < FEWEST_NEW * AT_A_TIME:
+            found = len(noted) * SAMPLE
+            reached(found)
+            if found > LEEWAY * limit:
+                return True
+            if found - before < FEWEST_NEW * AT_A_TIME:
                 return False
-    return True
 
 
 @kernel
