@@ -67,11 +67,14 @@ class UsersTrainer(Trainer):
         return f"it passed the usual budget of {self.quick_budget:,} episodes, which -n changes"
 
     def policy(self) -> Policy:
-        if self._policy is None and self.questions is not None and self.questions.settle_all:
-            self._policy = Lookup(self._table(self.questions))
         if self._policy is None:
-            self._policy = AskedAtEachMove(self._act, self.env)
+            self._policy = self._new_policy()
         return self._policy
+
+    def _new_policy(self) -> Policy:
+        if self.questions is not None and self.questions.settle_all:
+            return Lookup(self._table(self.questions))
+        return AskedAtEachMove(self._act, self.env)
 
     def saving_objection(self) -> str | None:
         return None if self.env.game.table_size else f"{self.env.game.name} has no table to save it as"

@@ -18,7 +18,7 @@ h3 { font-size: 1rem; margin: .5rem 0; }
 @media print { table.data th, table.data td { padding: .1rem .5rem; } .chart { zoom: .8; } }
 .data { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 .data th, .data td { padding: .3rem .7rem; text-align: right; white-space: nowrap; border-bottom: 1px solid #e2e6e4; }
-.data .words { text-align: left; white-space: normal; }
+.data .words { text-align: left; white-space: normal; max-width: 14rem; overflow-wrap: break-word; }
 .data th { font-size: .85rem; color: #55605c; }
 figure { margin: 1rem 0; }
 figure svg { max-width: 100%; height: auto; }
