@@ -3,6 +3,7 @@
 import json
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.startup import run
 from benchmarks.table import time_row
@@ -24,18 +25,30 @@ def rows() -> list[list[str]]:
     ]
 
 
+class Solved(NamedTuple):
+    states: int
+    seconds: float
+    gigabytes: float
+
+
 def _memory_row() -> list[str]:
     """An edge must take no more in a large game than in a small one."""
-    (few, _, least), (more, _, middle), (most, seconds, peak) = map(_solve_solo_pig, TURNS)
-    in_small = 1e9 * (middle - least) / (more - few) / EDGES_A_STATE
-    in_large = 1e9 * (peak - middle) / (most - more) / EDGES_A_STATE
-    remark = f" an edge, against {in_small:.1f} at a fifth of the size; {peak:.1f} GB and {seconds:.0f} s in all"
-    return time_row(f"memory for {most:,} states", [in_large], "bytes", round(LEEWAY * in_small), remark)
+    small, middle, large = map(_solve_solo_pig, TURNS)
+    in_small = _bytes_an_edge(small, middle)
+    in_large = _bytes_an_edge(middle, large)
+    in_all = f"{large.gigabytes:.1f} GB and {large.seconds:.0f} s in all"
+    remark = f" an edge, against {in_small:.1f} at a fifth of the size; {in_all}"
+    return time_row(f"memory for {large.states:,} states", [in_large], "bytes", round(LEEWAY * in_small), remark)
 
 
-def _solve_solo_pig(turns: int) -> tuple[int, float, float]:
-    """States, seconds and peak gigabytes."""
+def _bytes_an_edge(smaller: Solved, larger: Solved) -> float:
+    """By their difference, which leaves out what Python and the compiler take."""
+    edges = EDGES_A_STATE * (larger.states - smaller.states)
+    return 1e9 * (larger.gigabytes - smaller.gigabytes) / edges
+
+
+def _solve_solo_pig(turns: int) -> Solved:
     with tempfile.TemporaryFile() as printed:
         seconds, memory = run("solve", f"{SOLO_PIG}:turns={turns}", "--json", stdout=printed.fileno())
         printed.seek(0)
-        return json.load(printed)["states"], seconds, memory
+        return Solved(json.load(printed)["states"], seconds, memory)

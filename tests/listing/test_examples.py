@@ -25,9 +25,9 @@ def test_a_game_far_past_the_limit_is_refused_before_it_is_listed(monkeypatch):
     monkeypatch.setattr(lister, "SCOUT_FROM", 500_000)
     game = load_game(f"{PIG}:goal=100")
     listing = lister.list_round(game, lister.Limit())
-    edge = listing.states[400_000:500_000]
-    assert has_more_states_than(listing.nodes // 2, game, edge)
-    assert not has_more_states_than(listing.nodes, game, edge)
+    frontier = listing.states[400_000:500_000]
+    assert has_more_states_than(listing.nodes // 2, game, frontier)
+    assert not has_more_states_than(listing.nodes, game, frontier)
 
     monkeypatch.setattr(lister, "BYTES_A_NODE", 5)  # so that listing on would end in another refusal
     with pytest.raises(oddsmith.InputError, match="Pig to 2000 has none: it is too large, with over 40,000,000 states"):

@@ -136,6 +136,13 @@ def test_pig_plays_the_same_interpreted_and_compiled(tmp_path):
     assert learner_wins > 0.5
 
 
+@pytest.mark.verify
+def test_compare_works_on_pig(tmp_path):
+    game = f"{ROOT}/examples/pig.py:pig:goal=12"
+    rows = oddsmith.compare(game, n=100_000, seed=1, out=tmp_path / "report.html").rows
+    assert rows[-1].player == "random" and rows[0].win_rate > 0.6 and len(rows) >= 8
+
+
 def test_a_game_with_no_legal_action_is_named():
     class Stuck(Duel):
         def legal(self, state):

@@ -170,7 +170,8 @@ class _Lister:
         if self.has_scouted or self.nodes < SCOUT_FROM or not lists_natively(self.game):
             return False
         self.has_scouted = True
-        return has_more_states_than(self.most_nodes, self.game, self.states[self.counts[EXPANDED] - 1 : self.nodes])
+        frontier = self.states[self.counts[EXPANDED] - 1 : self.nodes]  # with one more, so that it is never empty
+        return has_more_states_than(self.most_nodes, self.game, frontier)
 
     def _make_room(self) -> None:
         if len(self.states) - self.nodes <= len(self.graph.targets) - self.edges:

@@ -1,8 +1,8 @@
 """Telling in seconds that a compiled game is far too large, where listing up to the limit would take gigabytes.
 
-Random walks go on from the edge of what has been listed, and count the different states that they pass. They keep no
-state: one hash in SAMPLE is noted, and the count is SAMPLE times the different ones among those (Flajolet, "On adaptive
-sampling", 1990). Every state that they pass can be reached, so a game within the limit is not refused.
+Random walks go on from the *frontier*, the states that are listed but have no edges yet, and count the different states
+that they pass. They keep no state: one hash in SAMPLE is noted, and the count is SAMPLE times the different ones among
+those. Every state that they pass can be reached, so the count is too high only by chance, which LEEWAY allows for.
 """
 
 from typing import NamedTuple
@@ -40,8 +40,8 @@ class Walk(NamedTuple):
     noted_count: Array  # [1] how many of them there are
 
 
-def has_more_states_than(limit: int, game: Game, edge: Array) -> bool:
-    """False if the walks cannot tell. `edge` holds the states that they start from."""
+def has_more_states_than(limit: int, game: Game, frontier: Array) -> bool:
+    """False if the walks cannot tell. `frontier` holds the states that they start from."""
     walk = Walk(
         here=game.new_states(),
         children=game.new_states(MOST_CHILDREN),
@@ -59,7 +59,7 @@ def has_more_states_than(limit: int, game: Game, edge: Array) -> bool:
         while True:
             before = len(noted) * SAMPLE
             walk.noted_count[0] = 0
-            child = _walk(game.engine, game.own_engine, edge, walk, rng, child)
+            child = _walk(game.engine, game.own_engine, frontier, walk, rng, child)
             noted.update(walk.noted[: walk.noted_count[0]].tolist())
             found = len(noted) * SAMPLE
             reached(found)
@@ -70,13 +70,13 @@ def has_more_states_than(limit: int, game: Game, edge: Array) -> bool:
 
 
 @kernel
-def _walk(engine: Engine, chance: AnyEngine, edge: Array, walk: Walk, rng: Stream, child: int) -> int:
+def _walk(engine: Engine, chance: AnyEngine, frontier: Array, walk: Walk, rng: Stream, child: int) -> int:
     """Go on to this child, and return the one to go on to next time. Whenever a walk is stuck, another begins."""
     to_pass = AT_A_TIME
     habit_lasts = 1
     while to_pass > 0:
         if child == STUCK:
-            walk.here[0] = edge[below(rng, len(edge))]
+            walk.here[0] = frontier[below(rng, len(frontier))]
             habit_lasts = 1 << below(rng, MOST_DOUBLINGS)
         else:
             walk.here[0] = walk.children[child]
