@@ -14,6 +14,7 @@ RACES = {
     "q_learning": "blackjack",
     "environment": "environments",
     "environments": "environments",
+    "playouts": "classroom",
     "mcts": "search",
     "genetic": "genetic",
     "lasvegas": "lasvegas",

@@ -12,7 +12,7 @@ _HOMES = {
     "core.learner": ("Learner",),
     "core.player": ("Player",),
     "core.compiling.kernels": ("compiled",),
-    "workbench.commands": ("advise", "compare", "grade", "mdp", "simulate", "solve", "study", "train", "tune"),
+    "workbench.commands": ("advise", "compare", "grade", "mark", "mdp", "simulate", "solve", "study", "train", "tune"),
     "blackjack.commands": ("chart", "count", "evolve_count", "replay"),
 }
 __all__ = [
@@ -29,6 +29,7 @@ __all__ = [
     "count",
     "evolve_count",
     "grade",
+    "mark",
     "mdp",
     "replay",
     "simulate",
@@ -45,7 +46,7 @@ if TYPE_CHECKING:
     from oddsmith.core.learner import Learner
     from oddsmith.core.player import Player
     from oddsmith.core.protocol import CHANCE, NOBODY, Game
-    from oddsmith.workbench.commands import advise, compare, grade, mdp, simulate, solve, study, train, tune
+    from oddsmith.workbench.commands import advise, compare, grade, mark, mdp, simulate, solve, study, train, tune
 
 
 def __getattr__(name: str) -> object:

@@ -14,6 +14,7 @@ import oddsmith
 from oddsmith.core import frames
 from oddsmith.genetic import evolve
 from oddsmith.workbench.reports.plots import log_ticks
+from tests.marking.agents import hits_below
 from tests.support import ROOT, duel, write_files
 
 
@@ -24,6 +25,11 @@ def small_study(folder):
 
 def small_search(folder):
     return oddsmith.tune("hitstick", "sarsa", n=200, trials=3, seed=1, out=folder)
+
+
+def small_class(folder):
+    write_files(folder, {"ada.py": hits_below(15)})
+    return oddsmith.mark("hitstick", folder, n=20, seed=1)
 
 
 def one_max(_):
@@ -43,6 +49,7 @@ RESULTS = {
     "count": (lambda _: oddsmith.count("2D", indices=0, n=100_000, seed=1), "advantage", "SCORE"),
     "study": (small_study, "regret", "timid"),
     "tune": (small_search, "score", "3 trials"),
+    "mark": (small_class, "regret", "baseline"),
     "mdp": (lambda _: oddsmith.mdp(duel()), "probability", "42 states"),
     "evolve": (one_max, "best", "<img"),
 }

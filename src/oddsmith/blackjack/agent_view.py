@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.decks import POINT
+from oddsmith.blackjack.decks import POINT, ace_first
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.tables import BLACKJACK, DECLINE, DOUBLE, STAND, Hand
 from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import NOBODY, Array, State
-from oddsmith.workbench.environments.displays import AgentView, usual_view
+from oddsmith.workbench.environments.displays import AgentView, Extra, usual_view
 
 TOTAL, UP, SOFT, FIRST_FLAG = range(4)
 FLAGS = DECLINE - DOUBLE + 1
@@ -41,7 +41,26 @@ class HandDisplay(NamedTuple):
             out[0, FIRST_FLAG + flag] = legal >> (DOUBLE + flag) & 1
 
 
+@compiled
+class UnseenDisplay(NamedTuple):
+    """How many cards of each value the seat has not seen. The hole card is among them."""
+
+    places: Array  # [rank] where its value stands in the order of `--shoe`
+
+    def show(self, engine: BlackjackEngine, state: State, seat: int, ended: bool, out: Array) -> None:
+        for place in range(out.shape[1]):
+            out[0, place] = 0
+        for rank in range(len(self.places)):
+            out[0, self.places[rank]] += engine.unseen(state, rank)
+
+
 def blackjack_view(game: Blackjack, observation: str) -> AgentView:
+    order = ace_first(game.labels)
+    places = np.array([order.index(rank.label) for rank in game.shoe.ranks])
+    return replace(_view_of_hand(game, observation), extra=Extra("unseen", len(order), UnseenDisplay(places)))
+
+
+def _view_of_hand(game: Blackjack, observation: str) -> AgentView:
     actions = max(2, int(game.tables.legal.max()).bit_length())
     if observation != "box":
         return replace(usual_view(game, observation), actions=actions, idle_mask=1 << STAND, instead=DECLINE)

@@ -1,6 +1,6 @@
 """Blackjack's judge: the exact solver, behind the contract that the workbench grades by."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from oddsmith.blackjack.exact.mistakes import compare_strategies
 from oddsmith.blackjack.exact.optimal import ExactCards
 from oddsmith.blackjack.exact.solver import Solver, solver_for
 from oddsmith.blackjack.exact.strategies import Strategy, TableStrategy, exact_value
-from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.game import Blackjack, blackjack
 from oddsmith.blackjack.players.asked import AskedStrategy
 from oddsmith.core.bot import Asked, Bot
 from oddsmith.core.judge import Appraiser, ChartGrade, ExactGrade, Judge, Mistake
@@ -104,3 +104,9 @@ class BlackjackJudge(Judge):
 
     def _mistakes(self, strategy: Strategy, reference: Strategy) -> list[Mistake]:
         return compare_strategies(self.solver.weighted, strategy, reference).mistakes()
+
+
+@lru_cache(maxsize=4)
+def judge_of_shoe(game: Blackjack, copies: tuple[int, ...]) -> BlackjackJudge:
+    """For a round that is dealt from `copies[rank]`."""
+    return BlackjackJudge(game, Solver(blackjack(game.off_the_top.rules, game.shoe.with_copies(copies))))

@@ -1,6 +1,7 @@
 """Blackjack's kit. What only some jobs need is imported where it is used, so that the others start sooner."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Self, cast
 
@@ -9,27 +10,39 @@ from oddsmith.blackjack.charts import Chart, chart_of
 from oddsmith.blackjack.deck_sources import DECK_NAMES, load_deck
 from oddsmith.blackjack.decks import Deck
 from oddsmith.blackjack.game import Blackjack, blackjack, require_blackjack
-from oddsmith.blackjack.judge import BlackjackJudge
+from oddsmith.blackjack.judge import BlackjackJudge, judge_of_shoe
 from oddsmith.blackjack.narration import BlackjackRound
 from oddsmith.blackjack.players.named import PLAYERS, chart_bot
-from oddsmith.blackjack.shoes import fill_shoe
+from oddsmith.blackjack.shoes import cards_to_finish, fill_shoe
 from oddsmith.blackjack.shorthand import parse_rules
 from oddsmith.blackjack.tables import DECLINE
 from oddsmith.core.bot import Bot, ChartCells
-from oddsmith.core.player import Limits
+from oddsmith.core.errors import InputError
+from oddsmith.core.player import Interface, Limits, Table
 from oddsmith.core.policies import Lookup
-from oddsmith.core.protocol import Game, Policy
+from oddsmith.core.protocol import Game, Policy, State
 from oddsmith.core.storage.records import Json
 from oddsmith.workbench.document import Block
 from oddsmith.workbench.kit import Kit
-from oddsmith.workbench.kit_parts import Adapter, Learned, Position, Scorekeeper, Simulator
+from oddsmith.workbench.kit_parts import Learned, Position, Scorekeeper, Simulator
 from oddsmith.workbench.loading import load_kit
+from oddsmith.workbench.players.guarded import Adapter
 from oddsmith.workbench.results.base import Terms
 from oddsmith.workbench.specs import CardsSpec, GameSpec, PlayerSpec, PositionSpec
 
 if TYPE_CHECKING:
     from oddsmith.core.trainer import Trainer
+    from oddsmith.methods.mdp import MDP
     from oddsmith.workbench.environments.displays import AgentView
+
+CLASSROOM = Interface(
+    acts_by="get_action",
+    arguments=3,
+    leading=2,
+    adapter="oddsmith.blackjack.players.classroom_adapter:ClassroomAdapter",
+    given=("Player", "TimidPlayer", "BasicStrategyPlayer", "RolloutPlayer", "ConsolePlayer", "Dealer"),
+    skeleton="MCTSPlayer",
+)
 
 
 class BlackjackKit(Kit):
@@ -41,6 +54,7 @@ class BlackjackKit(Kit):
     methods = MappingProxyType({"genetic": "oddsmith.blackjack.evolution.charts:EvolvedChart"})
     measures = MappingProxyType({"count": "oddsmith.blackjack.jobs.playing_plans:COUNT_MEASURE"})
     terms = Terms(in_bets=True, conditions="off the top", conditions_in_full="off the top of the shoe")
+    interface = CLASSROOM
     takes_bets = True
     web_view = "oddsmith.blackjack.web.view:VIEW"
 
@@ -48,7 +62,13 @@ class BlackjackKit(Kit):
     def parse(cls, text: str, cards: CardsSpec, seed: int) -> Self:
         """The seed picks the ranks of the `random` deck."""
         rules = parse_rules(text)
+        if cards.as_shares and cards.shoe is not None:
+            rules = replace(rules, decks=1)  # the counts are the whole shoe, even where the rules say INF
         shoe = fill_shoe(rules, _deck_of(cards, seed), cards.shoe, cards.seen)
+        if cards.as_shares:
+            if not shoe.size:
+                raise InputError("The shoe has no cards left. Give counts that are not all 0.")
+            rules = replace(rules, decks=None)
         return cls(blackjack(rules, shoe))
 
     @property
@@ -65,8 +85,29 @@ class BlackjackKit(Kit):
     def as_graded(self) -> Self:
         return self.with_game(self.game.off_the_top)
 
+    def as_dealt(self) -> Self:
+        return self.with_game(self.game.off_the_top.dealt_to_cut)
+
+    def judge_of_next_round(self, state: State) -> BlackjackJudge | None:
+        is_fresh = state["before_cut"] <= 0
+        left = self.game.engine.full if is_fresh else state["left"]
+        copies = tuple(left[: len(self.game.shoe.ranks)].tolist())
+        if self.game.engine.removal and cards_to_finish(self.game.shoe.with_copies(copies), 1) > sum(copies):
+            return None
+        return judge_of_shoe(self.game, copies)
+
+    def mdp(self) -> "MDP":
+        from oddsmith.blackjack.mdp import mdp_of
+
+        return mdp_of(self.game.off_the_top)
+
     def position(self, asked: PositionSpec) -> Position:
         return HandPosition.parse(self.game, asked)
+
+    def table(self) -> Table:
+        game = self.game
+        cards = {card: rank.copies for card, rank in zip(game.cards, game.shoe.ranks, strict=True)}
+        return Table(game.name, game.seats, deck=game.shoe.name, decks=game.rules.decks, cards=cards)
 
     @classmethod
     def read_player(cls, player: PlayerSpec, game: Game) -> Bot | None:
@@ -82,11 +123,11 @@ class BlackjackKit(Kit):
 
     @classmethod
     def adapt_player(cls, player_class: type, game: Game) -> Adapter | None:
-        if not hasattr(player_class, "get_action"):
+        if not hasattr(player_class, CLASSROOM.acts_by):
             return None
-        from oddsmith.blackjack.players.classroom import ClassroomAdapter
+        from oddsmith.blackjack.players.classroom_adapter import ClassroomAdapter
 
-        return ClassroomAdapter(require_blackjack(game, "A classroom player").shoe)
+        return ClassroomAdapter(cls(require_blackjack(game, "A classroom player")).table(), player_class)
 
     def chart_of(self, trainer: "Trainer") -> ChartCells:
         """Every method learns blackjack as a table."""

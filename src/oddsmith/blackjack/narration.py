@@ -1,11 +1,10 @@
 """A round of blackjack with every card's place remembered and each event put in words."""
 
-from dataclasses import dataclass
-
 from oddsmith.blackjack.decks import Card, as_number, points
 from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.observation import Observation
 from oddsmith.blackjack.state import DEAL, DEALER_DRAW, END, NO_CARD
-from oddsmith.blackjack.tables import ACTIONS, BUST, GAVE_UP_EARLY, GAVE_UP_LATE, NATURAL, SPLIT, Hand
+from oddsmith.blackjack.tables import ACTIONS, BUST, GAVE_UP_EARLY, GAVE_UP_LATE, NATURAL, SPLIT
 from oddsmith.core.errors import InputError, either
 from oddsmith.core.protocol import NOBODY, Array, Policy
 from oddsmith.core.rng import Stream
@@ -13,29 +12,6 @@ from oddsmith.core.rounds import Round
 
 _VERBS = ("stands", "hits", "doubles", "splits", "surrenders", "takes insurance", "declines")
 _NAMES = {BUST: "bust", NATURAL: "a natural", GAVE_UP_EARLY: "surrendered", GAVE_UP_LATE: "surrendered"}
-
-
-@dataclass(frozen=True)
-class Observation:
-    """What a player's `act` is given in blackjack."""
-
-    cards: tuple[Card, ...]
-    up: Card
-    total: float
-    soft: bool
-    split: bool  # whether the hand comes from a split
-    seat: int = 0
-    others: tuple[Card, ...] = ()  # face up in other hands
-
-    @classmethod
-    def of(
-        cls, cards: list[Card], up: Card, hand: Hand, split: bool, seat: int = 0, others: tuple[Card, ...] = ()
-    ) -> "Observation":
-        return cls(tuple(cards), up, as_number(hand.total), hand.soft, split, seat, others)
-
-    def __str__(self) -> str:
-        total = f"soft {self.total:g}" if self.soft else f"{self.total:g}"
-        return f"{' '.join(self.cards)} ({total}) against {self.up}"
 
 
 class BlackjackRound(Round):
@@ -52,16 +28,16 @@ class BlackjackRound(Round):
 
     @property
     def mover(self) -> int:
-        return int(self.state["mover"])
+        return int(self.fields["mover"])
 
     def resolve(self, outcome: int) -> None:
-        state = self.state
+        state = self.fields
         card = self.game.cards[outcome]
         phase = int(state["phase"])
         turn = int(state["turn"])
         remaining = int(state["remaining"])
         goes_to = self._place_of_next_card(phase, turn)
-        self.game.engine.resolve(state, outcome)
+        self.game.verbs.resolve(state, outcome)
         if goes_to is None:
             self._hole = card
         else:
@@ -74,8 +50,8 @@ class BlackjackRound(Round):
         self._catch_up()
 
     def act(self, action: int) -> None:
-        turn = int(self.state["turn"])
-        if not self.game.engine.legal(self.state) >> action & 1:
+        turn = int(self.fields["turn"])
+        if not self.game.verbs.legal(self.fields) >> action & 1:
             legal = either(ACTIONS[other] for other in self.game.legal_actions(self.state))
             raise InputError(
                 f"Cannot {ACTIONS[action]} on {self.describe(turn)} against {self.dealer[0]} under these rules. "
@@ -83,34 +59,36 @@ class BlackjackRound(Round):
             )
         if self.narrate:
             self.log.append(f"{self._name(turn)} {_VERBS[action]}.")
-        self.game.engine.apply(self.state, action)
+        self.game.verbs.apply(self.fields, action)
         if action == SPLIT:
             self.hands.append([self.hands[turn].pop()])
         self._catch_up()
 
     def bet_of(self, policy: Policy) -> float | None:
         stake = getattr(policy, "stake", None)
-        return None if stake is None else float(stake(self.game.engine, self.state["left"]))
+        return None if stake is None else float(stake(self.game.engine, self.fields["left"]))
 
     def observe(self, rng: Stream) -> Observation:
-        turn = int(self.state["turn"])
+        turn = int(self.fields["turn"])
         seat = self.mover
         others = tuple(card for branch, hand in enumerate(self.hands) if branch != turn for card in hand)
-        hand = self.game.tables.hands[self.state["hand"][turn]]
-        split = bool(self.state["hands"][seat] > 1)
-        return Observation.of(self.hands[turn], self.dealer[0], hand, split, seat, others)
+        hand = self.game.tables.hands[self.fields["hand"][turn]]
+        split = bool(self.fields["hands"][seat] > 1)
+        return Observation(
+            tuple(self.hands[turn]), self.dealer[0], as_number(hand.total), hand.soft, split, seat, others
+        )
 
     def branches_of(self, seat: int) -> list[int]:
         """A seat's hands, in the order they are played."""
         branches = [seat]
-        following = int(self.state["after"][seat])
+        following = int(self.fields["after"][seat])
         while following != END and following >= self.game.seats:  # a lower number is the next seat's first hand
             branches.append(following)
-            following = int(self.state["after"][following])
+            following = int(self.fields["after"][following])
         return branches
 
     def describe(self, branch: int) -> str:
-        return f"{' '.join(self.hands[branch])} ({self.total(self.state['hand'][branch])})"
+        return f"{' '.join(self.hands[branch])} ({self.total(self.fields['hand'][branch])})"
 
     def total(self, hand: int) -> str:
         held = self.game.tables.hands[hand]
@@ -122,13 +100,13 @@ class BlackjackRound(Round):
             return self.dealer
         if phase != DEAL:
             return self.hands[turn]
-        time_round, place = divmod(int(self.state["dealt"]), self.game.seats + 1)
+        time_round, place = divmod(int(self.fields["dealt"]), self.game.seats + 1)
         if place < self.game.seats:
             return self.hands[place]
         return self.dealer if time_round == 0 else None
 
     def _name(self, branch: int) -> str:
-        seat = int(self.state["owner"][branch])
+        seat = int(self.fields["owner"][branch])
         who = self._seat_name(seat)
         hands = self.branches_of(seat)
         return who if len(hands) == 1 else f"{who}, hand {hands.index(branch) + 1},"
@@ -141,17 +119,17 @@ class BlackjackRound(Round):
             self._tell_dealer("draws")
         elif phase != DEAL:
             self.log.append(f"{self._name(turn)} gets {card}: {self.describe(turn)}.")
-        elif self.state["phase"] != DEAL:
+        elif self.fields["phase"] != DEAL:
             self.log += [f"{self._name(seat)} is dealt {self.describe(seat)}." for seat in range(self.game.seats)]
             self.log.append(f"Dealer shows {self.dealer[0]}.")
 
     def _tell_dealer(self, verb: str) -> None:
-        total = self.total(self.state["dealer"])
+        total = self.total(self.fields["dealer"])
         self.log.append(f"Dealer {verb} {self.dealer[-1]}: {' '.join(self.dealer)} ({total}).")
 
     def _catch_up(self) -> None:
         """What the engine did by itself: turning the hole card and paying."""
-        if self._hole is not None and self.state["hole"] == NO_CARD:
+        if self._hole is not None and self.fields["hole"] == NO_CARD:
             self.dealer.append(self._hole)
             self.shown.append(self._hole)
             self._hole = None

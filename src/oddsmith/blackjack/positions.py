@@ -4,7 +4,7 @@ from oddsmith.blackjack.decks import Cards
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.narration import BlackjackRound
 from oddsmith.blackjack.shoes import without
-from oddsmith.blackjack.tables import BEFORE_PEEK, DECLINE, EMPTY, HIT, INSURING, NATURAL
+from oddsmith.blackjack.tables import BEFORE_PEEK, DECLINE, EMPTY, HIT, INSURING, NATURAL, TWENTY_ONE
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.protocol import CHANCE, Array, State
 from oddsmith.core.rng import Stream
@@ -34,9 +34,7 @@ def deal_position(game: Blackjack, states: Array, hand: list[int], up: int, rng:
     left = [rank.copies for rank in game.shoe.ranks]
     cards = [_take(game, left, card) for card in hand]
     up = _take(game, left, up)
-    if len(cards) > 2:  # aces last and small cards first, so that the hand meets no 21 on the way
-        cards.sort(key=lambda card: (game.shoe.ranks[card].is_ace, game.shoe.ranks[card].value))
-    first, second, *hits = cards
+    first, second, *hits = in_an_order_to_deal(game, cards)
 
     for card in (first, up, second):
         played.resolve(card)
@@ -59,6 +57,26 @@ def deal_position(game: Blackjack, states: Array, hand: list[int], up: int, rng:
     while played.mover == CHANCE:
         played.resolve(game.engine.sample(state, rng))
     return played
+
+
+def in_an_order_to_deal(game: Blackjack, cards: list[int]) -> list[int]:
+    """So that the hand meets no 21 on the way, where it would stand. Small cards come first, and most aces last."""
+    if len(cards) == 2:
+        return cards
+    ranks = game.shoe.ranks
+    aces = [card for card in cards if ranks[card].is_ace]
+    others = sorted((card for card in cards if not ranks[card].is_ace), key=lambda card: ranks[card].value)
+    orders = [aces[:early] + others + aces[early:] for early in range(len(aces) + 1)]
+    return next((order for order in orders if not _meets_21(game, order[:-1])), orders[0])
+
+
+def _meets_21(game: Blackjack, cards: list[int]) -> bool:
+    hand = EMPTY
+    for card in cards:
+        hand = game.tables.add[hand, card]
+        if hand in (NATURAL, TWENTY_ONE):
+            return True
+    return False
 
 
 def _take(game: Blackjack, left: list[int], rank: int) -> int:

@@ -24,7 +24,7 @@ from oddsmith.workbench.sampling.simulation import Played, ProtocolSimulation
 
 def best_simulator(kit: Kit, bots: Sequence[Bot], seed: int, limits: Limits | None) -> Simulator:
     game = cast(Blackjack, kit.game)
-    if len(bots) == 1:
+    if len(bots) == 1 and not bots[0].is_users:
         player = bots[0].make()
         if isinstance(player, Lookup | ExactCards):
             return Simulator(FlatSimulation.of(game, player, seed), CHUNK_ROUNDS)

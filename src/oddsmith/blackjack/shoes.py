@@ -1,13 +1,13 @@
 """The cards in the shoe before the deal, and whether they are enough."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from oddsmith.blackjack.decks import MAX_CARDS, POINT, Cards, Deck, ace_first
 from oddsmith.blackjack.rules import Rules
 from oddsmith.core.errors import InputError, quoted
 
-Counts = str | Sequence[int]
+Counts = str | Sequence[int] | Mapping[str, int]  # in the order of `ace_first`, or by card
 
 
 def fill_shoe(rules: Rules, deck: Deck, counts: Counts | None = None, seen: Cards | None = None) -> Deck:
@@ -16,6 +16,8 @@ def fill_shoe(rules: Rules, deck: Deck, counts: Counts | None = None, seen: Card
         raise InputError("An infinite deck (INF) has no --shoe or --seen. Give a number of decks, such as 6D.")
     if counts is None:
         shoe = deck.with_copies(rank.copies * (rules.decks or 1) for rank in deck.ranks)
+    elif isinstance(counts, Mapping):
+        shoe = _from_cards(deck, counts)
     elif rules.split_by_rank:
         raise InputError("RANK needs each rank's count, which --shoe does not give. Use --seen or a deck file.")
     else:
@@ -41,17 +43,28 @@ def without(shoe: Deck, cards: Iterable[int], by_rank: bool) -> Deck:
     return shoe.with_copies(left)
 
 
-def _from_counts(deck: Deck, counts: Counts) -> Deck:
+def _from_cards(deck: Deck, counts: Mapping[str, int]) -> Deck:
+    copies = [0] * len(deck.ranks)
+    for card, count in counts.items():
+        copies[deck.find(card)] += _whole_count(card, str(count))
+    return deck.with_copies(copies)
+
+
+def _whole_count(card: str, word: str) -> int:
+    if not re.fullmatch(r"\d{1,9}(\.0)?", word, re.ASCII):
+        raise InputError(f"The shoe's count of {card} is {quoted(word)}. Give a whole number of 0 or more.")
+    return int(float(word))
+
+
+def _from_counts(deck: Deck, counts: str | Sequence[int]) -> Deck:
     order = ace_first(deck.labels)
     words = re.findall(r"[^\s,;\[\]]+", counts) if isinstance(counts, str) else [str(n) for n in counts]
     if len(words) != len(order):
         raise InputError(f"The shoe has {len(words)} counts. Give {len(order)}, for {' '.join(order)} in turn.")
     copies = [0] * len(deck.ranks)
     for label, word in zip(order, words, strict=True):
-        if not re.fullmatch(r"\d{1,9}(\.0)?", word, re.ASCII):
-            raise InputError(f"The shoe's count of {label} is {quoted(word)}. Give a whole number of 0 or more.")
         alike = [at for at, rank in enumerate(deck.ranks) if rank.label == label]
-        each, spare = divmod(int(float(word)), len(alike))  # they are shared as evenly as can be
+        each, spare = divmod(_whole_count(label, word), len(alike))  # they are shared as evenly as can be
         for place, at in enumerate(alike):
             copies[at] = each + 1 if place < spare else each
     return deck.with_copies(copies)

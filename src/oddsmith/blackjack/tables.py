@@ -64,7 +64,7 @@ class Hand(NamedTuple):
         return f"{'soft' if self.soft else 'hard'} {points(self.total)}"
 
 
-_FIXED = {
+FIXED = {
     EMPTY: Hand(0, cards=0),
     BUST: Hand(BLACKJACK + 1),
     NATURAL: Hand(BLACKJACK, soft=True, cards=2),
@@ -109,8 +109,8 @@ def _build(rules: Rules, ranks: tuple[Rank, ...]) -> Tables:
     ups = [ranks[deck.columns.index(column)] for column in range(len(deck.labels))]
     hands, add = _list_hands(rules, ranks)
     situations, legal, index = _list_situations(rules, hands, ups)
-    standing = sorted({hand.total for hand in hands if _dealer_stands(rules, hand) and hand.total <= BLACKJACK})
-    after_split = [[_after_split(rules, rank, held) for held in range(rules.hands + 1)] for rank in ranks]
+    standing = sorted({hand.total for hand in hands if dealer_stands(rules, hand) and hand.total <= BLACKJACK})
+    after_split = [[context_after_split(rules, rank, held) for held in range(rules.hands + 1)] for rank in ranks]
     surrendered = GAVE_UP_LATE if "LS" in rules.surrender else GAVE_UP_EARLY
     return Tables(
         hands=hands,
@@ -128,11 +128,11 @@ def _build(rules: Rules, ranks: tuple[Rank, ...]) -> Tables:
 
 def _list_hands(rules: Rules, ranks: tuple[Rank, ...]) -> tuple[list[Hand], Array]:
     """`Tables.hands` and `Tables.add`, by drawing every card to every hand found so far."""
-    hands = list(_FIXED.values())
-    numbers = {hand: number for number, hand in _FIXED.items()}
+    hands = list(FIXED.values())
+    numbers = {hand: number for number, hand in FIXED.items()}
     add = []
     for hand in hands:  # grows as new ones are found
-        following = [_add(rules, hand, rank) for rank in ranks]
+        following = [add_card(rules, hand, rank) for rank in ranks]
         for found in following:
             if found not in numbers:
                 numbers[found] = len(hands)
@@ -149,7 +149,7 @@ def _list_situations(rules: Rules, hands: list[Hand], ups: list[Rank]) -> tuple[
     legal = np.zeros((len(CONTEXTS), len(hands), len(ups)), np.uint8)
     index = np.zeros(legal.shape, np.uint32)
     for context, (number, hand), (column, up) in product(CONTEXTS, enumerate(hands), enumerate(ups)):
-        actions = _legal(rules, context, hand, up)
+        actions = legal_actions(rules, context, hand, up)
         if actions:
             mask = _mask(actions)
             situation = Situation(_row(rules, context, hand, actions), mask)
@@ -161,14 +161,14 @@ def _list_situations(rules: Rules, hands: list[Hand], ups: list[Rank]) -> tuple[
 
 def _list_payoffs(rules: Rules, hands: list[Hand], standing: list[int]) -> Array:
     """`Tables.pay`. A dealer stays at DRAWS only when no hand is live, and then any result but a natural pays alike."""
-    results = [_FIXED[BUST], _FIXED[BUST], _FIXED[NATURAL]]  # for DRAWS, DEALER_BUST and DEALER_NATURAL
+    results = [FIXED[BUST], FIXED[BUST], FIXED[NATURAL]]  # for DRAWS, DEALER_BUST and DEALER_NATURAL
     results += [Hand(total) for total in standing]
     cases = product((False, True), (1, 2), hands, results)
-    pay = [_pay(rules, added, stake, hand, dealer) for added, stake, hand, dealer in cases]
+    pay = [payoff_of(rules, added, stake, hand, dealer) for added, stake, hand, dealer in cases]
     return np.array(pay).reshape(2, 2, len(hands), len(results))
 
 
-def _add(rules: Rules, hand: Hand, card: Rank) -> Hand:
+def add_card(rules: Rules, hand: Hand, card: Rank) -> Hand:
     if hand.total < 0:  # surrendered
         return hand
     total = hand.total + card.value
@@ -179,20 +179,20 @@ def _add(rules: Rules, hand: Hand, card: Rank) -> Hand:
     soft = elevens > 0
     pairs_as = card.name if rules.split_by_rank else card.label
     if total > BLACKJACK:
-        return _FIXED[BUST]
+        return FIXED[BUST]
     if hand.cards == 0:
         return Hand(total, soft, cards=1, pair=pairs_as)
     if total == BLACKJACK:
-        return _FIXED[NATURAL if hand.cards == 1 and soft else TWENTY_ONE]
+        return FIXED[NATURAL if hand.cards == 1 and soft else TWENTY_ONE]
     if hand.cards == 1:
         return Hand(total, soft, cards=2, pair=card.label if hand.pair == pairs_as else "")
     return Hand(total, soft)
 
 
-def _legal(rules: Rules, context: int, hand: Hand, up: Rank) -> list[int]:
+def legal_actions(rules: Rules, context: int, hand: Hand, up: Rank) -> list[int]:
     """Empty if the hand has no choice."""
     if context == INSURING:
-        just_dealt = hand.cards == 2 or hand == _FIXED[TWENTY_ONE]
+        just_dealt = hand.cards == 2 or hand == FIXED[TWENTY_ONE]
         return [INSURE, DECLINE] if rules.insurance and up.is_ace and just_dealt else []
     if hand.cards < 2 or not 0 < hand.total < BLACKJACK:
         return []
@@ -247,7 +247,7 @@ def _may_surrender(rules: Rules, up: Rank) -> bool:
     return rules.surrender != "NS"
 
 
-def _after_split(rules: Rules, card: Rank, hands: int) -> int:
+def context_after_split(rules: Rules, card: Rank, hands: int) -> int:
     if card.is_ace:
         return AFTER_ACES if hands < rules.hands and rules.resplit_aces else AFTER_LAST_ACES
     return AFTER_SPLIT if hands < rules.hands else AFTER_LAST_SPLIT
@@ -266,39 +266,39 @@ def _peeks(rules: Rules, up: Rank) -> bool:
     return rules.hole == "PEEK" and up.label in ("A", "T")
 
 
-def _dealer_stands(rules: Rules, hand: Hand) -> bool:
+def dealer_stands(rules: Rules, hand: Hand) -> bool:
     hits_this_17 = rules.hit_soft_17 and hand.soft and hand.total == 17 * POINT
     return hand.cards >= 2 and hand.total >= 17 * POINT and not hits_this_17
 
 
 def _dealer_result(rules: Rules, hand: Hand, standing: list[int]) -> int:
-    if hand == _FIXED[NATURAL]:
+    if hand == FIXED[NATURAL]:
         return DEALER_NATURAL
-    if hand == _FIXED[BUST]:
+    if hand == FIXED[BUST]:
         return DEALER_BUST
-    if _dealer_stands(rules, hand):
+    if dealer_stands(rules, hand):
         return LOWEST_STANDING + standing.index(hand.total)
     return DRAWS
 
 
-def _pay(rules: Rules, added: bool, stake: int, hand: Hand, dealer: Hand) -> float:
+def payoff_of(rules: Rules, added: bool, stake: int, hand: Hand, dealer: Hand) -> float:
     """What a hand wins, in initial bets. `added`: a split opened it."""
-    if hand == _FIXED[GAVE_UP_EARLY]:
+    if hand == FIXED[GAVE_UP_EARLY]:
         return -0.5
-    if dealer == _FIXED[NATURAL]:
+    if dealer == FIXED[NATURAL]:
         pushes_as_21 = rules.push_21 and rules.hole != "PEEK" and hand.total == BLACKJACK
-        if hand == _FIXED[NATURAL] or pushes_as_21:
+        if hand == FIXED[NATURAL] or pushes_as_21:
             return 0.0
         if rules.hole == "OBO":  # the original bet only is lost
             return 0.0 if added else -1.0
         return -stake
-    if hand == _FIXED[GAVE_UP_LATE]:
+    if hand == FIXED[GAVE_UP_LATE]:
         return -0.5
-    if hand == _FIXED[NATURAL]:
+    if hand == FIXED[NATURAL]:
         return float(rules.natural_pays)
-    if hand == _FIXED[BUST]:
+    if hand == FIXED[BUST]:
         return -stake
-    if dealer == _FIXED[BUST] or hand.total > dealer.total:
+    if dealer == FIXED[BUST] or hand.total > dealer.total:
         return stake
     return -stake if hand.total < dealer.total else 0.0
 

@@ -14,7 +14,8 @@ from oddsmith.blackjack.players.classroom import (
     same_rank,
     same_value,
 )
-from oddsmith.classroom.game import Game, MCTSPlayer
+from oddsmith.classroom.game import Game
+from oddsmith.classroom.search import MCTSPlayer
 
 MCTS_N = 100  # MCTSPlayer's simulations for a decision; it may be changed at any time
 

@@ -78,6 +78,7 @@ def _all_commands() -> list[Command]:
         Command(commands.train),
         Command(commands.tune),
         Command(commands.study),
+        Command(commands.mark),
     ]
     for game in games.BUILT_IN:
         if game.commands is not None:

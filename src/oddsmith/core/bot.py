@@ -15,13 +15,16 @@ class Asked(Protocol):
     """A player that is shown an observation and never the state, as a user's own is."""
 
     name: str
-    fixed: bool  # whether it promises always to answer alike
+
+    @property
+    def fixed(self) -> bool:
+        """Whether it promises always to answer alike."""
 
     def act(self, observation: object, legal: list[int]) -> int:
         """One of the legal actions."""
 
-    def afresh(self) -> "Asked":
-        """Another of its kind, which remembers nothing."""
+    def afresh(self, seat: int = 0) -> "Asked":
+        """Another of its kind for that seat, which remembers nothing. One that learns has no other, and just moves."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Bot:
     bets: bool = False  # whether its policy varies its bet by what earlier rounds showed
     notes: Sequence[str] = ()  # how its file was understood
     is_users: bool = False  # a user's own code, so that `make` gives one that is `Asked`
+    learns: bool = False  # whether `make` gives one player for the whole run, which must be played in order
     is_best: bool = False  # the judge's own best play
     spots: int = 1  # seats that it takes, on one bankroll
     chose_ramp: bool = False  # whether Oddsmith chose its bets

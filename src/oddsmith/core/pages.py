@@ -1,8 +1,8 @@
 """Where a result is shown: in the terminal, or in a notebook. All text is plain, and each page escapes it."""
 
 import base64
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any, Protocol
 
@@ -14,17 +14,21 @@ class TextTable:
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     words: int = 1  # how many columns, from the left, hold words and not figures
+    links: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by row and column, in HTML
 
     def html(self) -> str:
-        lines = [self._html_row("th", self.columns)]
-        lines += [self._html_row("td", row) for row in self.rows]
+        lines = [self._html_row("th", -1, self.columns)]
+        lines += [self._html_row("td", number, row) for number, row in enumerate(self.rows)]
         return f'<div class="scroll"><table class="data">{"".join(lines)}</table></div>'
 
-    def _html_row(self, tag: str, cells: Sequence[str]) -> str:
+    def _html_row(self, tag: str, number: int, cells: Sequence[str]) -> str:
         drawn = []
         for at, cell in enumerate(cells):
             kind = "words" if at < self.words else "figure"
-            drawn.append(f'<{tag} class="{kind}">{escape(cell)}</{tag}>')
+            text = escape(cell)
+            if (number, at) in self.links:
+                text = f'<a href="{escape(self.links[number, at])}">{text}</a>'
+            drawn.append(f'<{tag} class="{kind}">{text}</{tag}>')
         return f"<tr>{''.join(drawn)}</tr>"
 
 

@@ -8,13 +8,14 @@ table at which nothing has been played yet.
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from oddsmith.core.compiling.kernels import add_method, is_compiled, kernel
+from oddsmith.core.compiling.kernels import add_method, bound, is_compiled, kernel, runs_as_machine_code
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.masks import actions_in
 from oddsmith.core.rng import Stream, uniform
@@ -167,6 +168,11 @@ class Game:
     def compiled(self) -> bool:
         return is_compiled(self.engine)
 
+    @cached_property
+    def verbs(self) -> Engine:
+        """The engine's verbs, for a round that is run from Python. A built-in game's are far quicker so."""
+        return bound(self.engine) if self.built_in else self.engine
+
     @property
     def own_engine(self) -> Engine:
         """The engine as it was written, without the checks that a user's is given."""
@@ -211,6 +217,12 @@ class Game:
         dtype = np.dtype(self.state)
         return np.zeros(count, np.dtype((np.record, dtype)) if self.compiled else dtype)
 
+    def quick_view(self, states: Array) -> Array:
+        """The same states for `verbs`, and for reading a field as `state["name"]`, which a record makes slow."""
+        if not self.built_in or not runs_as_machine_code(self.engine):
+            return states
+        return states.view(np.dtype(self.state))
+
     def with_seats(self, seats: int) -> "Game":
         if seats != self.seats:
             raise InputError(f"{self.name} has {self.seats} seats, not {seats}. Give one player for each.")
@@ -230,7 +242,7 @@ class Game:
         return [state.tobytes() for state in states]
 
     def legal_actions(self, state: State) -> list[int]:
-        return actions_in(self.engine.legal(state))
+        return actions_in(self.verbs.legal(state))
 
     def situations(self) -> list[str]:
         """A lasting name for each table index. Saved tables are matched to a game by these."""

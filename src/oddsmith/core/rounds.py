@@ -20,7 +20,16 @@ class Round:
         self.log: list[str] = []
         self.bets = [1.0] * game.seats
         self.shown: list[object] = []  # every card face up so far; None marks a shuffle
-        game.engine.start(self.state)
+        self.fields: State = game.quick_view(states)[0]  # `state` again, but quicker and with no attributes
+        game.verbs.start(self.fields)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "fields"}
+
+    def __setstate__(self, kept: dict[str, object]) -> None:
+        """A copy's `fields` must look into its own states."""
+        vars(self).update(kept)
+        self.fields = self.game.quick_view(self.states)[0]
 
     @property
     def state(self) -> State:
@@ -28,18 +37,18 @@ class Round:
 
     @property
     def mover(self) -> int:
-        return int(self.game.engine.mover(self.state))
+        return int(self.game.verbs.mover(self.fields))
 
     def copy(self) -> Self:
         return copy.deepcopy(self, {id(self.game): self.game})
 
     def resolve(self, outcome: int) -> None:
-        self.game.engine.resolve(self.state, outcome)
+        self.game.verbs.resolve(self.state, outcome)
         self._tell(f"Chance gives {outcome}.")
 
     def act(self, action: int) -> None:
         seat = self.mover
-        self.game.engine.apply(self.state, action)
+        self.game.verbs.apply(self.state, action)
         self._tell(f"Seat {seat + 1}: {self.game.actions[action]}.")
 
     def bet_of(self, policy: Policy) -> float | None:

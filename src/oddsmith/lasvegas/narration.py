@@ -57,7 +57,7 @@ class LasVegasRound(Round):
 
     def resolve(self, outcome: int) -> None:
         phase = self.state["phase"]
-        self.game.engine.resolve(self.state, outcome)
+        self.game.verbs.resolve(self.state, outcome)
         if not self.narrate:
             return
         if phase == DEAL and self.state["phase"] != DEAL:
@@ -72,13 +72,13 @@ class LasVegasRound(Round):
         if action not in legal:
             raise InputError(f"No die shows {action + 1}. Choose {either(str(face + 1) for face in legal)}.")
         if not self.narrate:
-            self.game.engine.apply(state, action)
+            self.game.verbs.apply(state, action)
             return
 
         self._tell_move(action)
         round_before = state["round"]
         casinos = payouts(self.game, state, action)  # now, since a round's last move clears the casinos
-        self.game.engine.apply(state, action)
+        self.game.verbs.apply(state, action)
         if state["round"] != round_before:
             self.paid.append(casinos)
             self._tell_payouts(casinos)

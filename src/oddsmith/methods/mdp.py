@@ -7,6 +7,7 @@ The only reward is the payoff when the round ends. In a contest of two seats, a 
 the turn. `dynamic_programming` solves the process.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from oddsmith.core.frames import frame_of
 from oddsmith.core.judge import TooLarge, seats_objection
 from oddsmith.core.pages import NotebookPage
 from oddsmith.core.protocol import Array, Game, writes_own
+from oddsmith.methods.listing.graph import Listing
 from oddsmith.methods.listing.lister import Limit, list_round
 from oddsmith.methods.listing.numbering import lists_natively
 from oddsmith.methods.listing.transitions import TERMINAL, transitions_of
@@ -128,12 +130,13 @@ def objection(game: Game) -> str | None:
     return None
 
 
-def list_mdp(game: Game) -> MDP:
+def list_mdp(game: Game, list_states: Callable[[Game, Limit], Listing] = list_round) -> MDP:
+    """A game may have a quicker way to list its states."""
     refusal = f"{game.name} cannot be listed as an MDP"
     if reason := objection(game):
         raise InputError(f"{refusal}: {reason}. Try a smaller game, such as hitstick.")
     try:
-        rows, indices = transitions_of(list_round(game, LIMIT))
+        rows, indices = transitions_of(list_states(game, LIMIT))
     except TooLarge as reason:
         raise TooLarge(f"{refusal}: {reason}. Use q-learning instead.") from None
     return MDP(game, _names(game, indices.tolist()), indices, rows)

@@ -33,6 +33,7 @@ from oddsmith.workbench.options import (
 from oddsmith.workbench.specs import (
     Budget,
     Cards,
+    Counts,
     GameSpec,
     MethodSpec,
     Number,
@@ -212,7 +213,9 @@ def train(
 
 def tune(
     game: GameArgument,
-    method: Annotated[MethodLike, Option("A method or a search. Settings given here stay fixed.", metavar="METHOD")],
+    method: Annotated[
+        PlayerOrMethod, Option("A method, a search or file.py:Class. Settings given here stay fixed.", metavar="METHOD")
+    ],
     *,
     out: Annotated[PathLike, Option("A folder for the trials and the report.")],
     trials: Annotated[int | str, Option("How many in all.")] = 20,
@@ -233,6 +236,7 @@ def tune(
     """Search a method's settings with Hyperopt.
 
     It tries settings until the folder `out` holds so many `trials`. Each trains for `n` or `seconds`.
+    A player of your own plays `n` rounds.
     """
     return jobs.tuning.tune(
         GameSpec.of(game, deck, shoe, seen),
@@ -257,6 +261,47 @@ def study(
     return jobs.studying.study(file, Output(out, force), dry_run, RunSpec(threads=threads, cluster=cluster))
 
 
-def mdp(game: GameLike, *, deck: PathLike | None = None, seed: int | None = None) -> "jobs.listing.SolvableMDP":
-    """List a game that is small enough as a Markov decision process."""
-    return jobs.listing.mdp(GameSpec.of(game, deck), seed)
+def mark(
+    game: GameArgument,
+    folder: Annotated[PathLike, Option("It holds a .py file, a folder or a zip for each student.", metavar="FOLDER")],
+    *,
+    n: Annotated[Number | None, Option("Rounds for each to play.", flag="-n")] = None,
+    timeout: Annotated[float, Option("Seconds allowed to each.", float)] = 60,
+    memory: Annotated[float, Option("Gigabytes allowed to each.", float)] = 2,
+    agent: Annotated[str | None, Option("The name of the class to mark. By default it is found.")] = None,
+    bets: Annotated[
+        str | Sequence[float] | None, Option("Deal to the cut, and mark counting and betting within limits like 1-8.")
+    ] = None,
+    out: Annotated[PathLike | None, Option("A folder for the gradebook and the pages.")] = None,
+    force: Annotated[bool, Option("Run unchanged submissions again.")] = False,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+    threads: Annotated[int | None, Option("How many run side by side; by default one for each core.", int)] = None,
+) -> "jobs.marking.Marking":
+    """Grade a class's agents on the same deals, each in a process of its own.
+
+    It guards against accidents and peeking, and not against hostile code.
+    """
+    return jobs.marking.mark(
+        GameSpec.of(game, deck, shoe, seen),
+        jobs.marking.MarkSpec.parse(folder, n, timeout, memory, agent, bets),
+        Output(out, force),
+        RunSpec(seed, threads),
+    )
+
+
+def mdp(
+    game: GameLike,
+    *,
+    deck: PathLike | None = None,
+    seed: int | None = None,
+    shoe: Counts | None = None,
+    seen: Cards | None = None,
+) -> "jobs.listing.SolvableMDP":
+    """List a game that is small enough as a Markov decision process.
+
+    With a finite shoe, every card is drawn with the shares that the shoe has now.
+    """
+    return jobs.listing.mdp(GameSpec.of(game, deck, shoe, seen), seed)

@@ -23,7 +23,10 @@ class Paragraph:
 
 
 class OwnBlock(Protocol):
-    """A block of one game's own, such as a strategy chart. It draws itself, and escapes its own text."""
+    """A block of one game's own, such as a strategy chart. It draws itself, and escapes its own text.
+
+    It may have `files`, by name, for its Typst to read.
+    """
 
     def html(self) -> str: ...
 

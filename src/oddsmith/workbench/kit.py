@@ -15,12 +15,13 @@ from oddsmith.core import progress
 from oddsmith.core.bot import Bot, ChartCells
 from oddsmith.core.errors import InputError
 from oddsmith.core.judge import CannotSolve, Judge, listing_objection, seats_objection
-from oddsmith.core.player import Limits
-from oddsmith.core.protocol import Game, Policy
+from oddsmith.core.player import Interface, Limits, Table
+from oddsmith.core.protocol import Game, Policy, State
 from oddsmith.core.rounds import Round
 from oddsmith.core.storage.records import Json
 from oddsmith.workbench.document import Block
-from oddsmith.workbench.kit_parts import Adapter, Learned, Measure, Position, Scorekeeper, Simulator
+from oddsmith.workbench.kit_parts import Learned, Measure, Position, Scorekeeper, Simulator
+from oddsmith.workbench.players.guarded import Adapter
 from oddsmith.workbench.positions import StatePosition, read_state
 from oddsmith.workbench.results.base import About, Terms
 from oddsmith.workbench.specs import CardsSpec, PlayerSpec, PositionSpec
@@ -28,6 +29,7 @@ from oddsmith.workbench.specs import CardsSpec, PlayerSpec, PositionSpec
 if TYPE_CHECKING:  # they are slow to import
     from oddsmith.core.settings import Settings
     from oddsmith.core.trainer import Trainer
+    from oddsmith.methods.mdp import MDP
     from oddsmith.workbench.environments.displays import AgentView
 
 MakeBot = Callable[[PlayerSpec, "Kit"], Bot]
@@ -54,6 +56,7 @@ class Kit:
     players: ClassVar[Mapping[str, PlayerKind]] = {}  # beside those that play any game
     methods: ClassVar[Mapping[str, "type[Trainer] | str"]] = {}  # likewise
     measures: ClassVar[Mapping[str, Measure | str]] = {}  # for studies, likewise
+    interface: ClassVar[Interface | None] = None  # that users' players may be written to
     takes_bets: ClassVar[bool] = False  # whether rounds follow one another, each with its bets
 
     usual_opponent: ClassVar[str] = "mcts"  # in `play`
@@ -115,6 +118,10 @@ class Kit:
         """With the form of the game that methods learn and the judge grades."""
         return self
 
+    def as_dealt(self) -> Self:
+        """For a game that `takes_bets`: as it is graded, but with all that one round leaves to the next."""
+        return self
+
     # The judge
 
     @cached_property
@@ -140,6 +147,10 @@ class Kit:
             raise InputError(f"{job} needs a judge, and {self.name} has none: {reason}. {fix}") from None
         return self.judge
 
+    def judge_of_next_round(self, state: State) -> Judge | None:
+        """Of `as_dealt`, given what the last round left. None if that round cannot be valued."""
+        return self.judge
+
     def judge_objection(self) -> str | None:
         """Why the game has no judge, as far as that can be told at once."""
         return None if self.judge_class is not None else listing_objection(self.game)
@@ -157,11 +168,21 @@ class Kit:
 
         return ListingJudge(self.game, QUICK if quick else FULL)
 
+    def mdp(self) -> "MDP":
+        """The game as it is graded, as a Markov decision process."""
+        from oddsmith.methods.mdp import list_mdp
+
+        return list_mdp(self.as_graded().game)
+
     def position(self, asked: PositionSpec) -> Position:
         """What `advise` is asked about."""
         return StatePosition(self.game, self.round_class, read_state(self.game, asked))
 
     # Players
+
+    def table(self) -> Table:
+        """What a user's player is told as it sits down."""
+        return Table(self.game.name, self.game.seats)
 
     def baselines(self) -> list[str]:
         """The players that `compare` ranks the methods against."""
@@ -177,7 +198,7 @@ class Kit:
 
     @classmethod
     def adapt_player(cls, player_class: type, game: Game) -> Adapter | None:
-        """For a user's class that is written to an interface of this kit's own. It refuses likewise."""
+        """For a user's class that is written to this kit's `interface`. It refuses likewise."""
         return None
 
     def chart_of(self, trainer: "Trainer") -> ChartCells | None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from oddsmith.core.executor import Chunk
-from oddsmith.core.player import Player
 from oddsmith.core.protocol import AnyEngine, Array, Game, State
 from oddsmith.core.rounds import Round
 from oddsmith.core.stats import Tally
@@ -17,18 +16,6 @@ from oddsmith.workbench.specs import PlayerSpec
 class Simulator(NamedTuple):
     play: Callable[[Chunk], list[Tally]]  # what each player won in a chunk; it may be sent to a cluster
     chunk_size: int
-
-
-class Adapter(Protocol):
-    """Seats a user's class that is written to another interface than `oddsmith.Player`."""
-
-    acts_by: str  # the method that chooses an action
-
-    def arguments(self, name: str) -> tuple[object, ...]:
-        """What its constructor is given."""
-
-    def wrap(self, player: object) -> Player:
-        """The instance, as a `Player`."""
 
 
 class Scorekeeper(Protocol):

@@ -17,6 +17,7 @@ from oddsmith.core.protocol import Array, Engine, Policy, State
 from oddsmith.core.rng import Stream, stream
 from oddsmith.core.stats import Moments, allowing_for_rare_events
 from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.players.users import for_one_run
 from oddsmith.workbench.results.comparing import Meeting, Standing
 from oddsmith.workbench.runner import Runner
 from oddsmith.workbench.sampling.budgets import any_user_player, executor_for
@@ -36,6 +37,7 @@ def league(
     seats = kit.game.seats
     n = math.ceil(n / seats) * seats
     records = _Records()
+    bots = for_one_run(bots, seed)
     with progress.task("Playing the league", n) as reached:
         line_ups = executor_for(kit.game, bots, executor).map(_PlayLineUp(kit, bots, seed), chunks(n, seats))
         for done, results in enumerate(line_ups, 1):
@@ -101,7 +103,7 @@ class _PlayLineUp:
         game = self.kit.game
         order = np.random.default_rng([self.seed, chunk.number]).permutation(len(self.bots))
         line_up = np.resize(order, game.seats)
-        policies = [bot.policy() for bot in self.bots]
+        policies = [] if any_user_player(self.bots) else [bot.policy() for bot in self.bots]
         shape = (chunk.size, len(self.bots))
         results = LineUpResults(np.full(shape, np.nan), np.full(shape, np.nan))
         for turn in range(chunk.size):

@@ -1,20 +1,18 @@
 """A game run from Python, one event at a time, at which any mix of players can sit."""
 
 import copy
-import random
 from collections.abc import Mapping, Sequence
 from typing import cast
 
-import numpy as np
-
-from oddsmith.core.bot import Asked, Bot
+from oddsmith.core.bot import Bot
 from oddsmith.core.contract.breaches import ENDLESS_CHANCE, MAX_CHANCE_EVENTS, refuse
 from oddsmith.core.player import Limits
 from oddsmith.core.protocol import CHANCE, NOBODY, Policy, State
 from oddsmith.core.rng import stream
 from oddsmith.core.rounds import Round
 from oddsmith.workbench.kit import Kit
-from oddsmith.workbench.players.users import UserPlayer
+from oddsmith.workbench.players.guarded import UserPlayer, seed_shared_randomness
+from oddsmith.workbench.players.users import player_in_seat
 
 USUAL_LIMITS = Limits(1, 12)
 
@@ -40,10 +38,9 @@ class Runner:
         self.states = self.game.new_states()
         self.luck = stream(seed, chunk, 0)
         self.choices = stream(seed, chunk, 1)
-        if any(bot and bot.is_users for bot in bots):  # users' players mostly draw from these two
-            random.seed(int(self.choices[0]))
-            np.random.seed(int(self.choices[0]) >> 32)
-        self.players: list[Policy | Asked | None] = [bot.make() if bot else None for bot in bots]
+        if any(bot and bot.is_users for bot in bots):
+            seed_shared_randomness(int(self.choices[0]))
+        self.players = [_player_of(bot, seat) for seat, bot in enumerate(bots)]
         self.user_players = [player for player in self.players if isinstance(player, UserPlayer)]
         self.bets = [1.0] * self.game.seats
         self._cards_told = 0
@@ -75,10 +72,9 @@ class Runner:
     def choice(self) -> int:
         """What the mover's player would do."""
         player = self.players[self.round.mover]
-        state = self.round.state
         if isinstance(player, UserPlayer):
-            return player.act(self.round.observe(self.choices), self.game.legal_actions(state))
-        return int(cast(Policy, player).choose(self.game.engine, state, self.choices))
+            return player.act(self.round.observe(self.choices), self.game.legal_actions(self.round.fields))
+        return int(cast(Policy, player).choose(self.game.engine, self.round.state, self.choices))
 
     def act(self, action: int) -> None:
         self._decisions += 1
@@ -92,7 +88,7 @@ class Runner:
         return self.round.mover == NOBODY
 
     def winnings(self) -> list[float]:
-        return [bet * self.game.engine.payoff(self.round.state, seat) for seat, bet in enumerate(self.bets)]
+        return [bet * self.game.verbs.payoff(self.round.fields, seat) for seat, bet in enumerate(self.bets)]
 
     def take_log(self) -> list[str]:
         """What has been said since this was last asked."""
@@ -117,11 +113,18 @@ class Runner:
             events += 1
             if events > MAX_CHANCE_EVENTS:
                 refuse(self.game.engine, ENDLESS_CHANCE, self.round.state, MAX_CHANCE_EVENTS)
-            self.round.resolve(self.game.engine.sample(self.round.state, self.luck))
+            self.round.resolve(self.game.verbs.sample(self.round.fields, self.luck))
         for player in self.user_players:
             if player.counts:
                 self._show_new_cards(player)
         self._cards_told = len(self.round.shown)
+        if self.user_players and self.over:
+            self._settle()
+
+    def _settle(self) -> None:
+        for player, net in zip(self.players, self.winnings(), strict=True):
+            if isinstance(player, UserPlayer):
+                player.tell("settled", float(net) + 0.0)  # adding 0 turns -0.0 into 0.0
 
     def _show_new_cards(self, player: UserPlayer) -> None:
         for card in self.round.shown[self._cards_told :]:
@@ -129,3 +132,9 @@ class Runner:
                 player.tell("shuffled")
             else:
                 player.tell("see", card)
+
+
+def _player_of(bot: Bot | None, seat: int) -> Policy | UserPlayer | None:
+    if bot is None:
+        return None
+    return player_in_seat(bot, seat) if bot.is_users else bot.policy()

@@ -12,6 +12,7 @@ from oddsmith.core.judge import ExactGrade, Judge, Payoffs
 from oddsmith.core.stats import Tally, allowing_for_rare_events
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.lookup import player_named
+from oddsmith.workbench.players.users import for_one_run, seeded
 from oddsmith.workbench.results.scores import Grade, Score, SeatResult
 from oddsmith.workbench.sampling.budgets import FEWEST_BY_DEFAULT, default_rounds
 from oddsmith.workbench.sampling.decisions import sample_regret
@@ -20,18 +21,19 @@ from oddsmith.workbench.sampling.simulation import simulate_bots
 
 COSTLY_MISTAKE = 1.0  # in bets: what the interval allows a mistake to cost that the sample did not meet
 TOO_FEW_MISTAKES = "Too few mistakes were met to tell their cost, so the interval allows for rare ones. Raise -n."
+STILL_LEARNING = "This is its regret while it learned. To grade what it has learned, let it set self.fixed = True."
 
 
-def score(kit: Kit, bot: Bot, seed: int, executor: Executor, share: float = 1) -> Score:
-    """`share` scales the usual number of rounds, for whatever must be sampled."""
+def score(kit: Kit, bot: Bot, seed: int, executor: Executor, share: float = 1, n: int | None = None) -> Score:
+    """Whatever must be sampled gets `n` rounds, or else that `share` of the usual number."""
     judge = kit.judge
-    n = max(int(default_rounds(kit.game, [bot], judge) * share), FEWEST_BY_DEFAULT)
+    n = n or max(int(default_rounds(kit.game, [bot], judge) * share), FEWEST_BY_DEFAULT)
     sampling = Sampling(n, seed, executor)
+    (bot,) = for_one_run([bot], seed)
     if judge is None:
         return Score(None, _play_random(kit, bot, sampling))
 
-    exact = exact_grade_of(bot, judge)
-    grade = grade_by_decision(kit, bot, sampling) if exact is None else _exact_grade(kit, judge, bot, exact)
+    grade, exact = _graded(kit, judge, bot, sampling)
     if exact is not None and exact.against_random is not None:
         return Score(grade, _exact_result(kit, bot, exact.against_random()))
     if judge.game.seats > 1:  # the grade is then against best play
@@ -39,13 +41,26 @@ def score(kit: Kit, bot: Bot, seed: int, executor: Executor, share: float = 1) -
     return Score(grade, None)
 
 
-def grade_bot(kit: Kit, bot: Bot, sampling: Sampling | None = None) -> Grade:
+def grade_bot(kit: Kit, bot: Bot, sampling: Sampling | None = None, by_decision: bool = False) -> Grade:
     """Exactly if the judge can, and else by decision."""
-    judge = kit.require_judge("grade")
-    exact = exact_grade_of(bot, judge)
-    if exact is None:
-        return grade_by_decision(kit, bot, sampling or Sampling())
-    return _exact_grade(kit, judge, bot, exact)
+    sampling = sampling or Sampling()
+    (bot,) = for_one_run([bot], sampling.seed)
+    if by_decision:
+        return _grade_by_decision(kit, bot, sampling)
+    grade, _ = _graded(kit, kit.require_judge("grade"), bot, sampling)
+    return grade
+
+
+def _graded(kit: Kit, judge: Judge, bot: Bot, sampling: Sampling) -> tuple[Grade, ExactGrade | None]:
+    """A player that learns plays its rounds, and is then graded exactly if it has become fixed."""
+    if exact := exact_grade_of(seeded(bot, sampling.seed), judge):
+        return _exact_grade(kit, judge, bot, exact), exact
+    sampled = _grade_by_decision(kit, bot, sampling)
+    if not bot.learns:
+        return sampled, None
+    if exact := exact_grade_of(bot, judge):
+        return replace(_exact_grade(kit, judge, bot, exact), n=sampled.n, seed=sampled.seed), exact
+    return replace(sampled, notes=[*sampled.notes, STILL_LEARNING]), None
 
 
 def exact_grade_of(bot: Bot, judge: Judge) -> ExactGrade | None:
@@ -56,7 +71,7 @@ def exact_grade_of(bot: Bot, judge: Judge) -> ExactGrade | None:
     return exact
 
 
-def grade_by_decision(kit: Kit, bot: Bot, sampling: Sampling) -> Grade:
+def _grade_by_decision(kit: Kit, bot: Bot, sampling: Sampling) -> Grade:
     judge = kit.require_judge("grade")
     losses, mistakes = sample_regret(kit, judge, bot, sampling)
     ci95 = allowing_for_rare_events(losses.ci95, losses.n, COSTLY_MISTAKE)

@@ -15,7 +15,7 @@ from oddsmith.core.parsing import check_seconds, parse_count, parse_reference, p
 from oddsmith.core.storage.files import PathLike, check_writable
 
 Cards = str | Iterable[str | int | float]
-Counts = str | Sequence[int]
+Counts = str | Sequence[int] | Mapping[str, int]
 Number = int | float | str  # such as 10_000_000, 1e7 or "10M"
 
 
@@ -26,6 +26,7 @@ class CardsSpec(NamedTuple):
     shoe: Counts | None = None
     seen: Cards | None = None
     deck_folder: Path | None = None  # where a deck's file is looked for, if not in the current folder
+    as_shares: bool = False  # whether every card is drawn with the shoe's shares, and none is taken out
 
     @property
     def given(self) -> bool:
@@ -110,8 +111,12 @@ class MethodSpec(NamedTuple):
         return self._replace(text=f"{self.name}:{pairs}" if pairs else self.name, settings=settings)
 
     def as_player(self) -> PlayerSpec:
-        """A search is tuned as a method is, but needs no training."""
-        return PlayerSpec.parse(self.text if self.given is None else self.given)
+        """A search, or a user's player, is tuned as a method is, but needs no training."""
+        if self.given is None:
+            return PlayerSpec.parse(self.text)
+        player = PlayerSpec(self.text, given=self.given)
+        player.settings = dict(self.settings)
+        return player
 
 
 def _label(thing: object) -> str:

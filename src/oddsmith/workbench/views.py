@@ -8,11 +8,13 @@ from itertools import groupby
 from oddsmith.core.lazy import imported
 from oddsmith.core.pages import Figure, Page, TextTable
 from oddsmith.workbench.reports import tables
+from oddsmith.workbench.reports.marking_tables import how_marked, marks_table, shown_name
 from oddsmith.workbench.reports.study_tables import UNITS, needs_units, points_by_metric, study_table
 from oddsmith.workbench.reports.tables import amount, payoff, percent, short_count, unit_name, value_of_a_round
 from oddsmith.workbench.results.answers import Advice, Solution
 from oddsmith.workbench.results.base import Result
 from oddsmith.workbench.results.comparing import Comparison
+from oddsmith.workbench.results.marking import Marking
 from oddsmith.workbench.results.scores import Grade, SeatResult, Simulation
 from oddsmith.workbench.results.studies import Row, Study
 from oddsmith.workbench.results.training import Training, comparable_points, regret_interval
@@ -76,6 +78,8 @@ def show_grade(result: Grade, page: Page) -> None:
         page.say(f"Simulated to the cut over {result.n:,} rounds with seed {result.seed}. A counter has no regret.")
         return
     how = "exactly" if result.exact else f"graded by decision over {result.n:,} rounds with seed {result.seed}"
+    if result.exact and result.n:
+        how += f", after it learned for {result.n:,} rounds with seed {result.seed}"
     if terms.in_shares:
         how = f"against best play, {how}"
     page.say(f"{result.player}: {value_of_a_round(result.ev, result.ci95, terms, how)}")
@@ -168,6 +172,22 @@ def show_tuning(result: Tuning, page: Page) -> None:
     page.say(f"{len(result.trials)} trials, seed {result.seed}. Report: {result.report}")
 
 
+def show_marking(result: Marking, page: Page) -> None:
+    page.table(marks_table(result.rows, result))
+    for row in result.rows:
+        if row.error:
+            page.say(f"{shown_name(row, result)}: {row.error}", "red")
+        for note in row.notes:
+            page.say(f"{shown_name(row, result)}: {note}")
+    page.say(how_marked(result))
+    if kept := sum(row.kept for row in result.rows):
+        page.say(f"Unchanged, and not run again: {kept} of {len(result.rows)}.")
+    if result.report:
+        page.say(f"Wrote {result.csv}, and {result.report}, which leads to a page for each.")
+    else:
+        page.say("Not saved: add --out DIR for a gradebook, and a page for each submission.")
+
+
 def show_study(result: Study, page: Page) -> None:
     page.say(result.title, "bold")
     if result.report is None:
@@ -182,7 +202,7 @@ def show_study(result: Study, page: Page) -> None:
         page.say(UNITS)
     for row in result.rows:
         if row.error:
-            page.say(f"Failed: {row.player} on {row.game}, seed {row.seed}. {row.error}", "red")
+            page.say(f"Failed: {row.label or row.player} on {row.game}, seed {row.seed}. {row.error}", "red")
     by_status = Counter(row.status for row in result.rows)
     counts = ", ".join(f"{count} {status}" for status, count in by_status.items())
     written = ", ".join(path for path in (result.csv, result.report, result.pdf) if path)

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.decks import Card
+from oddsmith.blackjack.decks import Card, as_number
 from oddsmith.blackjack.exact.constants import MAY_DECLINE, MAY_SURRENDER, NONE, PLAYS
 from oddsmith.blackjack.exact.graphs import HandGraph
 from oddsmith.blackjack.exact.hands import rank_of_each_card
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.narration import Observation
+from oddsmith.blackjack.observation import Observation
 from oddsmith.blackjack.tables import ACTIONS, STAND, SURRENDER, UNSPLIT
 from oddsmith.core.bot import Asked
 from oddsmith.core.errors import InputError
@@ -56,7 +56,8 @@ class AskedStrategy:
         question = (int(graph.hand[node]), up, legal, is_split)
         if question not in self._answers:
             hand = self.game.tables.hands[graph.rule_hand[node]]
-            seen = Observation.of(self._highest_first(graph.counts[node]), self._cards[up], hand, is_split)
+            cards = tuple(self._highest_first(graph.counts[node]))
+            seen = Observation(cards, self._cards[up], as_number(hand.total), hand.soft, is_split)
             action = self.player.act(seen, actions_in(legal))
             self._answers[question] = action
             self._unconfirmed.append(_Answer(seen, actions_in(legal), action))

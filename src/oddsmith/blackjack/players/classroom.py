@@ -1,17 +1,14 @@
 """The cards and players of a widely used course's blackjack framework, so that students' agents run unchanged."""
 
 import random
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import cast
+from functools import cache
 
 from oddsmith.blackjack.deck_sources import DECK_NAMES, load_deck
 from oddsmith.blackjack.decks import POINT, Deck, Rank, as_number
-from oddsmith.blackjack.narration import Observation
 from oddsmith.blackjack.players.simple import below_threshold
-from oddsmith.core.player import Player as OurPlayer
 
 SUITS = ("Hearts", "Spades", "Clubs", "Diamonds")
 MOST_TRIES = 1000
@@ -39,16 +36,29 @@ class Card:
 
 
 def rank_of(card: Card) -> Rank:
-    return Rank(str(card.rank), round(card.value * POINT), 1)
+    """An ace is worth 11, whatever its card says."""
+    rank = Rank(str(card.rank), round(card.value * POINT), 1)
+    return rank._replace(value=11 * POINT) if rank.is_ace else rank
 
 
 def get_value(cards: Iterable[Card]) -> float:
     """An ace counts 11, or 1 if 11 would bust."""
-    ranks = [rank_of(card) for card in cards]
-    total = sum(rank.low_value for rank in ranks)
-    if total <= 11 * POINT and any(rank.is_ace for rank in ranks):
+    total = 0
+    has_ace = False
+    for card in cards:
+        low_value, is_ace = _worth(card.rank, card.value)
+        total += low_value
+        has_ace = has_ace or is_ace
+    if has_ace and total <= 11 * POINT:
         total += 10 * POINT
     return as_number(total)
+
+
+@cache
+def _worth(name: str, value: float) -> tuple[int, bool]:
+    """Students' searches ask for a total at every step."""
+    rank = rank_of(Card("", name, value))
+    return rank.low_value, rank.is_ace
 
 
 def same_value(a: Card, b: Card) -> bool:
@@ -60,10 +70,10 @@ def same_rank(a: Card, b: Card) -> bool:
 
 
 def cards_of(deck: Deck) -> list[Card]:
-    return [_card(rank, copy) for rank in deck.ranks for copy in range(rank.copies)]
+    return [nth_card(rank, copy) for rank in deck.ranks for copy in range(rank.copies)]
 
 
-def _card(rank: Rank, copy: int) -> Card:
+def nth_card(rank: Rank, copy: int) -> Card:
     return Card(SUITS[copy % len(SUITS)], _LONG_NAMES.get(rank.name, rank.name), as_number(rank.value))
 
 
@@ -139,42 +149,3 @@ def ask(student: Player, cards: list[Card], actions: list[Action], dealer_cards:
 def name_of(choice: Action) -> str:
     """A student's code may return anything."""
     return Action(choice).name if choice in list(Action) else repr(choice)
-
-
-class ClassroomAdapter:
-    """Seats a classroom player at one of Oddsmith's tables."""
-
-    acts_by = "get_action"
-
-    def __init__(self, shoe: Deck) -> None:
-        self.shoe = shoe
-
-    def arguments(self, name: str) -> tuple[object, ...]:
-        return name, cards_of(self.shoe)
-
-    def wrap(self, player: object) -> OurPlayer:
-        return _Student(cast(Player, player))
-
-
-class _Student(OurPlayer):
-    """It never insures or surrenders."""
-
-    def __init__(self, student: Player) -> None:
-        self.student = student
-        self.fixed = getattr(student, "fixed", False)
-
-    def new_round(self) -> None:
-        self.student.reset()
-
-    def act(self, observation: Observation, legal: list[str]) -> str:
-        if "decline" in legal:
-            return "decline"
-        cards = []  # distinct cards of its deck, so that it can remove them
-        met: Counter[str] = Counter()
-        for card in (*observation.cards, observation.up):
-            cards.append(_card(Rank(card.rank, round(card.value * POINT), 1), met[card.rank]))
-            met[card.rank] += 1
-        *hand, up = cards
-        actions = [action for action, name in ACTION_NAMES.items() if name in legal]
-        choice = ask(self.student, hand, actions, [up])
-        return ACTION_NAMES[choice] if choice in actions else name_of(choice)

@@ -1,6 +1,5 @@
 """A blackjack table as the page may see it. Only what lies face up is ever read."""
 
-from functools import lru_cache
 from typing import cast
 
 import numpy as np
@@ -8,9 +7,8 @@ import numpy as np
 from oddsmith.blackjack.chart_codes import CODES
 from oddsmith.blackjack.counting.systems import DECK, SYSTEMS, System, named_tags
 from oddsmith.blackjack.deck_sources import DECK_NAMES, parse_deck
-from oddsmith.blackjack.exact.solver import Solver
-from oddsmith.blackjack.game import Blackjack, blackjack
-from oddsmith.blackjack.judge import BlackjackJudge
+from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.judge import BlackjackJudge, judge_of_shoe
 from oddsmith.blackjack.narration import BlackjackRound
 from oddsmith.blackjack.shorthand import MEANINGS
 from oddsmith.blackjack.state import NO_CARD
@@ -87,7 +85,7 @@ class BlackjackView(GameView):
         copies = _unseen(game, node) + state["held"][: len(game.cards)]
         copies[state["up"]] += 1
         copies[state["first"][state["turn"]]] += state["hands"][node.mover] - 1  # the other split hands' pair cards
-        return _judge_of_shoe(game, tuple(copies.tolist()))
+        return judge_of_shoe(game, tuple(copies.tolist()))
 
     def catalogue(self) -> Json:
         codes = {code: ", else ".join(ACTIONS[action] for action in actions) for code, actions in CODES.items()}
@@ -113,11 +111,6 @@ def _unseen(game: Blackjack, node: Node) -> Array:
     if node.mover is None and state["before_cut"] <= 0:
         return np.array([rank.copies for rank in game.shoe.ranks])
     return np.array([game.engine.unseen(state, rank) for rank in range(len(game.shoe.ranks))])
-
-
-@lru_cache(maxsize=4)
-def _judge_of_shoe(game: Blackjack, copies: tuple[int, ...]) -> BlackjackJudge:
-    return BlackjackJudge(game, Solver(blackjack(game.off_the_top.rules, game.shoe.with_copies(copies))))
 
 
 VIEW = BlackjackView()

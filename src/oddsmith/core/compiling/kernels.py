@@ -83,7 +83,7 @@ def _wrap(function: Function, as_callee: Options) -> Function:
 
 
 class BoundKernel:
-    """A kernel with its arguments, to be called again and again. It must pass everything in and out through arrays.
+    """A kernel with its first arguments, to be called again and again. The rest must keep their types.
 
     Numba takes tens of microseconds to tell the types of NamedTuples. Here they are told once.
     """
@@ -96,18 +96,41 @@ class BoundKernel:
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"run": None}
 
-    def __call__(self) -> None:
+    def __call__(self, *rest: object) -> Any:
         if self.run is None:
-            self.function(*self.args)  # it compiles
-            runner = vars(self.function)["runners"].get(_shape(self.args))
-            self.run = runner.entry_point(self.args) if isinstance(runner, MachineCode) else self.function
-            return
+            return self._first_call((*self.args, *rest))
         try:
-            self.run(*self.args)
+            return self.run(*self.args, *rest)
         except Exception as error:
             if self.run is not self.function:
                 _explain(error, self.args)
             raise
+
+    def _first_call(self, args: tuple[object, ...]) -> object:
+        answer = self.function(*args)  # it compiles
+        runner = vars(self.function).get("runners", {}).get(_shape(args))
+        self.run = runner.entry_point(args) if isinstance(runner, MachineCode) else self.function
+        return answer
+
+
+class _BoundMethods:
+    def __init__(self, record: object) -> None:
+        self.record = record
+
+    def __reduce__(self) -> tuple[type, tuple[object]]:
+        return _BoundMethods, (self.record,)
+
+    def __getattr__(self, name: str) -> BoundKernel:
+        if name.startswith("_"):  # such as `__deepcopy__`, which only asks
+            raise AttributeError(name)
+        method = BoundKernel(getattr(type(self.record), name), self.record)
+        setattr(self, name, method)
+        return method
+
+
+def bound(record: Record) -> Record:
+    """A compiled NamedTuple's methods, each as a `BoundKernel`. It is for loops in Python, and has no fields."""
+    return cast(Record, _BoundMethods(record)) if is_compiled(record) else record
 
 
 def compiled(cls: Class) -> Class:
@@ -183,6 +206,11 @@ def _explain(error: Exception, args: tuple[object, ...]) -> None:
 def is_compiled(*args: object) -> bool:
     """Whether a kernel given these arguments runs at native speed."""
     return all(map(_can_compile, _flatten(_shape(args))))
+
+
+def runs_as_machine_code(record: object) -> bool:
+    """Whether its methods do."""
+    return type(record) in _classes.values() and not numba.config.DISABLE_JIT
 
 
 def _signed_like(model: AnyFunction, chooser: AnyFunction) -> AnyFunction:

@@ -25,9 +25,7 @@ class Keywords:
     def parse(self, settings: Mapping[str, str]) -> dict[str, object]:
         keywords = {}
         for key, text in settings.items():
-            if not self.takes(key):
-                fix = "" if self.parameters else "It has none."
-                raise unknown(f"setting of {self.owner},", key, self.parameters, fix)
+            self._check_known(key)
             value = _SWITCHES.get(text, literal(text))
             if key not in self.parameters:
                 keywords[key] = value
@@ -39,6 +37,31 @@ class Keywords:
             if one.default is one.empty and one.name not in keywords:
                 raise InputError(f"{self.owner} needs the setting {one.name}. Add :{one.name}=… to its name.")
         return keywords
+
+    def parse_loosely(self, settings: Mapping[str, str]) -> dict[str, object]:
+        """For players, whose annotations have never been checked. Only an unknown key is refused."""
+        keywords = {}
+        for key, text in settings.items():
+            self._check_known(key)
+            if key in self.parameters:
+                keywords[self.parameters[key].name] = _like_default(literal(text), self.parameters[key].default)
+            else:
+                keywords[key] = literal(text)
+        return keywords
+
+    def _check_known(self, key: str) -> None:
+        if not self.takes(key):
+            fix = "" if self.parameters else "It has none."
+            raise unknown(f"setting of {self.owner},", key, self.parameters, fix)
+
+
+def _like_default(value: object, default: object) -> object:
+    """`false` would be a text that counts as true, and `1e3` a float that `range` refuses."""
+    if isinstance(default, bool) and isinstance(value, str):
+        return _SWITCHES.get(value, value)
+    if isinstance(default, int) and isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value
 
 
 def _as_annotated(value: object, annotation: object, what: str) -> object:

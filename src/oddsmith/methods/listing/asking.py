@@ -1,5 +1,7 @@
 """What a fixed player does at every decision of a listed game."""
 
+from typing import cast
+
 import numpy as np
 
 from oddsmith.core import progress
@@ -28,13 +30,15 @@ def actions_of(player: Policy | Asked, listing: Listing) -> Array | None:
         return None
 
     actions = np.zeros(len(listing.decisions), np.int8)
+    seats = _Seats(player, listing) if isinstance(player, Asked) else None
     with progress.task("Asking the player", len(actions)) as reached:
         for first in range(0, len(actions), AT_A_TIME):
             part = slice(first, first + AT_A_TIME)
-            if isinstance(player, Asked):
-                actions[part] = [_ask_user(player, listing, decision) for decision in range(len(actions))[part]]
+            if seats is not None:
+                actions[part] = [seats.ask(decision) for decision in range(len(actions))[part]]
             else:
-                _ask(listing.game.engine, player, listing.states, listing.decisions[part], stream(0), actions[part])
+                policy = cast(Policy, player)
+                _ask(listing.game.engine, policy, listing.states, listing.decisions[part], stream(0), actions[part])
             reached(first)
     if isinstance(player, Asked):
         _confirm(player, listing, actions)
@@ -55,18 +59,31 @@ def _ask(engine: Engine, policy: Policy, states: Array, nodes: Array, rng: Strea
         actions[at] = policy.choose(engine, states[nodes[at]], rng)
 
 
-def _ask_user(player: Asked, listing: Listing, decision: int) -> int:
-    state = listing.states[listing.decisions[decision]].copy()  # the player may keep it, or change it
-    return player.act(observe(listing.game, state), actions_in(listing.legal[decision]))
+class _Seats:
+    """A user's player in each seat, since it may play by what it was told there."""
+
+    def __init__(self, player: Asked, listing: Listing) -> None:
+        self.listing = listing
+        self.players = [player] + [player.afresh(seat) for seat in range(1, listing.game.seats)]
+
+    def ask(self, decision: int) -> int:
+        listing = self.listing
+        node = listing.decisions[decision]
+        seat = int(listing.graph.movers[node])
+        player = self.players[seat]
+        if player is self.players[seat - 1] and len(self.players) > 1:  # one instance has both, and must move over
+            player.afresh(seat)
+        state = listing.states[node].copy()  # the player may keep it, or change it
+        return player.act(observe(listing.game, state), actions_in(listing.legal[decision]))
 
 
 def _confirm(player: Asked, listing: Listing, actions: Array) -> None:
     """Another instance is asked in reverse, which shows up chance, and memory too."""
-    twin = player.afresh()
+    twins = _Seats(player.afresh(), listing)
     decisions = range(len(actions))
     spread = decisions[:: len(actions) // ASKED_AGAIN + 1]
     for decision in [*reversed(spread), *(OPENINGS * list(decisions[:OPENINGS]))]:
-        again = _ask_user(twin, listing, decision)
+        again = twins.ask(decision)
         if again != actions[decision]:
             names = listing.game.actions
             seen = situation_name(listing.game, listing.states[listing.decisions[decision]])

@@ -138,8 +138,9 @@ class _Lister:
     def _expand(self, most: int) -> None:
         game = self.game
         chance = game.own_engine if type(game).outcomes is Game.outcomes else game
+        engine = game.engine if lists_natively(game) else game.verbs
         try:
-            status = _expand(game.engine, chance, self.numbering, self.states, self.graph, self.counts, most)
+            status = _expand(engine, chance, self.numbering, self.states, self.graph, self.counts, most)
         except Exception as error:
             if isinstance(error, InputError) or not users_frames(error):
                 raise

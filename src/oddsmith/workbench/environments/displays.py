@@ -1,6 +1,6 @@
 """How an environment shows a game to its agent: as one number, or as a row of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -24,6 +24,22 @@ class Display(Protocol):
         """
 
 
+@compiled
+class BlankDisplay(NamedTuple):
+    unused: int = 0
+
+    def show(self, engine: Engine, state: State, seat: int, ended: bool, out: Array) -> None:
+        pass
+
+
+class Extra(NamedTuple):
+    """A row of whole numbers that every step adds to its `info`."""
+
+    key: str = ""  # empty if there is none
+    size: int = 0
+    display: Display = BlankDisplay()
+
+
 @dataclass(frozen=True)
 class AgentView:
     """All that an environment needs to know about a game, beyond the protocol."""
@@ -35,6 +51,7 @@ class AgentView:
     by_index: Array | None = None  # [table index] its observation, if the index settles that
     idle_mask: int = -1  # the actions that are offered once the round is over; by default all
     instead: int = 0  # what an illegal action becomes, if this one is legal; else it becomes the first that is
+    extra: Extra = field(default_factory=Extra)
 
     def new_observations(self, count: int) -> Array:
         if self.bounds is None:

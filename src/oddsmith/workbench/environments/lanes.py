@@ -34,6 +34,7 @@ class Lanes(NamedTuple):
     # What the step gave.
     observations: Array
     masks: Array  # [lane, action]
+    extras: Array  # [lane, number] as in `AgentView`
     rewards: Array
     ended: Array
     illegal: Array
@@ -54,6 +55,7 @@ def new_lanes(game: Game, view: AgentView, count: int, seats_to_draw: int = 1) -
         actions=np.zeros(count, np.int64),
         observations=view.new_observations(count),
         masks=np.zeros((count, view.actions), np.int8),
+        extras=np.zeros((count, view.extra.size), np.int64),
         rewards=np.zeros(count),
         ended=np.zeros(count, bool),
         illegal=np.zeros(count, bool),
@@ -97,7 +99,7 @@ def opponents_of(policies: Sequence[Policy]) -> Opponents:
 
 
 @kernel
-def step_lanes(engine: Engine, opponents: Opponents, display: Display, lanes: Lanes) -> None:
+def step_lanes(engine: Engine, opponents: Opponents, display: Display, extra: Display, lanes: Lanes) -> None:
     for lane in range(len(lanes.states)):
         state = lanes.states[lane]
         task = lanes.tasks[lane]
@@ -116,6 +118,7 @@ def step_lanes(engine: Engine, opponents: Opponents, display: Display, lanes: La
         lanes.rewards[lane] = engine.payoff(state, seat) if ended else 0.0
 
         display.show(engine, state, seat, ended, lanes.observations[lane : lane + 1])
+        extra.show(engine, state, seat, ended, lanes.extras[lane : lane + 1])
         legal = lanes.idle_mask if is_over else engine.legal(state)
         for action in range(lanes.masks.shape[1]):
             lanes.masks[lane, action] = legal >> action & 1

@@ -28,6 +28,7 @@ from oddsmith.workbench.environments.lanes import (
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.options import GameLike, PlayerLike
 from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.players.users import for_one_run
 from oddsmith.workbench.runner import Runner
 from oddsmith.workbench.specs import GameSpec, PlayerSpec
 
@@ -90,7 +91,10 @@ class GameEnv(gymnasium.Env[Seen, Action]):
     def stepper(self, lanes: Lanes) -> BoundKernel:
         """What steps these lanes of its game."""
         policies: list[Policy] = [] if self.is_narrated else [bot.policy() for bot in self.opponents]
-        return BoundKernel(step_lanes, self.game.engine, opponents_of(policies), self.view.display, lanes)
+        view = self.view
+        return BoundKernel(
+            step_lanes, self.game.engine, opponents_of(policies), view.display, view.extra.display, lanes
+        )
 
     def set_up(self, options: Json, states: Array, luck: Stream) -> Round | None:
         """A round that stands where the options of `reset` ask, if they do."""
@@ -109,7 +113,7 @@ class GameEnv(gymnasium.Env[Seen, Action]):
         lanes.decisions[0] = 0
         self._step_lanes()
         self._is_playing = True
-        return self._observation(), {"action_mask": self.action_masks()}
+        return self._observation(), self._info()
 
     def step(self, action: Action) -> tuple[Seen, float, bool, bool, Json]:
         if not self._is_playing:
@@ -126,7 +130,7 @@ class GameEnv(gymnasium.Env[Seen, Action]):
         self._step_lanes()
         ended = bool(lanes.ended[0])
         self._is_playing = not ended
-        info = {"illegal": illegal, "action_mask": self.action_masks()}
+        info = {"illegal": illegal, **self._info()}
         return self._observation(), float(lanes.rewards[0]), ended, False, info
 
     def refuses_illegal(self) -> bool:
@@ -146,6 +150,12 @@ class GameEnv(gymnasium.Env[Seen, Action]):
     def _observation(self) -> Seen:
         seen = self.lanes.observations[0]
         return int(seen) if self.discrete else seen.copy()
+
+    def _info(self) -> Json:
+        info = {"action_mask": self.action_masks()}
+        if key := self.view.extra.key:
+            info[key] = self.lanes.extras[0].copy()
+        return info
 
     def _draw_seat_and_luck(self) -> int:
         """Returns a seed for the opponents."""
@@ -176,7 +186,8 @@ class _Story:
         self.kit = env.kit
         self.lanes = env.lanes
         self.render_mode = env.render_mode
-        self.opponents = env.opponents * (env.game.seats - 1) if len(env.opponents) == 1 else env.opponents
+        opponents = env.opponents * (env.game.seats - 1) if len(env.opponents) == 1 else env.opponents
+        self.opponents = for_one_run(opponents, seed=0)
         self.lines_printed = 0
 
     def begin(self, seed: int, chosen: Round | None) -> None:

@@ -59,7 +59,7 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
                 lanes.tasks[lane] = SHOW
         self._step_lanes()
         self._has_begun = True
-        return lanes.observations.copy(), self._masks_as_info()
+        return lanes.observations.copy(), self._info()
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Json]:
         if not self._has_begun:
@@ -72,16 +72,20 @@ class GameVectorEnv(VectorEnv[Array, Array, Array]):
         if self.single.strict:
             self._check_legal(acts)
         self._step_lanes()
-        info = self._masks_as_info() | {"illegal": lanes.illegal.copy(), "_illegal": acts}
+        info = self._info() | {"illegal": lanes.illegal.copy(), "_illegal": acts}
         truncated = np.zeros(self.num_envs, bool)
         return lanes.observations.copy(), lanes.rewards.copy(), lanes.ended.copy(), truncated, info
 
     def action_masks(self) -> Array:
         return self.lanes.masks.copy()
 
-    def _masks_as_info(self) -> Json:
+    def _info(self) -> Json:
         """Gymnasium marks the copies that have each key."""
-        return {"action_mask": self.action_masks(), "_action_mask": np.ones(self.num_envs, bool)}
+        info = {"action_mask": self.action_masks(), "_action_mask": np.ones(self.num_envs, bool)}
+        if key := self.single.view.extra.key:
+            info[key] = self.lanes.extras.copy()
+            info[f"_{key}"] = np.ones(self.num_envs, bool)
+        return info
 
     def _seed_lanes(self, seed: int | Sequence[int | None] | None, chosen: Array) -> None:
         """A copy that is given a seed starts from a new table, too."""

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
         comparing,
         grading,
         listing,
+        marking,
         simulating,
         solving,
         studying,

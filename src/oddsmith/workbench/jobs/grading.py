@@ -9,7 +9,7 @@ from oddsmith.workbench.results.scores import Grade
 from oddsmith.workbench.sampling.cluster import executor_on
 from oddsmith.workbench.sampling.journals import Sampling, open_journal
 from oddsmith.workbench.sampling.simulation import simulate_bots
-from oddsmith.workbench.scoring import grade_bot, grade_by_decision
+from oddsmith.workbench.scoring import grade_bot
 from oddsmith.workbench.specs import GameSpec, PlayerSpec, RunSpec
 
 
@@ -23,7 +23,7 @@ def grade(game: GameSpec, player: PlayerSpec, n: int | None, by_decision: bool, 
         if varies_its_bet(player, kit):
             return _grade_by_winnings(kit, player, sampling)
         bot = load_player(player, kit.as_graded())
-        graded = grade_by_decision(kit, bot, sampling) if by_decision else grade_bot(kit, bot, sampling)
+        graded = grade_bot(kit, bot, sampling, by_decision)
     for note in graded.notes[len(bot.notes) :]:  # the bot's own were told as its file was read
         progress.note(note)
     return graded

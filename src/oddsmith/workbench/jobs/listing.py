@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from oddsmith.core.rng import choose_seed
 from oddsmith.methods.dynamic_programming import Plan, PolicyIteration, ValueIteration, plan
-from oddsmith.methods.mdp import MDP, list_mdp
+from oddsmith.methods.mdp import MDP
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.specs import GameSpec
 
@@ -22,6 +22,6 @@ class SolvableMDP(MDP):
 
 
 def mdp(game: GameSpec, seed: int | None) -> SolvableMDP:
-    kit = load_kit(game, choose_seed(seed))
-    listed = list_mdp(kit.as_graded().game)
+    cards = game.cards._replace(as_shares=True)
+    listed = load_kit(game._replace(cards=cards), choose_seed(seed)).mdp()
     return SolvableMDP(listed.game, listed.states, listed.indices, listed.rows)

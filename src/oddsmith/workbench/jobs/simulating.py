@@ -26,14 +26,9 @@ def simulate(
     fixed = {"players": " ".join(player.label for player in players), "n": n, "bets": f"{low:g}-{high:g}"}
     journal, kit, seed = open_journal("simulate", game, run, fixed)
     kit = kit.with_seats(len(players))
-    limits = _in_minimum_bets(low, high) if kit.takes_bets else None
+    limits = Limits.in_minimum_bets(low, high) if kit.takes_bets else None
     with journal, executor:
         return simulate_bots(kit, _seat_players(players, kit), Sampling(n, seed, executor, journal), limits)
-
-
-def _in_minimum_bets(low: float, high: float) -> Limits:
-    spread = high / low
-    return Limits(1, spread if high % low else int(spread))
 
 
 def _seat_players(players: Sequence[PlayerSpec], kit: Kit) -> list[Bot]:

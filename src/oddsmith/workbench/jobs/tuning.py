@@ -20,7 +20,7 @@ from oddsmith.workbench.learning.spaces import Space, parse_space, suggest
 from oddsmith.workbench.learning.trials import Candidate, TryCandidate
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.players.methods import load_method
-from oddsmith.workbench.players.names import SettingsForm, is_method, is_users_method, settings_form
+from oddsmith.workbench.players.names import SettingsForm, is_method, is_users_code, is_users_player, settings_form
 from oddsmith.workbench.players.paths import note_files
 from oddsmith.workbench.reports.saving import save_report
 from oddsmith.workbench.reports.tuning import tuning_report
@@ -65,6 +65,8 @@ def tune(game: GameSpec, search: SearchSpec, budget: Budget, out: Output, run: R
     seed = choose_seed(earlier.get("seed") if earlier and run.seed is None else run.seed)
     kit = load_kit(game, seed)
     searched = _settings_to_search(search, kit)
+    if budget.seconds and is_users_player(search.method.as_player()):
+        raise InputError(f"{search.method.name} is a player, so a trial is a number of rounds. Give -n, not --seconds.")
     header = {
         **kit.identity(),
         "method": search.method.text,
@@ -81,8 +83,8 @@ def tune(game: GameSpec, search: SearchSpec, budget: Budget, out: Output, run: R
     _ = kit.judge  # once, and not in each thread
     attempt = TryCandidate(kit, search.method, budget, TRIAL_SHARE, None if executor.remote else folder)
     with executor:
-        # Trials that shared the cores would get less done in their time, and users' methods share `random`.
-        takes_turns = budget.seconds or is_users_method(search.method.as_player())
+        # Trials that shared the cores would get less done in their time, and users' classes share `random`.
+        takes_turns = budget.seconds or is_users_code(search.method.as_player())
         workers = executor.one_at_a_time() if takes_turns else executor
         with progress.task("Tuning", search.trials) as reached:
             for trial in _further_trials(workers, attempt, space, done, search.trials, seed):
@@ -132,7 +134,7 @@ def _settings_to_search(search: SearchSpec, kit: Kit) -> dict[str, str]:
 
 
 def _settings_form_of(method: MethodSpec, kit: Kit) -> SettingsForm:
-    """Of a player that has settings, such as a search, or else of a method that suits the game."""
+    """Of a player that has settings, such as a search or a user's own, or else of a method that suits the game."""
     player = method.as_player()
     form = settings_form(player, kit)
     if form is None or is_method(player, kit):

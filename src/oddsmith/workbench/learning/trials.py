@@ -1,4 +1,4 @@
-"""One method or search player, given its settings and a budget, and scored."""
+"""One method or player, given its settings and a budget, and scored."""
 
 import time
 from contextlib import suppress
@@ -15,7 +15,7 @@ from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.learning.checkpoints import read_checkpoint
 from oddsmith.workbench.learning.runs import Run
 from oddsmith.workbench.players.lookup import load_player
-from oddsmith.workbench.players.names import is_method
+from oddsmith.workbench.players.names import is_method, is_users_player
 from oddsmith.workbench.results.tuning import SettingValue, Trial
 from oddsmith.workbench.scoring import score
 from oddsmith.workbench.specs import Budget, MethodSpec
@@ -55,8 +55,9 @@ class TryCandidate:
         try:
             method = self.method.with_settings(candidate.settings)
             trial.method = method.text
+            n = self.budget.n if is_users_player(method.as_player()) else None
             with progress.quietly():
-                scored = score(self.kit, self._bot(method, candidate), candidate.seed, Executor(1), self.share)
+                scored = score(self.kit, self._bot(method, candidate), candidate.seed, Executor(1), self.share, n)
             trial.score = scored.ev
             trial.ci95 = scored.ci95
         except Exception as error:  # one bad setting must not end the search

@@ -18,7 +18,7 @@ from oddsmith.workbench.specs import PlayerSpec
 
 def load_player(player: PlayerSpec, kit: Kit) -> Bot:
     if player.given is not None and not isinstance(player.given, Mapping):
-        return users_bot(player.given, kit)
+        return users_bot(player.given, kit, player.label if player.settings else "", settings=player.settings)
     if reference := parse_reference(player.text):
         return users_bot_from_file(player.text, reference, kit)
     if kind := player_kind(player, kit):

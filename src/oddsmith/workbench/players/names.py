@@ -10,6 +10,7 @@ from oddsmith.core.policies import Uniform
 from oddsmith.workbench.kit import Kit, PlayerKind
 from oddsmith.workbench.loading import built_in_kits
 from oddsmith.workbench.players.users_methods import UsersSettings, is_learner, users_object
+from oddsmith.workbench.players.users_settings import PlayerSettings
 from oddsmith.workbench.specs import PlayerSpec
 
 if TYPE_CHECKING:  # they bring in Pydantic
@@ -110,15 +111,35 @@ def is_method(player: PlayerSpec, kit: Kit) -> bool:
 
 
 def settings_form(player: PlayerSpec, kit: Kit) -> SettingsForm | None:
-    """Of a named player or a method. None if it has no settings."""
+    """Of a player or a method. None if it has no settings."""
     if is_users_method(player):
         return UsersSettings(users_object(player.text, player.given), player.as_method().name)
+    if users_form := _users_player_settings(player, kit):
+        return users_form
     if trainer := _trainer_named_by(player, kit):
         return trainer.settings_class
     kind = player_kind(player, kit)
     if kind is None or kind.settings is None:
         return None
     return imported(kind.settings)
+
+
+def is_users_code(player: PlayerSpec) -> bool:
+    found = users_object(player.text, player.given)
+    return found is not None and not isinstance(found, Mapping)
+
+
+def is_users_player(player: PlayerSpec) -> bool:
+    return is_users_code(player) and not is_users_method(player)
+
+
+def _users_player_settings(player: PlayerSpec, kit: Kit) -> PlayerSettings | None:
+    cls = users_object(player.text, player.given)
+    if not isinstance(cls, type):
+        return None
+    if kit.interface and hasattr(cls, kit.interface.acts_by):
+        return PlayerSettings(cls, kit.interface.leading)
+    return PlayerSettings(cls, 0) if hasattr(cls, "act") else None
 
 
 def built_in_method_settings() -> dict[str, "type[Settings]"]:

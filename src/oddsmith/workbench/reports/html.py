@@ -26,6 +26,14 @@ figure svg { max-width: 100%; height: auto; }
 .charts > div { break-inside: avoid; print-color-adjust: exact; }
 footer { margin-top: 3rem; font-size: .85rem; }
 code { background: #f1f3f2; padding: .1rem .3rem; }
+pre { background: #f1f3f2; padding: .6rem .8rem; white-space: pre-wrap; overflow-wrap: anywhere; }
+pre code { padding: 0; }
+a { color: #14634b; }
+.prose img { max-width: 100%; }
+.prose h3, .prose h4, .prose h5, .prose h6 { font-size: 1rem; margin: 1.25rem 0 .25rem; }
+.prose blockquote { margin: 1rem 0; padding-left: 1rem; border-left: 3px solid #e2e6e4; }
+.prose table { border-collapse: collapse; }
+.prose th, .prose td { padding: .3rem .7rem; text-align: left; border-bottom: 1px solid #e2e6e4; }
 """
 
 

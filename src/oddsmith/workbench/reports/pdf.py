@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from oddsmith.core.errors import InputError
 from oddsmith.core.pages import Figure, TextTable
 from oddsmith.workbench.document import Block, Document, Heading, Paragraph
 
@@ -34,7 +35,10 @@ def to_pdf(document: Document) -> bytes:
         ]
         source = Path(folder, "report.typ")
         source.write_text("\n\n".join(parts), encoding="utf-8")
-        return typst.compile(str(source), root=folder)
+        try:
+            return typst.compile(str(source), root=folder)
+        except typst.TypstError as error:  # such as a picture that is damaged
+            raise InputError(f"The PDF could not be made: {error}. Check the pictures in the text.") from None
 
 
 def typst_text(text: str) -> str:
@@ -56,6 +60,8 @@ def _block(block: Block, picture_file: Path) -> str:
         return _figure(block, picture_file)
     if isinstance(block, TextTable):
         return _table(block)
+    for name, content in getattr(block, "files", {}).items():
+        picture_file.with_name(name).write_bytes(content)
     return block.typst()
 
 

@@ -1,9 +1,10 @@
 """The report of `study`. Several seeds are averaged, and the interval is then over the seeds."""
 
-import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from oddsmith.workbench.document import Block, Document, Heading, Paragraph
+from oddsmith.workbench.reports.prose import Prose
 from oddsmith.workbench.reports.study_plots import study_figures
 from oddsmith.workbench.reports.study_tables import UNITS, Point, points_by_metric, study_table, varying
 from oddsmith.workbench.results.studies import Row
@@ -13,16 +14,16 @@ EXACT_REGRETS = "How far each fixed player falls short of best play. It is exact
 
 
 def study_report(plan: StudyPlan, rows_by_part: Sequence[Sequence[Row]], command: str) -> Document:
-    blocks = _paragraphs(plan.text)
+    blocks = _prose(plan.text, plan.folder)
     for part, rows in zip(plan.parts, rows_by_part, strict=True):
-        blocks += _part_blocks(part, rows)
+        blocks += _part_blocks(part, rows, plan.folder)
     cells = sum(len(rows) for rows in rows_by_part)
     return Document(plan.title, f"A study of {cells:,} cells", command, blocks)
 
 
-def _part_blocks(part: Part, rows: Sequence[Row]) -> list[Block]:
+def _part_blocks(part: Part, rows: Sequence[Row], folder: Path) -> list[Block]:
     blocks: list[Block] = [Heading(part.title)] if part.title else []
-    blocks += _paragraphs(part.text)
+    blocks += _prose(part.text, folder)
     for metric, points in points_by_metric(rows).items():
         blocks += study_figures(points, metric, part.x)
         is_measured = any(row.metric == metric for row in rows)
@@ -30,12 +31,12 @@ def _part_blocks(part: Part, rows: Sequence[Row]) -> list[Block]:
         blocks.append(study_table(points, metric))
     for row in rows:
         if row.error:
-            blocks.append(Paragraph(f"Failed: {row.player} on {row.game}, seed {row.seed}. {row.error}"))
+            blocks.append(Paragraph(f"Failed: {row.label or row.player} on {row.game}, seed {row.seed}. {row.error}"))
     return blocks
 
 
-def _paragraphs(text: str) -> list[Block]:
-    return [Paragraph(" ".join(part.split())) for part in re.split(r"\n\s*\n", text) if part.strip()]
+def _prose(text: str, folder: Path) -> list[Block]:
+    return [Prose(text, folder)] if text.strip() else []
 
 
 def _how_measured(part: Part, rows: Sequence[Row], points: Sequence[Point]) -> str:
@@ -45,7 +46,7 @@ def _how_measured(part: Part, rows: Sequence[Row], points: Sequence[Point]) -> s
     if fixed := [f"{key} {value}" for key, value in facts.items() if key not in differing]:
         sentences.append(f"With {', '.join(fixed)}.")
     if against := part.cells[0].against:
-        sentences.append(f"The other seats hold {against}.")
+        sentences.append(f"The other seats hold {part.labels.get(against, against)}.")
 
     sizes = [row.n for row in rows if row.n]
     if sizes:

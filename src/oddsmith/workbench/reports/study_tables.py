@@ -63,7 +63,8 @@ def points_of(rows: Sequence[Row]) -> list[Point]:
 
 
 def _facts_of(row: Row, setting_names: Sequence[str]) -> dict[str, Fact]:
-    facts: dict[str, Fact] = {"game": row.game, "deck": row.deck, "player": row.player, "train": row.train}
+    player = row.label or row.player
+    facts: dict[str, Fact] = {"game": row.game, "deck": row.deck, "player": player, "train": row.train}
     for name in setting_names:
         facts[name] = row.settings.get(name)
     return facts

@@ -34,7 +34,7 @@ def payoff(value: float, ci95: float) -> str:
     return amount(value, ci95, Terms(), signed=True)
 
 
-def amount(value: float | None, ci95: float, terms: Terms, signed: bool = False, digits: int = 4) -> str:
+def amount(value: float | None, ci95: float | None, terms: Terms, signed: bool = False, digits: int = 4) -> str:
     """A judge's figure: a percentage of the bet or of the win, or else a plain number."""
     if terms.in_percent or value is None:
         return percent(value, ci95, signed, digits)

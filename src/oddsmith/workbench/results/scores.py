@@ -19,7 +19,7 @@ class Grade(GameResult):
     regret: float | None  # the best play's value less the player's; None for a player that varies its bet
     exact: bool
     ci95: float
-    n: int | None = None  # rounds sampled, unless exact
+    n: int | None = None  # rounds sampled, or if it is exact those that it learned from
     seed: int | None = None
     chart_regret: float | None = None  # the same against the best chart, for a chart or a table
     chart: ChartCells | None = field(default=None, repr=False)

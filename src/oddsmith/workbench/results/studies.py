@@ -41,6 +41,7 @@ class Row(Result):
     seconds: float | None = None
     error: str | None = None
     regret: float | None = None  # if it is known exactly, whatever the metric
+    label: str | None = None  # what the report calls the player, if the study gave it a name
 
 
 @dataclass(kw_only=True)

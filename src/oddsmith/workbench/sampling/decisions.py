@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from oddsmith.core.bot import Bot
-from oddsmith.core.compiling.kernels import compiled, kernel
+from oddsmith.core.compiling.kernels import bound, compiled, kernel
 from oddsmith.core.executor import Chunk, chunks
 from oddsmith.core.judge import Appraiser, Judge, Mistake, ranked_mistakes
 from oddsmith.core.policies import seat
@@ -90,13 +90,14 @@ def _grade_rounds(
 
 
 def _grade_rounds_in_python(runner: Runner, counter: MistakeCounter, losses: Array) -> int:
+    charge = bound(counter).charge
     for played in range(len(losses)):
         if counter.logged[0] > LOG_SIZE // 2:
             return played
         runner.begin()
         while not runner.over:
             action = runner.choice()
-            losses[played] += counter.charge(runner.game.engine, runner.round.state, action)
+            losses[played] += charge(runner.game.engine, runner.round.state, action)
             runner.act(action)
     return len(losses)
 
@@ -140,6 +141,7 @@ class _Grading:
 
 def sample_regret(kit: Kit, judge: Judge, bot: Bot, sampling: Sampling) -> tuple[Moments, list[Mistake]]:
     """What the player gives up in a round, and where."""
+    sampling = sampling.suited_to([bot])
     kit = kit.with_game(judge.game)
     game = kit.game
     n = sampling.n or default_rounds(game, [bot], judge)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 from oddsmith.core import progress
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError, Interruption
 from oddsmith.core.executor import Chunk, Executor
 from oddsmith.core.rng import choose_seed
@@ -136,6 +137,17 @@ class Sampling:
     seed: int = 0
     executor: Executor = field(default_factory=Executor)
     journal: Journal = field(default_factory=Journal)
+
+    def suited_to(self, bots: Iterable[Bot]) -> "Sampling":
+        """What a player has learned is in this process alone, so no cluster can share it and no checkpoint holds it."""
+        for bot in bots:
+            if bot.learns:
+                if self.executor.remote:
+                    progress.note(f"{bot.name} learns, so its rounds are played here, in order.")
+                if self.journal.resumed:
+                    progress.note(f"{bot.name} learns, so its run cannot be resumed. It starts from the beginning.")
+                return Sampling(self.n, self.seed, Executor(1))
+        return self
 
 
 class Opened(NamedTuple):

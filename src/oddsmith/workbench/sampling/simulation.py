@@ -15,6 +15,7 @@ from oddsmith.core.rng import stream
 from oddsmith.core.stats import ShoeSums, Tally
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.kit_parts import Simulator
+from oddsmith.workbench.players.users import for_one_run
 from oddsmith.workbench.results.scores import SeatResult, Simulation
 from oddsmith.workbench.runner import Runner
 from oddsmith.workbench.sampling.budgets import any_user_player, chunk_size, default_rounds, executor_for
@@ -102,6 +103,8 @@ def simulate_bots(kit: Kit, bots: Sequence[Bot], sampling: Sampling, limits: Lim
     """`limits` bind the bets of users' players."""
     n = sampling.n or default_rounds(kit.game, bots)
     kit = kit.with_seats(sum(bot.spots for bot in bots))
+    bots = for_one_run(bots, sampling.seed)
+    sampling = sampling.suited_to(bots)
     simulator = kit.simulator(bots, sampling.seed, limits)
     if simulator is None:
         simulator = ProtocolSimulation(kit, bots, sampling.seed, limits).simulator()

@@ -11,7 +11,7 @@ from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.players.lookup import load_player
 from oddsmith.workbench.players.methods import load_method
-from oddsmith.workbench.players.names import is_method, settings_form
+from oddsmith.workbench.players.names import is_method, is_users_code, settings_form
 from oddsmith.workbench.players.paths import located, note_files, paths_in, split_path
 from oddsmith.workbench.results.tuning import SettingValue
 from oddsmith.workbench.specs import GameSpec, MethodSpec, PlayerSpec
@@ -68,7 +68,15 @@ class Part:
     title: str
     text: str
     x: str | None  # what the plot runs along
-    cells: list[Cell]
+    cells: list[Cell]  # none if the part is text alone
+    labels: dict[str, str]  # by player
+
+    def name_of(self, cell: Cell) -> str:
+        """Of its player, with its settings, as the report shows it."""
+        if cell.player not in self.labels:
+            return cell.name
+        settings = [f"{key}={value}" for key, value in cell.settings.items()]
+        return ", ".join([self.labels[cell.player], *settings])
 
 
 @dataclass(frozen=True)
@@ -76,6 +84,7 @@ class StudyPlan:
     title: str
     text: str
     parts: list[Part]
+    folder: Path
 
 
 def game_beside(folder: Path, game: str, deck: str | None) -> GameSpec:
@@ -97,6 +106,8 @@ def check_player(player: PlayerSpec, kit: Kit) -> None:
     named = player.as_method()
     if is_method(player, kit):
         load_method(named, kit.as_graded())
+    elif is_users_code(player):
+        load_player(player, kit)
     else:
         form.parse(named.name, named.settings)
     note_files(named.settings, form.file_settings)

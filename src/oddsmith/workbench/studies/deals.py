@@ -6,10 +6,10 @@ Otherwise one player's extra card would change all the deals after it.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from oddsmith.core.bot import Bot
-from oddsmith.core.compiling.kernels import compiled, kernel
+from oddsmith.core.compiling.kernels import bound, compiled, kernel
 from oddsmith.core.judge import Judge
 from oddsmith.core.policies import seat
 from oddsmith.core.protocol import NOBODY, Engine, Policy, State
@@ -77,15 +77,16 @@ class Deals:
         total = 0.0
         for turn in range(turns):
             seated = rotated(self.bots, turn)
-            policies = policies_of(seated)
-            scorekeeper = self._scorekeeper(turn, policies[turn])
             deals, luck, choices = (stream(self.seed, batch, turn, use) for use in range(3))
             share = len(range(turn, rounds, turns))
             if any_user_player(seated):
                 limits = USUAL_LIMITS if self.kit.takes_bets and self.judge is None else None
                 runner = Runner(self.kit, seated, self.seed, batch * turns + turn, limits)
-                total += _play_in_python(runner, scorekeeper, deals, share)
+                scorekeeper = self._scorekeeper(turn, cast(Policy, runner.players[turn]))
+                total += _play_in_python(runner, bound(scorekeeper), deals, share)
             else:
+                policies = policies_of(seated)
+                scorekeeper = self._scorekeeper(turn, policies[turn])
                 policy = seat(policies)
                 state = game.new_states()[0]
                 for first in range(0, share, PIECE):

@@ -16,6 +16,7 @@ from oddsmith.workbench.kit_parts import Measure, Measurement
 from oddsmith.workbench.learning.trials import trained_bot
 from oddsmith.workbench.players.lookup import load_player
 from oddsmith.workbench.players.names import is_method
+from oddsmith.workbench.players.users import for_one_run, seeded
 from oddsmith.workbench.results.studies import BATCHES, Outcome
 from oddsmith.workbench.sampling.budgets import default_rounds
 from oddsmith.workbench.sampling.decisions import table_for_grading
@@ -119,17 +120,28 @@ class _PlayerMeasurement:
         if isinstance(bot, _ToTrain):
             bot = trained_bot(kit, bot.method, bot.budget, seed, bot.checkpoint)
         if self.graded:
-            judge = kit.require_judge("grade")
-            if exact := exact_grade_of(bot, judge):
-                regret = judge.par - exact.ev
-                return Outcome("regret", [regret], regret=regret)
-            return _sampled("regret", Deals(kit.with_game(judge.game), table_for_grading(judge, bot), seed, judge), n)
+            return _regret(kit, bot, n, seed)
         if bot.spots > 1:
             raise InputError('simulate gives a player one seat here. Use measure = "count" for several spots.')
         others = [self.others or bot] * (kit.game.seats - 1)
-        outcome = _sampled("win_rate" if kit.game.contest else "ev", Deals(kit, [bot, *others], seed), n)
-        outcome.regret = _exact_regret(kit, bot)
+        bots = for_one_run([bot, *others], seed)
+        outcome = _sampled("win_rate" if kit.game.contest else "ev", Deals(kit, bots, seed), n)
+        outcome.regret = _exact_regret(kit, seeded(bots[0], seed))
         return outcome
+
+
+def _regret(kit: Kit, bot: Bot, n: int | None, seed: int) -> Outcome:
+    """A player that learns plays its rounds, and is then graded exactly if it has become fixed."""
+    judge = kit.require_judge("grade")
+    (bot,) = for_one_run([bot], seed)
+    exact = exact_grade_of(seeded(bot, seed), judge)
+    if exact is None:
+        sampled = _sampled("regret", Deals(kit.with_game(judge.game), table_for_grading(judge, bot), seed, judge), n)
+        exact = exact_grade_of(bot, judge) if bot.learns else None
+        if exact is None:
+            return sampled
+    regret = judge.par - exact.ev
+    return Outcome("regret", [regret], regret=regret)
 
 
 def _exact_regret(kit: Kit, bot: Bot) -> float | None:

@@ -17,7 +17,7 @@ from oddsmith.workbench.players.names import SettingsForm, is_method, is_users_m
 from oddsmith.workbench.results.tuning import SettingValue
 from oddsmith.workbench.specs import PlayerSpec
 from oddsmith.workbench.studies.cells import Cell, Part, StudyPlan, check_player, game_beside, player_beside
-from oddsmith.workbench.studies.reading import Keys, blaming, read_study
+from oddsmith.workbench.studies.reading import Keys, TextAlone, blaming, read_study
 
 MAX_CELLS = 10_000
 JUDGED_MEASURES = ("grade", "solve")
@@ -26,14 +26,17 @@ ANY_GAME_MEASURES = ("grade", "simulate", "solve")
 
 def plan_study(path: PathLike) -> StudyPlan:
     file = read_study(path)
+    folder = Path(path).parent
     parts = []
     room = MAX_CELLS
     for where, keys in file.parts.items():
-        with progress.quietly():
-            cells = _Grid(keys, where, Path(path).parent, room).cells()
-        parts.append(Part(keys.title, keys.text, keys.x, cells))
+        cells = []
+        if not isinstance(keys, TextAlone):
+            with progress.quietly():
+                cells = _Grid(keys, where, folder, room).cells()
+        parts.append(Part(keys.title, keys.text, keys.x, cells, keys.labels))
         room -= len(cells)
-    return StudyPlan(file.title, file.text, parts)
+    return StudyPlan(file.title, file.text, parts, folder)
 
 
 class _Grid:

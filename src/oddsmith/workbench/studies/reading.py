@@ -35,6 +35,12 @@ class Keys:
     measure: str | None = None
     against: str = "random"
     x: str | None = None
+    labels: dict[str, str] = field(default_factory=dict)  # by player
+
+
+@dataclass(frozen=True)
+class TextAlone(Keys):
+    """A part that measures nothing."""
 
 
 @dataclass(frozen=True)
@@ -51,13 +57,36 @@ def read_study(path: PathLike) -> StudyFile:
         raise InputError(f"{path}, key part: start each part with the line [[part]].")
     top = _with_keys(Keys(title=Path(path).stem), file, str(path))
     shared = replace(top, title="", text="")
-    if listed is None:
-        return StudyFile(top.title, top.text, {str(path): shared})
-    parts = {}
-    for number, own in enumerate(listed, 1):
+    parts = {str(path): shared} if listed is None else {}
+    for number, own in enumerate(listed or [], 1):
         where = f"{path}, part {number}"
-        parts[where] = _with_keys(shared, own, where)
+        parts[where] = _part(shared, own, where)
+    _check_labels(parts)
     return StudyFile(top.title, top.text, parts)
+
+
+def _part(shared: Keys, own: Mapping[str, object], where: str) -> Keys:
+    """One with only a title and a text runs the grid at the top, if that is whole. `players = []` says not to."""
+    words = {key: value for key, value in own.items() if key in ("title", "text")}
+    has_no_players = own.get("players") == [] and len(own) == len(words) + 1
+    top_is_whole = shared.games and (shared.players or shared.methods or shared.measure == "solve")
+    if has_no_players or ("text" in own and words == own and not top_is_whole):
+        return _with_keys(TextAlone(), words, where)
+    keys = _with_keys(shared, own, where)
+    return replace(keys, labels=shared.labels | keys.labels)
+
+
+def _check_labels(parts: Mapping[str, Keys]) -> None:
+    everyone = [player for keys in parts.values() for player in (*keys.players, *keys.methods, keys.against)]
+    for where, keys in parts.items():
+        with blaming(where, "labels"):
+            for player in keys.labels:
+                if player not in everyone:
+                    raise unknown("player", player, everyone, "Write it just as it is in players or methods.")
+            shown = [keys.labels.get(player, player) for player in dict.fromkeys([*keys.players, *keys.methods])]
+            for label in shown:
+                if shown.count(label) > 1:
+                    raise InputError(f"two players would be called {quoted(label)}. Give each its own label.")
 
 
 @contextmanager
@@ -94,6 +123,10 @@ def _parsed(key: str, value: object) -> Any:
         if not isinstance(value, dict):
             raise InputError("give a table, like settings = { simulations = [100, 1000] }.")
         return {name: _values(values) for name, values in value.items()}
+    if key == "labels":
+        if not isinstance(value, dict) or not all(isinstance(label, str) and label.strip() for label in value.values()):
+            raise InputError('give a table, like labels = { "agent.py:Mine" = "My agent" }.')
+        return value
     if key == "seeds":
         return [choose_seed(cast(int, seed)) for seed in _values(value)]  # it refuses any other kind
     if key == "train":

@@ -29,6 +29,7 @@ def rows_of(part: Part, outcomes: Mapping[str, Outcome], kept: set[str]) -> list
             train=cell.train,
             seed=cell.seed,
             status="missing",
+            label=part.labels.get(cell.player),
         )
         if outcome := outcomes.get(cell.key):
             _add_outcome(row, outcome, cell.key in kept)
@@ -51,7 +52,8 @@ def _baselines(part: Part) -> Iterator[_Baseline]:
         group = (cell.game, cell.deck, cell.seed) if by_player else cell.seed
         untrained = firsts.get((group, None))
         first = firsts.setdefault((group, cell.train), untrained or cell)
-        yield _Baseline(first, first.name if by_player else ", ".join(filter(None, (first.game, first.deck))))
+        place = ", ".join(filter(None, (first.game, first.deck)))
+        yield _Baseline(first, part.name_of(first) if by_player else place)
 
 
 def _add_outcome(row: Row, outcome: Outcome, kept: bool) -> None:
