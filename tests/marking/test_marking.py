@@ -62,6 +62,14 @@ def test_a_bet_is_valued_by_the_exact_odds_of_the_cards_left(tmp_path):
     assert row.ev + row.regret == pytest.approx(sum(4 * edge for edge in edges if edge > 0) / 12)
 
 
+def test_the_example_counter_beats_flat_betting(tmp_path):
+    shutil.copy(ROOT / "examples/assignments/mdp/solution.py", tmp_path)
+    result = oddsmith.mark("hitstick 1D 75%", tmp_path, agent="Bettor", bets="1-8", n=100, seed=1)
+    (counter,) = result.rows
+    (flat,) = result.baselines
+    assert counter.ev > 0 > flat.ev and counter.regret < flat.regret / 2
+
+
 def test_a_contest_is_marked_from_both_seats(tmp_path):
     own_die = "def seated(self, table): self.seat = table.seat"
     rule = "return 'roll' if seen['dice'][self.seat] < 4 else 'keep'"

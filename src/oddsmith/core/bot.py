@@ -8,6 +8,7 @@ from oddsmith.core.protocol import Array, Policy, State
 
 Made = TypeVar("Made")
 ChartCells = dict[str, dict[str, str]]  # a strategy as people write it down: {row: {column: code}}
+Question = tuple[object, list[int]]  # an observation, and the legal actions
 
 
 @runtime_checkable
@@ -20,8 +21,8 @@ class Asked(Protocol):
     def fixed(self) -> bool:
         """Whether it promises always to answer alike."""
 
-    def act(self, observation: object, legal: list[int]) -> int:
-        """One of the legal actions."""
+    def answer(self, questions: Sequence[Question]) -> list[int]:
+        """One of the legal actions for each, in turn. They go together, since the player may be in another process."""
 
     def afresh(self, seat: int = 0) -> "Asked":
         """Another of its kind for that seat, which remembers nothing. One that learns has no other, and just moves."""

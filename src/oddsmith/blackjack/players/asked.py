@@ -18,11 +18,13 @@ from oddsmith.core.protocol import Array
 
 FIRST_HAND_REPEATS = 20  # they are few and common, so chance in a single one of them would matter
 
+_Question = tuple[Observation, list[int]]
 
-class _Answer(NamedTuple):
-    seen: Observation
-    legal: list[int]
-    action: int
+
+class _Decision(NamedTuple):
+    node: int
+    up: int
+    legal: int
 
 
 class AskedStrategy:
@@ -32,36 +34,47 @@ class AskedStrategy:
         self.twin = player.afresh()
         self._cards = [game.cards[rank] for rank in rank_of_each_card(game.shoe)]
         self._answers: dict[tuple[int, int, int, bool], int] = {}  # by hand, up card, legal mask, and whether split
-        self._unconfirmed: list[_Answer] = []
 
     def choices(self, graph: HandGraph) -> Array:
+        places = np.argwhere(graph.index != NONE).tolist()
+        decisions = [_Decision(node, up, int(graph.legal[node, up])) for node, up in places]
         actions = np.full(graph.legal.shape, STAND)  # [node, up]
-        for node, up in np.argwhere(graph.index != NONE).tolist():
-            actions[node, up] = self._action(graph, node, up)
-        self._confirm()
+
+        # Early surrender is a question of its own, as it is in a real round.
+        early = [one for one in decisions if one.node < graph.openings and graph.early_index[one.node, one.up] != NONE]
+        offers = [one._replace(legal=MAY_SURRENDER | MAY_DECLINE) for one in early]
+        after_the_offer = []
+        for decision, action in zip(early, self._ask(graph, offers), strict=True):
+            if action == SURRENDER:
+                actions[decision.node, decision.up] = SURRENDER
+            else:
+                after_the_offer.append(decision._replace(legal=decision.legal & ~MAY_SURRENDER))
+
+        offered = set(early)
+        plays = after_the_offer + [one for one in decisions if one not in offered]
+        for decision, action in zip(plays, self._ask(graph, plays), strict=True):
+            actions[decision.node, decision.up] = action
         certainly = np.eye(PLAYS)
         return certainly[actions].transpose(0, 2, 1).copy()
 
-    def _action(self, graph: HandGraph, node: int, up: int) -> int:
-        """Early surrender is a question of its own, as it is in a real round."""
-        legal = int(graph.legal[node, up])
-        if node < graph.openings and graph.early_index[node, up] != NONE:
-            if self._ask(graph, node, up, MAY_SURRENDER | MAY_DECLINE) == SURRENDER:
-                return SURRENDER
-            legal &= ~MAY_SURRENDER
-        return self._ask(graph, node, up, legal)
-
-    def _ask(self, graph: HandGraph, node: int, up: int, legal: int) -> int:
+    def _ask(self, graph: HandGraph, decisions: list[_Decision]) -> list[int]:
+        """The player hears only the questions that it has not answered before."""
         is_split = graph.context != UNSPLIT
-        question = (int(graph.hand[node]), up, legal, is_split)
-        if question not in self._answers:
-            hand = self.game.tables.hands[graph.rule_hand[node]]
-            cards = tuple(self._highest_first(graph.counts[node]))
-            seen = Observation(cards, self._cards[up], as_number(hand.total), hand.soft, is_split)
-            action = self.player.act(seen, actions_in(legal))
-            self._answers[question] = action
-            self._unconfirmed.append(_Answer(seen, actions_in(legal), action))
-        return self._answers[question]
+        keys = [(int(graph.hand[node]), up, legal, is_split) for node, up, legal in decisions]
+        new: dict[tuple[int, int, int, bool], _Question] = {}
+        for key, decision in zip(keys, decisions, strict=True):
+            if key not in self._answers and key not in new:
+                new[key] = (self._observation(graph, decision, is_split), actions_in(decision.legal))
+        questions = list(new.values())
+        answers = self.player.answer(questions)
+        self._confirm(questions, answers)
+        self._answers.update(zip(new, answers, strict=True))
+        return [self._answers[key] for key in keys]
+
+    def _observation(self, graph: HandGraph, decision: _Decision, is_split: bool) -> Observation:
+        hand = self.game.tables.hands[graph.rule_hand[decision.node]]
+        cards = tuple(self._highest_first(graph.counts[decision.node]))
+        return Observation(cards, self._cards[decision.up], as_number(hand.total), hand.soft, is_split)
 
     def _highest_first(self, counts: Array) -> list[Card]:
         cards = []
@@ -69,15 +82,16 @@ class AskedStrategy:
             cards += [card] * copies
         return cards[::-1]
 
-    def _confirm(self) -> None:
+    def _confirm(self, questions: list[_Question], answers: list[int]) -> None:
         """Another instance is asked the same in reverse, which shows up chance, and memory too."""
-        while self._unconfirmed:
-            seen, legal, action = self._unconfirmed.pop()
+        order = []
+        for at, (seen, _) in reversed(list(enumerate(questions))):
             is_first_hand = len(seen.cards) == 2 and not seen.split
-            for _ in range(FIRST_HAND_REPEATS if is_first_hand else 1):
-                again = self.twin.act(seen, legal)
-                if again != action:
-                    raise InputError(
-                        f"{self.player.name} declares fixed = True, but chose {ACTIONS[action]} and then "
-                        f"{ACTIONS[again]} on {seen}. Remove fixed, and it is graded by decision."
-                    )
+            order += [at] * (FIRST_HAND_REPEATS if is_first_hand else 1)
+        for at, again in zip(order, self.twin.answer([questions[at] for at in order]), strict=True):
+            if again != answers[at]:
+                seen, _ = questions[at]
+                raise InputError(
+                    f"{self.player.name} declares fixed = True, but chose {ACTIONS[answers[at]]} and then "
+                    f"{ACTIONS[again]} on {seen}. Remove fixed, and it is graded by decision."
+                )

@@ -34,4 +34,5 @@ def blame(where: str, error: BaseException, when: str) -> InputError:
         text = error.msg
     elif frames:
         where = place(frames[-1].filename, frames[-1].lineno)
-    return InputError(f"{where}: {type(error).__name__} {when}: {text[:200].rstrip('.')}. Fix it and run again.")
+    reason = f": {text[:200].rstrip('.')}" if text else ""
+    return InputError(f"{where}: {type(error).__name__} {when}{reason}. Fix it and run again.")

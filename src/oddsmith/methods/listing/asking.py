@@ -5,7 +5,7 @@ from typing import cast
 import numpy as np
 
 from oddsmith.core import progress
-from oddsmith.core.bot import Asked
+from oddsmith.core.bot import Asked, Question
 from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.errors import InputError
 from oddsmith.core.masks import actions_in
@@ -35,7 +35,7 @@ def actions_of(player: Policy | Asked, listing: Listing) -> Array | None:
         for first in range(0, len(actions), AT_A_TIME):
             part = slice(first, first + AT_A_TIME)
             if seats is not None:
-                actions[part] = [seats.ask(decision) for decision in range(len(actions))[part]]
+                actions[part] = seats.ask(np.arange(first, min(first + AT_A_TIME, len(actions))))
             else:
                 policy = cast(Policy, player)
                 _ask(listing.game.engine, policy, listing.states, listing.decisions[part], stream(0), actions[part])
@@ -66,15 +66,20 @@ class _Seats:
         self.listing = listing
         self.players = [player] + [player.afresh(seat) for seat in range(1, listing.game.seats)]
 
-    def ask(self, decision: int) -> int:
+    def ask(self, decisions: Array) -> Array:
         listing = self.listing
-        node = listing.decisions[decision]
-        seat = int(listing.graph.movers[node])
-        player = self.players[seat]
-        if player is self.players[seat - 1] and len(self.players) > 1:  # one instance has both, and must move over
-            player.afresh(seat)
-        state = listing.states[node].copy()  # the player may keep it, or change it
-        return player.act(observe(listing.game, state), actions_in(listing.legal[decision]))
+        movers = listing.graph.movers[listing.decisions[decisions]]
+        actions = np.zeros(len(decisions), np.int8)
+        for seat, player in enumerate(self.players):
+            if sum(other is player for other in self.players) > 1:  # one instance has both seats, and must move over
+                player.afresh(seat)
+            actions[movers == seat] = player.answer(list(map(self._question, decisions[movers == seat])))
+        return actions
+
+    def _question(self, decision: int) -> Question:
+        listing = self.listing
+        state = listing.states[listing.decisions[decision]].copy()  # the player may keep it, or change it
+        return observe(listing.game, state), actions_in(listing.legal[decision])
 
 
 def _confirm(player: Asked, listing: Listing, actions: Array) -> None:
@@ -82,8 +87,8 @@ def _confirm(player: Asked, listing: Listing, actions: Array) -> None:
     twins = _Seats(player.afresh(), listing)
     decisions = range(len(actions))
     spread = decisions[:: len(actions) // ASKED_AGAIN + 1]
-    for decision in [*reversed(spread), *(OPENINGS * list(decisions[:OPENINGS]))]:
-        again = twins.ask(decision)
+    asked = np.array([*reversed(spread), *(OPENINGS * list(decisions[:OPENINGS]))], np.int64)
+    for decision, again in zip(asked, twins.ask(asked), strict=True):
         if again != actions[decision]:
             names = listing.game.actions
             seen = situation_name(listing.game, listing.states[listing.decisions[decision]])

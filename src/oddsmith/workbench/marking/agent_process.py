@@ -72,6 +72,9 @@ class Agent:
     def act(self, seat: int, observation: object, legal: list[int]) -> int:
         return self._in_seat(seat).act(observation, legal)
 
+    def answer(self, seat: int, questions: list[tuple[object, list[int]]]) -> list[int]:
+        return self._in_seat(seat).answer(questions)
+
     def bet(self, seat: int, limits: Limits) -> float:
         return self._in_seat(seat).bet(limits)
 

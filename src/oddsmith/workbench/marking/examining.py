@@ -17,7 +17,7 @@ from oddsmith.workbench.results.marking import Mark
 from oddsmith.workbench.scoring import STILL_LEARNING, exact_grade_of
 
 MISTAKES_KEPT = 10
-MOST_ASKED = 50_000  # states of a game, for a fixed agent to be asked about them all
+MOST_ASKED = 200_000  # states of a game, for a fixed agent to be asked about them all
 MOST_RIVALS_NAMED = 5
 LONGEST_ERROR = 500
 LONGEST_TRACEBACK = 5000

@@ -79,6 +79,8 @@ class AgentProcess:
 
         if is_timed:
             self.seconds += reply["seconds"] if reply else waited
+        if reply is None and not is_timed:
+            raise AgentFailed("Its process could not start, or could not unpack it in time.", may_pass=True)
         if reply is None:
             raise self._stopped_for or self._why_it_ended()
         if "error" in reply:

@@ -1,11 +1,12 @@
 """An agent in another process, as a player at this one's table. All that it is sent passes through here."""
 
 import pickle
+from collections.abc import Sequence
 from typing import Any
 
 import cloudpickle
 
-from oddsmith.core.bot import Bot
+from oddsmith.core.bot import Bot, Question
 from oddsmith.core.player import Limits
 from oddsmith.core.user_code.calling import On
 from oddsmith.workbench.marking.brief import Brief
@@ -13,6 +14,7 @@ from oddsmith.workbench.marking.processes import AgentFailed, AgentProcess
 from oddsmith.workbench.players.guarded import UserPlayer
 
 Call = tuple[object, ...]  # the name of a method of `agent_process.Agent`, and its arguments
+AT_A_TIME = 5000  # questions of an exact grade
 
 
 class RemoteAgent:
@@ -63,10 +65,15 @@ class RemotePlayer(UserPlayer):
 
     def act(self, observation: object, legal: list[int]) -> int:
         self.agent.doing = On(observation)
-        action = self.agent.ask(("act", self.seat, observation, legal))
-        if action not in legal:  # its own process has checked, but the engine takes no answer on trust
-            raise AgentFailed("Its process gave an illegal action.")
-        return action
+        return _checked(self.agent.ask(("act", self.seat, observation, legal)), legal)
+
+    def answer(self, questions: Sequence[Question]) -> list[int]:
+        actions = []
+        for first in range(0, len(questions), AT_A_TIME):
+            some = questions[first : first + AT_A_TIME]
+            answers = self.agent.ask(("answer", self.seat, some))
+            actions += [_checked(action, legal) for action, (_, legal) in zip(answers, some, strict=True)]
+        return actions
 
     def bet(self, limits: Limits) -> float:
         if not self.bets:
@@ -76,3 +83,10 @@ class RemotePlayer(UserPlayer):
 
     def tell(self, method: str, *args: object) -> None:
         self.agent.untold.append(("tell", self.seat, method, *args))
+
+
+def _checked(action: int, legal: list[int]) -> int:
+    """Its own process has checked already, but the engine takes no answer on trust."""
+    if action not in legal:
+        raise AgentFailed("Its process gave an illegal action.")
+    return action

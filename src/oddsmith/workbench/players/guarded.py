@@ -105,6 +105,9 @@ class GuardedPlayer(UserPlayer):
             )
         return legal[names.index(choice)]
 
+    def answer(self, questions: Sequence[tuple[object, list[int]]]) -> list[int]:
+        return [self.act(observation, legal) for observation, legal in questions]
+
     def bet(self, limits: Limits) -> float:
         if not self.bets:
             return float(limits.low)
