@@ -59,6 +59,8 @@ def test_a_bet_is_valued_by_the_exact_odds_of_the_cards_left(tmp_path):
     edges = [oddsmith.solve("hitstick 1D", shoe=shoe).ev for shoe in shoes]
     assert len(edges) == 12 and min(edges) < 0 < max(edges) and not row.exact
     assert row.ev + row.play_regret == pytest.approx(3 * sum(edges) / 12)
+    too_much = next(mistake for mistake in row.mistakes if mistake.best == "nothing")
+    assert too_much.cost == pytest.approx(-3 * sum(edge for edge in edges if edge < 0) / 12)
     assert row.ev + row.regret == pytest.approx(sum(4 * edge for edge in edges if edge > 0) / 12)
 
 

@@ -124,6 +124,18 @@ def test_a_fixed_player_that_trains_as_it_is_made_is_graded_exactly():
     assert first.exact and first.regret == again.regret != other.regret
 
 
+@pytest.mark.parametrize("rank", ["T", "K"])
+def test_a_fixed_player_that_tells_a_king_from_a_ten_is_not_called_exact(rank):
+    class Superstitious(oddsmith.Player):
+        fixed = True
+
+        def act(self, observation, legal):
+            return "hit" if observation.total < 17 and observation.up != rank else "stand"
+
+    graded = oddsmith.grade("hitstick", Superstitious, n=3000, seed=1)
+    assert not graded.exact and graded.regret == pytest.approx(0.0432, abs=graded.ci95)
+
+
 def test_the_example_q_learner_learns_and_is_then_graded_exactly():
     early, late = (oddsmith.grade("hitstick", f"{SOLUTION}:QLearner:rounds={n}", n=n, seed=1) for n in (300, 8000))
     assert early.exact and late.exact and (late.n, late.seed, late.ci95) == (8000, 1, 0)
@@ -165,7 +177,7 @@ from oddsmith.classroom import Action, Player, get_value
 
 class Student(Player):
     fixed = True
-    def __init__(self, name, deck, stop=17):
+    def __init__(self, *args, stop=17):
         self.stop = stop
     def get_action(self, cards, actions, dealer_cards):
         return Action.HIT if get_value(cards) < self.stop else Action.STAND

@@ -59,4 +59,4 @@ def test_the_counter_beats_flat_betting_in_money_too():
 
 def test_the_search_meets_its_aim():
     rows = marks("lab", SEARCH, deck="odd", n=1000)
-    assert rows["solution"].regret < rows["starter"].regret / 2
+    assert rows["solution"].regret < min(0.12, rows["starter"].regret / 2)

@@ -7,6 +7,7 @@ import pytest
 import oddsmith
 from oddsmith import InputError
 from oddsmith.workbench.reports.prose import Prose
+from tests.marking.agents import hits_below
 from tests.support import ROOT, write_files
 
 STUDY = '''
@@ -95,3 +96,17 @@ def test_the_labs_report_is_about_the_students_own_agent():
     own = [row for row in rows if row.label == "My search"]
     assert len({row.deck for row in own} - {None}) == 7
     assert {key for row in own for key in row.settings} == {"simulations", "c"}
+
+
+def test_a_difference_from_an_exact_figure_has_the_sampled_ones_interval(tmp_path):
+    write_files(
+        tmp_path, {"a.py": hits_below(15), "s.toml": 'games = "hitstick"\nplayers = ["a.py:Mine", "timid"]\nn = 80'}
+    )
+    sampled, exact = oddsmith.study(tmp_path / "s.toml", out=tmp_path / "out").rows
+    assert exact.ci95 == 0 and exact.difference_ci95 == pytest.approx(sampled.ci95)
+
+
+def test_a_backslash_in_a_text_is_explained(tmp_path):
+    write_files(tmp_path, {"s.toml": 'text = "$\\sqrt{2}$"'})
+    with pytest.raises(InputError, match="backslash between single quotes"):
+        oddsmith.study(tmp_path / "s.toml", dry_run=True)

@@ -34,6 +34,10 @@ class TooLarge(CannotSolve):
     pass
 
 
+class NotExact(InputError):
+    """A fixed player is sound, but looks at more than the judge tells apart. It can still be graded by decision."""
+
+
 def seats_objection(game: Game) -> str | None:
     """Why no judge can grade the game."""
     if game.seats > 2:

@@ -109,7 +109,10 @@ def read_toml(path: Path) -> Json:
     try:
         return tomllib.loads(re.sub(r"(?m)^```.*", "", text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f'{path} is not valid TOML: {error}. A line looks like key = "text".') from None
+        fix = 'A line looks like key = "text".'
+        if "\\" in str(error):
+            fix = "Put text that has a backslash between single quotes, or between ''' and '''."
+        raise InputError(f"{path} is not valid TOML: {error}. {fix}") from None
 
 
 def _read_game_file(path: Path, typed: CardsSpec) -> tuple[str, CardsSpec]:

@@ -6,9 +6,10 @@ The bot must have been made for `kit.as_graded()`.
 import math
 from dataclasses import replace
 
+from oddsmith.core import progress
 from oddsmith.core.bot import Bot
 from oddsmith.core.executor import Executor
-from oddsmith.core.judge import ExactGrade, Judge, Payoffs
+from oddsmith.core.judge import ExactGrade, Judge, NotExact, Payoffs
 from oddsmith.core.stats import Tally, allowing_for_rare_events
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.lookup import player_named
@@ -21,7 +22,7 @@ from oddsmith.workbench.sampling.simulation import simulate_bots
 
 COSTLY_MISTAKE = 1.0  # in bets: what the interval allows a mistake to cost that the sample did not meet
 TOO_FEW_MISTAKES = "Too few mistakes were met to tell their cost, so the interval allows for rare ones. Raise -n."
-STILL_LEARNING = "This is its regret while it learned. To grade what it has learned, let it set self.fixed = True."
+STILL_LEARNING = "This is its regret while it learned. An exact grade needs self.fixed = True within its -n rounds."
 
 
 def score(kit: Kit, bot: Bot, seed: int, executor: Executor, share: float = 1, n: int | None = None) -> Score:
@@ -65,7 +66,11 @@ def _graded(kit: Kit, judge: Judge, bot: Bot, sampling: Sampling) -> tuple[Grade
 
 def exact_grade_of(bot: Bot, judge: Judge) -> ExactGrade | None:
     """Even a judge that can value no player knows what its own best play is worth."""
-    exact = judge.exact_grade(bot)
+    try:
+        exact = judge.exact_grade(bot)
+    except NotExact as reason:
+        progress.note(str(reason))
+        return None
     if exact is None and bot.is_best:
         return ExactGrade(judge.par)
     return exact

@@ -1,5 +1,6 @@
 """A user's fixed player as a strategy that the solver can value: it is asked about every hand."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from oddsmith.blackjack.observation import Observation
 from oddsmith.blackjack.tables import ACTIONS, STAND, SURRENDER, UNSPLIT
 from oddsmith.core.bot import Asked
 from oddsmith.core.errors import InputError
+from oddsmith.core.judge import NotExact
 from oddsmith.core.masks import actions_in
 from oddsmith.core.protocol import Array
 
@@ -33,6 +35,10 @@ class AskedStrategy:
         self.player = player
         self.twin = player.afresh()
         self._cards = [game.cards[rank] for rank in rank_of_each_card(game.shoe)]
+        self._alike: dict[str, list[Card]] = {}  # by label, the ranks that the shoe holds
+        for card, rank in zip(game.cards, game.shoe.ranks, strict=True):
+            if rank.copies:
+                self._alike.setdefault(card.label, []).append(card)
         self._answers: dict[tuple[int, int, int, bool], int] = {}  # by hand, up card, legal mask, and whether split
 
     def choices(self, graph: HandGraph) -> Array:
@@ -68,6 +74,7 @@ class AskedStrategy:
         questions = list(new.values())
         answers = self.player.answer(questions)
         self._confirm(questions, answers)
+        self._confirm_with_other_ranks(questions, answers)
         self._answers.update(zip(new, answers, strict=True))
         return [self._answers[key] for key in keys]
 
@@ -95,3 +102,28 @@ class AskedStrategy:
                     f"{self.player.name} declares fixed = True, but chose {ACTIONS[answers[at]]} and then "
                     f"{ACTIONS[again]} on {seen}. Remove fixed, and it is graded by decision."
                 )
+
+    def _confirm_with_other_ranks(self, questions: list[_Question], answers: list[int]) -> None:
+        """The solver knows a card by its value, so it asks about one rank of each. A king must be played as a ten."""
+        most_alike = max(map(len, self._alike.values()))
+        others = []
+        for at, (seen, legal) in enumerate(questions):
+            shifts = list(range(1, most_alike))
+            if len(seen.cards) > 2 and shifts:  # these are many and rare, so each gets one of them in turn
+                shifts = [shifts[at % len(shifts)]]
+            shifted = dict.fromkeys(self._with_other_ranks(seen, shift) for shift in shifts)
+            others += [(at, (other, legal)) for other in shifted if other != seen]
+        for (at, (other, _)), again in zip(others, self.twin.answer([asked for _, asked in others]), strict=True):
+            if again != answers[at]:
+                seen, _ = questions[at]
+                raise NotExact(
+                    f"{self.player.name} chose {ACTIONS[answers[at]]} on {seen}, but {ACTIONS[again]} on {other}, "
+                    "so it has no exact grade. For one, let it go by each card's label or value."
+                )
+
+    def _with_other_ranks(self, seen: Observation, shift: int) -> Observation:
+        def other(card: Card) -> Card:
+            alike = self._alike.get(card.label, [card])
+            return alike[shift % len(alike)]
+
+        return replace(seen, cards=tuple(map(other, seen.cards)), up=other(seen.up))

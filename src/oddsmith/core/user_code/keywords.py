@@ -10,7 +10,7 @@ from oddsmith.core.errors import InputError, quoted, unknown
 class Keywords:
     def __init__(self, function: Callable[..., object], owner: str, ours: int = 0) -> None:
         """The first `ours` parameters are no settings. `owner` names the function in a refusal."""
-        parameters = list(inspect.signature(function).parameters.values())[ours:]
+        parameters = _after_ours(function, ours)
         self.owner = owner
         self.takes_any = any(one.kind == one.VAR_KEYWORD for one in parameters)
         by_name = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
@@ -53,6 +53,16 @@ class Keywords:
         if not self.takes(key):
             fix = "" if self.parameters else "It has none."
             raise unknown(f"setting of {self.owner},", key, self.parameters, fix)
+
+
+def _after_ours(function: Callable[..., object], ours: int) -> list[inspect.Parameter]:
+    """Ours are given by position, and may all fall into `*args`."""
+    try:
+        parameters = list(inspect.signature(function).parameters.values())
+    except ValueError:  # as of a subclass of dict, which might take anything
+        return [inspect.Parameter("settings", inspect.Parameter.VAR_KEYWORD)]
+    by_position = [one for one in parameters if one.kind in (one.POSITIONAL_ONLY, one.POSITIONAL_OR_KEYWORD)]
+    return parameters[min(ours, len(by_position)) :]
 
 
 def _like_default(value: object, default: object) -> object:

@@ -54,4 +54,6 @@ def note_class(cls: type) -> None:
 
 
 def _is_defined_in(value: object, module: ModuleType) -> bool:
+    if inspect.ismodule(value):
+        return False
     return getattr(value, "__module__", module.__name__) == module.__name__

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from oddsmith.core import progress
 from oddsmith.core.rng import choose_seed
 from oddsmith.methods.dynamic_programming import Plan, PolicyIteration, ValueIteration, plan
 from oddsmith.methods.mdp import MDP
@@ -23,5 +24,6 @@ class SolvableMDP(MDP):
 
 def mdp(game: GameSpec, seed: int | None) -> SolvableMDP:
     cards = game.cards._replace(as_shares=True)
-    listed = load_kit(game._replace(cards=cards), choose_seed(seed)).mdp()
+    with progress.quietly():  # a player may ask at every move, under a bar of its own
+        listed = load_kit(game._replace(cards=cards), choose_seed(seed)).mdp()
     return SolvableMDP(listed.game, listed.states, listed.indices, listed.rows)

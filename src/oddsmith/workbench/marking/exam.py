@@ -32,6 +32,13 @@ class Slip(NamedTuple):
     best: int
 
 
+# A wrong bet is filed as a slip too, under a situation that no game has.
+BETTING = -1
+TOO_LITTLE = Slip(BETTING, 0, 1)
+TOO_MUCH = Slip(BETTING, 1, 0)
+_BET_WORDS = {TOO_LITTLE: ("too little", "the most"), TOO_MUCH: ("a stake", "nothing")}
+
+
 class PlayedRound(NamedTuple):
     is_new_deal: bool
     worth: float
@@ -106,7 +113,9 @@ def _scored(
         best_bet = runner.limits.high if judge.par > 0 else 0.0
     slips = [(slip, bet * cost) for slip, cost in slips if bet]
     given_away = sum(cost for _, cost in slips)
-    regret = (best_bet - bet) * judge.par + given_away
+    if bet != best_bet:
+        slips.append((TOO_LITTLE if bet < best_bet else TOO_MUCH, (best_bet - bet) * judge.par))
+    regret = sum(cost for _, cost in slips)
     return PlayedRound(is_new_deal, bet * judge.par - given_away, regret, slips)
 
 
@@ -139,11 +148,18 @@ class ScoreSheet:
         ci95 = ShoeSums.of(by_deal, self.rounds).ci95
         return sum(by_deal) / self.n, allowing_for_rare_events(ci95, self.n, COSTLY_MISTAKE)
 
+    def play_regret(self) -> float:
+        return sum(cost for slip, cost in self.costs.items() if slip.situation != BETTING) / self.n
+
     def mistakes(self, judge: Judge) -> list[Mistake]:
         names = judge.game.actions
         mistakes = []
         for slip, cost in self.costs.items():
-            hand, up = judge.situation(slip.situation)
-            frequency = self.times[slip] / self.n
-            mistakes.append(Mistake(hand, up, names[slip.action], names[slip.best], cost / self.n, frequency))
+            if slip.situation == BETTING:
+                hand, up = "the bet", ""
+                action, best = _BET_WORDS[slip]
+            else:
+                hand, up = judge.situation(slip.situation)
+                action, best = names[slip.action], names[slip.best]
+            mistakes.append(Mistake(hand, up, action, best, cost / self.n, self.times[slip] / self.n))
         return ranked_mistakes(mistakes)

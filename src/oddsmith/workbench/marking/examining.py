@@ -73,7 +73,7 @@ class Examiner:
         if judge is None or self.exam.limits is not None or (judge.states or 0) > MOST_ASKED:
             return None
         try:
-            return exact_grade_of(bot, judge)
+            return judge.exact_grade(bot)
         except OutOfTime:
             mark.notes.append("It ran out of time for an exact grade, so this is the regret of its rounds.")
         except InputError as refusal:
@@ -124,7 +124,7 @@ def _add_sample(mark: Mark, sheet: ScoreSheet, exam: Exam) -> None:
     mark.ci95 = mark.ev_ci95
     if exam.judge is not None:
         mark.regret, mark.ci95 = sheet.a_round(sheet.regrets)
-        mark.play_regret = sum(sheet.costs.values()) / sheet.n
+        mark.play_regret = sheet.play_regret()
         mark.mistakes = sheet.mistakes(exam.judge)[:MISTAKES_KEPT]
 
 

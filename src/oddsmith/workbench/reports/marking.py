@@ -12,7 +12,7 @@ from oddsmith.workbench.document import Block, Document, Heading, Paragraph
 from oddsmith.workbench.marking.confinement import MOST_PRINTED
 from oddsmith.workbench.reports.marking_tables import has_judge, how_marked, marks_table, ranked, shown_name
 from oddsmith.workbench.reports.pdf import typst_text
-from oddsmith.workbench.reports.tables import amount, mistakes_table
+from oddsmith.workbench.reports.tables import mistakes_table
 from oddsmith.workbench.results.base import plain
 from oddsmith.workbench.results.marking import Mark, Marking
 
@@ -78,12 +78,8 @@ def submission_report(mark: Mark, result: Marking, title: str, command: str) -> 
 
 def _mistakes(mark: Mark, result: Marking) -> list[Block]:
     blocks: list[Block] = [Heading("Its costliest mistakes")]
-    bets = (mark.regret or 0.0) - (mark.play_regret or 0.0)
-    if result.bets and bets > 1e-9:
-        by_bets, by_play = (amount(part, 0.0, result.terms, digits=3) for part in (bets, mark.play_regret))
-        blocks.append(Paragraph(f"In these rounds its bets gave up {by_bets} a round, and its play {by_play}."))
     if not mark.mistakes:
-        return [*blocks, Paragraph("It made no mistake in its play.")]
+        return [*blocks, Paragraph("It made none.")]
     if not mark.exact:
         blocks.append(Paragraph(f"These are the ones that it made in its {mark.n:,} rounds."))
     return [*blocks, mistakes_table(mark.mistakes, result.terms)]

@@ -56,12 +56,13 @@ def how_marked(result: Marking) -> str:
     if result.bets:
         sentences.append(
             f"The shoe was dealt to the cut, with bets of {result.bets}. Regret is what a player gives up in a round "
-            "against one that knows the exact odds of the cards left, as a share of the minimum bet."
+            "against one that knows the exact odds of the cards left, as a share of the minimum bet. "
+            "Value is what it can expect to win in a round."
         )
     elif has_judge(result):
         unit = ", as a share of the bet" if result.terms.in_bets else ""
         sentences.append(f"Regret is what a player gives up in a round against best play{unit}.")
     else:
         sentences.append("The game has no judge, so there is no regret. Any other seats held random.")
-    sentences.append("Intervals are 95%, and a figure with none is exact.")
+    sentences.append("A figure with no interval is exact. Intervals are 95%, and allow for rare mistakes.")
     return " ".join(sentences)

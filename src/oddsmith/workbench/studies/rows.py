@@ -70,7 +70,8 @@ def _add_outcome(row: Row, outcome: Outcome, kept: bool) -> None:
 
 
 def _add_difference(row: Row, ours: Outcome, theirs: Outcome) -> None:
-    row.difference, row.difference_ci95 = _estimate(np.subtract(ours.batches, theirs.batches), ours)
+    sampled = ours if ours.n else theirs
+    row.difference, row.difference_ci95 = _estimate(np.subtract(ours.batches, theirs.batches), sampled)
     if ours.batches == theirs.batches:  # they fared alike on every deal
         row.difference_ci95 = 0.0
 
