@@ -66,7 +66,7 @@ def test_a_bet_is_valued_by_the_exact_odds_of_the_cards_left(tmp_path):
 
 def test_the_example_counter_beats_flat_betting(tmp_path):
     shutil.copy(ROOT / "examples/assignments/mdp/solution.py", tmp_path)
-    result = oddsmith.mark("hitstick 1D 75%", tmp_path, agent="Bettor", bets="1-8", n=100, seed=1)
+    result = oddsmith.mark("hitstick 1D 75%", tmp_path, agent="Bettor", bets="1-8", n=200, seed=1)
     (counter,) = result.rows
     (flat,) = result.baselines
     assert counter.ev > 0 > flat.ev and counter.regret < flat.regret / 2
