@@ -1,5 +1,6 @@
 """A study as a report to hand in: Markdown, parts of text alone, and labels."""
 
+import csv
 import shutil
 
 import pytest
@@ -110,3 +111,17 @@ def test_a_backslash_in_a_text_is_explained(tmp_path):
     write_files(tmp_path, {"s.toml": 'text = "$\\sqrt{2}$"'})
     with pytest.raises(InputError, match="backslash between single quotes"):
         oddsmith.study(tmp_path / "s.toml", dry_run=True)
+
+
+@pytest.mark.parametrize("keyword", ["n", "label", "value"])
+def test_a_keyword_named_like_a_column_has_a_column_of_its_own(keyword, tmp_path):
+    agent = hits_below("self.stop", members=f"fixed = True\n def __init__(self, {keyword}=17): self.stop = {keyword}")
+    study = f'games = "hitstick"\nplayers = "a.py:Mine"\nsettings = {{ {keyword} = [12, 15] }}'
+    write_files(tmp_path, {"a.py": agent, "s.toml": study})
+    result = oddsmith.study(tmp_path / "s.toml", out=tmp_path / "out")
+
+    table = csv.DictReader((tmp_path / "out/results.csv").read_text(encoding="utf-8").splitlines())
+    lines = list(table)
+    assert table.fieldnames[15:] == ["error", f"settings.{keyword}", "regret", "label"]
+    assert [line[f"settings.{keyword}"] for line in lines] == ["12", "15"]
+    assert [float(line["value"]) for line in lines] == [row.value for row in result.rows]

@@ -22,6 +22,9 @@ from oddsmith.workbench.studies.measuring import LatestKit, ReadyCell, make_read
 from oddsmith.workbench.studies.planning import plan_study
 from oddsmith.workbench.studies.rows import rows_of
 
+# These follow the settings, whose columns a released program may find by their place.
+LAST_COLUMNS = ("regret", "label")
+
 
 def study(file: PathLike, out: Output, dry_run: bool, run: RunSpec) -> Study:
     """Finished cells in the folder are kept, unless `out.force` runs them again."""
@@ -90,10 +93,16 @@ def _runs_users_code(cell: Cell) -> bool:
 
 
 def _tidy(rows: list[Row]) -> str:
-    """Each setting has a column."""
-    names = [column.name for column in fields(Row) if column.name != "settings"]
+    """Each setting has a column. A user's keyword may be called `n` or `label`, and must not hide ours."""
+    ours = [column.name for column in fields(Row) if column.name != "settings"]
+    first = [name for name in ours if name not in LAST_COLUMNS]
     settings = list(dict.fromkeys(key for row in rows for key in row.settings))
-    lines: list[list[object]] = [[*names, *settings]]
+    setting_heads = [f"settings.{key}" if key in ours else key for key in settings]
+
+    lines: list[list[object]] = [[*first, *setting_heads, *LAST_COLUMNS]]
     for row in rows:
-        lines.append([getattr(row, name) for name in names] + [row.settings.get(key) for key in settings])
+        line = [getattr(row, name) for name in first]
+        line += [row.settings.get(key) for key in settings]
+        line += [getattr(row, name) for name in LAST_COLUMNS]
+        lines.append(line)
     return csv_text(lines)
