@@ -5,9 +5,11 @@ from itertools import chain
 from benchmarks.table import COLUMNS, show
 
 # Whole commands come first: a child starts from its parent's peak memory, which the races would raise.
-COMMANDS = ("startup", "large_games", "web")
+COMMANDS = ("startup", "variants", "large_games", "web")
 RACES = {
     "simulate": "blackjack",
+    "spanish21": "blackjack",
+    "freebet": "blackjack",
     "counting": "blackjack",
     "solve": "blackjack",
     "listing": "listing",

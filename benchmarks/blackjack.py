@@ -26,6 +26,19 @@ def threads() -> Race:
     return Race("simulate, two threads", "rounds/s", "one thread", two, partial(_simulated, 1, n=60_000_000), 1.8)
 
 
+def _beside_classic(preset: str) -> Race:
+    ours = partial(_simulated, 1, game=preset)
+    return Race(f"simulate {preset}", "rounds/s", "the classic game", ours, lambda: _simulated(1), 1 / 3)
+
+
+def spanish21() -> Race:
+    return _beside_classic("spanish21")
+
+
+def freebet() -> Race:
+    return _beside_classic("freebet")
+
+
 def counting() -> Race:
     peer, ours = "FreeBJ (yardstick)", partial(_simulated, 1, "counter:indices=22", n=20_000_000)
     return Race("Hi-Lo, indices and ramp", "rounds/s", peer, ours, lambda: 12.5 * yardsticks(), 10)

@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 from oddsmith.core import progress
 from oddsmith.core.protocol import CHANCE, NOBODY, Game
 from oddsmith.workbench.loading import kit_for, load_kit
@@ -77,6 +79,33 @@ def random_rules(seed, decks="1D"):
         "NPUSH21 PUSH21",
     ]
     return " ".join([decks, "CSM", *(choose(group.split()) for group in groups), choose(["", "", "RANK"])])
+
+
+def random_variant(seed, decks="1D"):
+    """Random classic rules, with each rule of the variants about half of the time."""
+    choose = random.Random(f"variant {seed}").choice
+    groups = [
+        "NCHARLIE NCHARLIE CHARLIE4 CHARLIE5",
+        "NPUSH22 PUSH22",
+        "NTIESLOSE NTIESLOSE TIESLOSE",
+        "NWIN21 WIN21",
+        "NBONUS21 BONUS21",
+        "NRESCUE RESCUE",
+        "NREDOUBLE NREDOUBLE REDOUBLE2 REDOUBLE3",
+        "NFREEDOUBLE FREEDOUBLE",
+        "NFREESPLIT FREESPLIT",
+    ]
+    return " ".join([random_rules(seed, decks), *(choose(group.split()) for group in groups)])
+
+
+def first_are_quick(count, cases):
+    """The rest wait for `make verify`."""
+    return [*cases[:count], *(pytest.param(case, marks=pytest.mark.verify) for case in cases[count:])]
+
+
+def agrees(played, exact):
+    """Whether a simulated value is within about four standard errors of an exact one."""
+    return abs(played.ev - exact) <= 2 * played.ci95
 
 
 def deck_file(folder, **ranks):

@@ -13,7 +13,7 @@ _HOMES = {
     "core.player": ("Player",),
     "core.compiling.kernels": ("compiled",),
     "workbench.commands": ("advise", "compare", "grade", "mark", "mdp", "simulate", "solve", "study", "train", "tune"),
-    "blackjack.commands": ("chart", "count", "evolve_count", "replay"),
+    "blackjack.commands": ("chart", "count", "evolve_count", "replay", "rules"),
 }
 __all__ = [
     "CHANCE",
@@ -32,6 +32,7 @@ __all__ = [
     "mark",
     "mdp",
     "replay",
+    "rules",
     "simulate",
     "solve",
     "study",
@@ -40,7 +41,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from oddsmith.blackjack.commands import chart, count, evolve_count, replay
+    from oddsmith.blackjack.commands import chart, count, evolve_count, replay, rules
     from oddsmith.core.compiling.kernels import compiled
     from oddsmith.core.errors import InputError
     from oddsmith.core.learner import Learner

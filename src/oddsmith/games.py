@@ -30,7 +30,9 @@ BUILT_IN = (
 
 DEFAULT_GAME = "6D H17 DAS LS"
 EXAMPLES = (DEFAULT_GAME, "lasvegas")
-HOW_TO_NAME_ONE = 'Rules such as "6D H17 DAS LS", a preset (hitstick, textbook, lab), lasvegas or a file.'
+HOW_TO_NAME_ONE = (
+    'Rules such as "6D H17 DAS LS", a preset (spanish21, freebet, hitstick, textbook, lab), lasvegas or a file.'
+)
 
 # For a refusal that points to another game.
 POSITION_FILES_ARE_FOR = "--position is for Las Vegas and games of your own. In blackjack, give --cards and --up."

@@ -9,8 +9,8 @@ from itertools import permutations
 
 import numpy as np
 
+from oddsmith.blackjack.rulebook.choices import DECLINE, HIT, SPLIT, SURRENDER
 from oddsmith.blackjack.state import DEALER_DRAW, NO_CARD, OVER
-from oddsmith.blackjack.tables import DECLINE, HIT, SPLIT, SURRENDER
 from oddsmith.core.policies import Uniform
 from oddsmith.core.protocol import CHANCE, NOBODY
 from oddsmith.core.rng import stream
@@ -55,6 +55,10 @@ class States:
 
     def after_card(self, state, card):
         self.engine.resolve(self.read(state), card)
+        return bytes(self._bytes)
+
+    def with_wager(self, state, wager):
+        self.read(state)["wager"][0] = wager
         return bytes(self._bytes)
 
     def as_seen(self, state):
@@ -212,13 +216,13 @@ class Search:
 class PromisedSearch(Search):
     """The best play within what the solver promises, which analysts call CDZ-.
 
-    A split hand takes the legal action that is best for the same cards unsplit, and splits again whenever it may.
-    Every other decision is free.
+    A split hand takes the legal action that is best for the same cards and stakes unsplit, and splits again whenever
+    it may. Every other decision is free.
     """
 
     def __init__(self, game):
         super().__init__(game)
-        self._unsplit = {}  # by hand, up card and action
+        self._unsplit = {}  # by hand, wager, up card and action
 
     def choices(self, state):
         legal = self.states.legal(state)
@@ -229,13 +233,22 @@ class PromisedSearch(Search):
             return [SPLIT]
         hand = np.repeat(np.arange(len(record["held"])), record["held"]).tolist()
         up = int(record["up"])
-        values = {action: self._unsplit_value(tuple(hand), up, action) for action in legal}
+        wager = self._as_if_unsplit(int(record["wager"][record["turn"]]))
+        values = {action: self._unsplit_value(tuple(hand), wager, up, action) for action in legal}
         best = max(values.values())
         return [min(action for action in legal if values[action] >= best - TIE)]  # stand, then hit, then double
 
-    def _unsplit_value(self, hand, up, action):
-        if (hand, up, action) not in self._unsplit:
+    def _as_if_unsplit(self, number):
+        """Under OBO, an unsplit hand would carry the original bet, unless it is a free one."""
+        game = self.states.game
+        wager = game.tables.wagers[number]
+        is_free_hand = game.rules.free_split and wager.free
+        return number if is_free_hand else game.tables.wagers.index(wager.as_seen)
+
+    def _unsplit_value(self, hand, wager, up, action):
+        if (hand, wager, up, action) not in self._unsplit:
             beliefs = (self.past_the_peek(self.belief_at(order, up)) for order in permutations(hand))
             belief = next(filter(None, beliefs))  # some orders meet 21 on the way
-            self._unsplit[hand, up, action] = self.action_value(belief, action)
-        return self._unsplit[hand, up, action]
+            staked = {self.states.with_wager(state, wager): probability for state, probability in belief.items()}
+            self._unsplit[hand, wager, up, action] = self.action_value(staked, action)
+        return self._unsplit[hand, wager, up, action]

@@ -5,20 +5,23 @@ from functools import cache
 import numpy as np
 import pytest
 
-from oddsmith.blackjack.exact.constants import FIRST, NOT_DOUBLED
-from oddsmith.blackjack.exact.dealer import ADDED_NATURAL, FIRST_NATURAL, STANDING, SUMS, WEIGHT
+from oddsmith.blackjack.exact.dealer import NATURALS, STANDING, SUMS, WEIGHT
 from oddsmith.blackjack.exact.hands import rank_of_each_card
 from oddsmith.blackjack.exact.solver import solver_for
-from oddsmith.blackjack.tables import DEALER_NATURAL, DRAWS, EMPTY
+from oddsmith.blackjack.rulebook.dealer import DEALER_NATURAL, DRAWS
+from oddsmith.blackjack.rulebook.hands import EMPTY
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from tests.support import load_game
 
 
-@pytest.mark.parametrize("rules, deck", [("1D H17", "default"), ("INF", "high"), ("2D", "odd")])
+@pytest.mark.parametrize(
+    "rules, deck", [("1D H17", "default"), ("INF", "high"), ("2D", "odd"), ("freebet 1D", "spanish")]
+)
 def test_a_splits_weighted_sums_equal_their_terms_drawn_one_by_one(rules, deck):
     game = load_game(rules, deck)
     weighted = solver_for(game).weighted
     tables = weighted.tables
-    pay = tables.pay[FIRST, NOT_DOUBLED]
+    pay = tables.pay[FIRST_BET]
     results = pay.shape[1]
     ranks = rank_of_each_card(game.shoe)
     every_card = range(len(ranks))
@@ -43,11 +46,11 @@ def test_a_splits_weighted_sums_equal_their_terms_drawn_one_by_one(rules, deck):
         chance, shoe = draw(shoe, [card])
         if not chance:
             return np.zeros(results)
-        return chance * result_chances(tables.add[hand, ranks[card]], shoe)
+        return chance * result_chances(tables.dealer_add[hand, ranks[card]], shoe)
 
     rng = np.random.default_rng(1)
     pair_card = int(rng.integers(len(ranks)))
-    coefficients = rng.normal(size=(2, 3))
+    coefficients = rng.normal(size=3)
     held = weighted.unsplit.graph.held
     found = weighted.dealer.against(held, pay, pair_card, coefficients)
 
@@ -55,12 +58,11 @@ def test_a_splits_weighted_sums_equal_their_terms_drawn_one_by_one(rules, deck):
         cards = np.repeat(every_card, held.counts[node]).tolist()
         pays = pay[held.rule_hand[node]]
         expected = np.zeros((SUMS, len(ranks)))
-        for j, (first, added) in enumerate(coefficients.T):
+        for j, coefficient in enumerate(coefficients):
             chance, shoe = draw(weighted.counts, cards + [pair_card] * j)
             joint = chance * np.array([by_way_of(up, EMPTY, shoe) for up in every_card])  # [up, result]
             naturals = joint[:, DEALER_NATURAL]
-            expected[FIRST_NATURAL] += first * naturals
-            expected[ADDED_NATURAL] += added * naturals
-            expected[WEIGHT] += (first + added) * joint.sum(axis=1)
-            expected[STANDING] += (first + added) * (joint @ pays - naturals * pays[DEALER_NATURAL])
+            expected[NATURALS] += coefficient * naturals
+            expected[WEIGHT] += coefficient * joint.sum(axis=1)
+            expected[STANDING] += coefficient * (joint @ pays - naturals * pays[DEALER_NATURAL])
         assert found[:, node] == pytest.approx(expected, rel=1e-9, abs=1e-13 * np.abs(expected).max())

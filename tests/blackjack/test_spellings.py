@@ -80,7 +80,7 @@ def test_a_typo_gets_a_suggestion(options, hint):
         oddsmith.advise(**{"game": "6D", "cards": "K 7", "up": "9"} | options)
 
 
-@pytest.mark.parametrize("rule", ["PUSH22", "NMSE", "PUSH20", "D7", "SP6", "H18", "RDS"])
+@pytest.mark.parametrize("rule", ["PUSH23", "NMSE", "PUSH20", "D7", "SP6", "H18", "RDS"])
 def test_another_rule_is_not_taken_for_a_typo(rule):
     with pytest.raises(InputError, match=rule) as caught:
         parse_rules(f"6D {rule}")

@@ -13,7 +13,7 @@ from oddsmith.core.policies import Uniform
 from oddsmith.workbench.loading import kit_for
 from oddsmith.workbench.sampling.simulation import ProtocolSimulation
 from tests.blackjack.brute_force import PromisedSearch, Search, policy_value
-from tests.support import deck_file, load_game, load_player, random_rules
+from tests.support import agrees, deck_file, first_are_quick, load_game, load_player, random_rules
 
 # High cards keep hands short, so that every way a round can go can be listed.
 TINY = [
@@ -21,11 +21,6 @@ TINY = [
     {"_5": (5, 2), "_9": (9, 7), "T": (10, 8), "A": (11, 1)},
     {"_7": (7.5, 6), "Fool": (12, 5), "T": (10, 5), "A": (11, 2)},
 ]
-
-
-def first_are_quick(count, cases):
-    """The rest wait for `make verify`."""
-    return [*cases[:count], *(pytest.param(case, marks=pytest.mark.verify) for case in cases[count:])]
 
 
 def tiny_game(seed, folder, splits=None):
@@ -105,11 +100,6 @@ def test_looking_at_the_other_split_hand_gains_little(seed, gain, tmp_path):
     """The one thing that the solver forgoes. It can only help, and often changes no decision."""
     game = tiny_game(seed, tmp_path, "SP2")
     assert Search(game).round_value() - oddsmith.solve(game).ev == pytest.approx(gain, abs=1e-12)
-
-
-def agrees(played, exact):
-    """Whether a simulated value is within about four standard errors of an exact one."""
-    return abs(played.ev - exact) <= 2 * played.ci95
 
 
 @pytest.mark.parametrize(

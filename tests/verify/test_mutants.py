@@ -12,14 +12,22 @@ from tests.support import ROOT
 pytestmark = pytest.mark.verify
 
 BLACKJACK = "blackjack/test_references.py"
+VARIANTS = "blackjack/test_variants.py"
 FAULTS = {
-    "a payout": ("blackjack/tables.py", "return float(rules.natural_pays)", "return 1.4", BLACKJACK),
-    "the peek": ("blackjack/tables.py", 'up.label in ("A", "T")', 'up.label == "A"', BLACKJACK),
+    "a payout": ("blackjack/rulebook/payoffs.py", "return float(rules.natural_pays)", "return 1.4", BLACKJACK),
+    "the peek": ("blackjack/rulebook/dealer.py", 'up.label in ("A", "T")', 'up.label == "A"', BLACKJACK),
     "the engine's peek": (
         "blackjack/engine.py",
-        "if engine.peeks[state.up_column] and engine.add",
-        "if not engine.peeks[state.up_column] and engine.add",
+        "if engine.peeks[state.up_column] and engine.dealer_add",
+        "if not engine.peeks[state.up_column] and engine.dealer_add",
         "blackjack/test_rules.py",
+    ),
+    "a free bet": ("blackjack/rulebook/payoffs.py", "return -wager.own\n", "return -wager.stake\n", VARIANTS),
+    "a double's price": (
+        "blackjack/exact/prices.py",
+        "if np.array_equal(pay, scale * profile):",
+        "if True:",
+        "blackjack/test_variant_routes.py",
     ),
     "a learning update": (
         "methods/tabular/q_learning.py",

@@ -9,7 +9,7 @@ import oddsmith
 from oddsmith.blackjack.charts import Chart, chart_actions
 from oddsmith.blackjack.counting.systems import COUNTS
 from oddsmith.blackjack.players.plans import CounterSettings, make_plan
-from oddsmith.blackjack.tables import UNSPLIT
+from oddsmith.blackjack.rulebook.choices import UNSPLIT
 from tests.support import ROOT, cli, load_game, write_files
 
 
@@ -44,7 +44,7 @@ def test_a_counter_with_only_the_card_plays_as_was_simulated(rules, options, tmp
     (card,) = charts_in((tmp_path / "card.html").read_text(encoding="utf-8"))
     game = load_game(rules)
     simulated, tables = make_plan(game, CounterSettings(**options)).counter().actions, game.tables
-    unsplit = tables.index[UNSPLIT][tables.legal[UNSPLIT] > 0]
+    unsplit = tables.index[UNSPLIT][tables.asked[UNSPLIT]]
     for at, count in enumerate(COUNTS):
         chart = Chart({row: {up: play_from(cell, count) for up, cell in cells.items()} for row, cells in card.items()})
         assert (chart_actions(chart, game)[unsplit] == simulated[at, unsplit]).all(), count

@@ -1,10 +1,11 @@
 """How an environment shows blackjack.
 
 A box holds the total, the up card (an ace is 11), whether the hand is soft, and whether each of the actions 2 to 6
-is legal. A bust hand's total is 22.
+is legal. A bust hand's total is 22. A game in which the cards or the stakes matter adds `Blackjack.details`.
 """
 
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,15 @@ import numpy as np
 from oddsmith.blackjack.decks import POINT, ace_first
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import BLACKJACK, DECLINE, DOUBLE, STAND, Hand
+from oddsmith.blackjack.rulebook.choices import DECLINE, DOUBLE, STAND
+from oddsmith.blackjack.rulebook.hands import BLACKJACK, Hand
 from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import NOBODY, Array, State
 from oddsmith.workbench.environments.displays import AgentView, Extra, usual_view
 
 TOTAL, UP, SOFT, FIRST_FLAG = range(4)
 FLAGS = DECLINE - DOUBLE + 1
+FIRST_DETAIL = FIRST_FLAG + FLAGS
 BUST_TOTAL = 22
 
 
@@ -29,6 +32,7 @@ class HandDisplay(NamedTuple):
     totals: Array  # [hand]
     soft: Array  # [hand]
     up_values: Array  # [rank]
+    details: Array  # [table index, detail]
 
     def show(self, engine: BlackjackEngine, state: State, seat: int, ended: bool, out: Array) -> None:
         is_over = engine.mover(state) == NOBODY
@@ -39,6 +43,8 @@ class HandDisplay(NamedTuple):
         out[0, SOFT] = self.soft[hand]
         for flag in range(FLAGS):
             out[0, FIRST_FLAG + flag] = legal >> (DOUBLE + flag) & 1
+        for detail in range(self.details.shape[1]):
+            out[0, FIRST_DETAIL + detail] = 0.0 if is_over else self.details[engine.table_index(state), detail]
 
 
 @compiled
@@ -68,8 +74,9 @@ def _view_of_hand(game: Blackjack, observation: str) -> AgentView:
         totals=np.array([_total_of(hand) for hand in game.tables.hands], np.float32),
         soft=np.array([hand.soft for hand in game.tables.hands], np.float32),
         up_values=np.array([rank.value / POINT for rank in game.shoe.ranks], np.float32),
+        details=_details_by_index(game),
     )
-    highest = np.array([BUST_TOTAL, 21, 1, *[1] * FLAGS], np.float32)
+    highest = np.array([BUST_TOTAL, 21, 1, *[1] * FLAGS, *game.details.max(axis=0).clip(min=1)], np.float32)
     bounds = (np.zeros_like(highest), highest)
     return AgentView(display, actions, bounds=bounds, by_index=_by_index(game), idle_mask=1 << STAND, instead=DECLINE)
 
@@ -84,12 +91,15 @@ def _total_of(hand: Hand) -> float:
     return BUST_TOTAL if hand.total > BLACKJACK else max(hand.total, 0) / POINT
 
 
+def _details_by_index(game: Blackjack) -> Array:
+    return np.repeat(game.details, len(game.labels), axis=0).astype(np.float32)
+
+
 def _by_index(game: Blackjack) -> Array | None:
     """The offer of insurance has one index for all hands, so it settles no observation."""
-    hands = {hand.row: hand for hand in game.tables.hands}
-    hands |= {f"pair {hand.pair}": hand for hand in game.tables.hands if hand.cards == 2}
-    if any(row not in hands for row, _ in game.tables.situations):
+    situations = game.tables.situations
+    if any(situation.row == "insurance" for situation in situations):
         return None
-    return np.array(
-        [encode(game, hands[row], up, legal) for row, legal in game.tables.situations for up in game.labels]
-    )
+    pairs = product(zip(situations, game.tables.examples, strict=True), game.labels)
+    usual = [encode(game, hand, up, situation.legal) for (situation, hand), up in pairs]
+    return np.hstack([usual, _details_by_index(game)])

@@ -2,19 +2,26 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from oddsmith.blackjack.chart_codes import CODES, IMPLIED_HITS, KINDS
-from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import (
-    BEFORE_PEEK,
-    DECLINE,
-    SPLIT,
-    STAND,
-    UNSPLIT,
+from oddsmith.blackjack.chart_codes import (
+    ALL_CODES,
+    CODES,
+    DOUBLED_CODES,
+    IMPLIED_HITS,
+    LIMITED_CODES,
+    Case,
+    action_for,
+    case_of,
 )
+from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.rulebook.choices import BEFORE_PEEK, SPLIT, UNSPLIT
+from oddsmith.blackjack.rulebook.situations import KINDS, SECTIONS, ChartRow, in_section
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
+from oddsmith.blackjack.tables import Tables
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array
 
@@ -36,6 +43,10 @@ class Chart(dict[str, dict[str, str]]):
         if not any(row.startswith("pair") for row in self):
             return self
         implied = [row for row in IMPLIED_HITS if set(self.get(row, {}).values()) == {"H"}]
+        for row in IMPLIED_HITS:  # a free hand with no row plays like any other
+            is_gone = row in implied or row not in self
+            if is_gone and set(self.get(f"free {row}", {}).values()) == {"H"}:
+                implied.append(f"free {row}")
         return Chart({row: cells for row, cells in self.items() if row not in implied})
 
     def __rich__(self) -> "Group":
@@ -49,44 +60,102 @@ class Chart(dict[str, dict[str, str]]):
         return html_chart(self)
 
 
-def action_for(code: str, legal: int) -> int:
-    fallback = DECLINE if legal >> DECLINE & 1 else STAND
-    return next((action for action in CODES[code] if legal >> action & 1), fallback)
+def codes_for(row: str, game: Blackjack) -> list[str]:
+    """Those that the row may hold. Limits and a doubled hand's codes are left out where they add no way to play."""
+    cases = _cases_by_row(game.tables).get(row, set())
+    if ChartRow.of(row).is_doubled:
+        return _with_new_plays([], DOUBLED_CODES, cases)
+    plain = [code for code, actions in CODES.items() if row.startswith("pair") or SPLIT not in actions]
+    counts_cards = any(case.cards for case in cases)
+    return _with_new_plays(plain, LIMITED_CODES, cases) if counts_cards else plain
 
 
-def codes_for(row: str) -> list[str]:
-    return [code for code, actions in CODES.items() if row.startswith("pair") or SPLIT not in actions]
+def _with_new_plays(codes: list[str], others: Sequence[str], cases: set[Case]) -> list[str]:
+    def plays(code: str) -> tuple[int, ...]:
+        return tuple(action_for(code, case) for case in cases)
+
+    known = set(map(plays, codes))
+    new: dict[tuple[int, ...], str] = {}
+    for code in others:
+        new.setdefault(plays(code), code)
+    return codes + [code for its_plays, code in new.items() if its_plays not in known]
 
 
-def row_order(row: str) -> tuple[int, float]:
-    kind, label = row.split()
+@lru_cache(maxsize=8)
+def _cases_by_row(tables: Tables) -> dict[str, set[Case]]:
+    cases: dict[str, set[Case]] = {}
+    for situation in tables.situations:
+        cases.setdefault(situation.row, set()).add(case_of(situation))
+    return cases
+
+
+def allowed_codes(game: Blackjack, rows: Sequence[str]) -> Array:
+    """[row, place in ALL_CODES] whether the row may hold it."""
+    allowed = np.zeros((len(rows), len(ALL_CODES)), bool)
+    for number, row in enumerate(rows):
+        allowed[number, [ALL_CODES.index(code) for code in codes_for(row, game)]] = True
+    return allowed
+
+
+def row_number(name: str) -> float:
+    """A total, or a pair's card with the ace last."""
+    row = ChartRow.of(name)
+    if row.kind == "bonus":
+        return sum(map(float, row.label.split("-")))
     letters = {"T": 10.0, "A": math.inf}
-    return KINDS.index(kind), letters[label] if label in letters else float(label)
+    return letters[row.label] if row.label in letters else float(row.label)
+
+
+def row_order(name: str) -> tuple[int, int, float, str]:
+    row = ChartRow.of(name)
+    return SECTIONS.index(row.section), KINDS.index(row.kind), row_number(name), row.label
 
 
 def chart_rows(game: Blackjack) -> list[str]:
-    return sorted({row for row, _ in game.tables.situations} - {"insurance"}, key=row_order)
+    return sorted({situation.row for situation in game.tables.situations} - {"insurance"}, key=row_order)
 
 
 def chart_from(rows: Sequence[str], ups: Sequence[str], codes: Array) -> Chart:
-    """`codes[row, up]` are places in CODES."""
-    names = np.array(list(CODES))[codes].tolist()
+    """`codes[row, up]` are places in ALL_CODES."""
+    names = np.array(ALL_CODES)[codes].tolist()
     return Chart({row: dict(zip(ups, cells, strict=True)) for row, cells in zip(rows, names, strict=True)})
 
 
+def stand_ins(name: str, game: Blackjack) -> list[str]:
+    """The rows by which a hand of this one is played, of which the first that a chart has applies.
+
+    A free hand plays like any other, and a pair or an open run as its total.
+    """
+    row = ChartRow.of(name)
+    sections = dict.fromkeys((row.section, row.section.removeprefix("free").strip()))
+    itself = f"{row.kind} {row.label}"
+    hands = dict.fromkeys((itself, totals_of(game).get(itself, itself)))
+    return [in_section(section, hand) for hand in hands for section in sections]
+
+
+def cells_for(chart: Chart, row: str, game: Blackjack, name: str = "The chart") -> dict[str, str]:
+    """The codes by which a hand of this row is played. With no row of its own, a doubled hand stands."""
+    candidates = stand_ins(row, game)
+    used = next((candidate for candidate in candidates if candidate in chart), candidates[-1])
+    cells = chart.get(used, {})
+    if used in (*IMPLIED_HITS, "insurance"):  # a hit that is not legal declines the offer
+        cells = dict.fromkeys(game.labels, "H") | cells
+    if not cells and ChartRow.of(used).is_doubled:
+        cells = dict.fromkeys(game.labels, "S")
+    if missing := [up for up in game.labels if up not in cells]:
+        what = f"no column for {missing[0]}" if cells else f"no row {used!r}"
+        raise InputError(f"{name} has {what}, which this game needs. Add it, or use the deck it was made for.")
+    return cells
+
+
 def chart_actions(chart: Chart, game: Blackjack, name: str = "The chart") -> Array:
-    """The action at each table index. A pair with no row plays as its total."""
-    totals = pair_totals(game)
+    """The action at each table index."""
     actions = []
-    for row, legal in game.tables.situations:
-        used = row if row in chart else totals.get(row, row)
-        cells = chart.get(used, {})
-        if used in (*IMPLIED_HITS, "insurance"):  # a hit that is not legal declines the offer
-            cells = dict.fromkeys(game.labels, "H") | cells
-        if missing := [up for up in game.labels if up not in cells]:
-            what = f"no column for {missing[0]}" if cells else f"no row {used!r}"
-            raise InputError(f"{name} has {what}, which this game needs. Add it, or use the deck it was made for.")
-        actions += [action_for(cells[up], legal) for up in game.labels]
+    for situation in game.tables.situations:
+        cells = cells_for(chart, situation.row, game, name)
+        codes = [cells[up] for up in game.labels]
+        action_of = {code: action_for(code, case_of(situation)) for code in set(codes)}
+        actions += [action_of[code] for code in codes]
     return np.array(actions, np.int64)
 
 
@@ -98,16 +167,22 @@ def chart_of(actions: Array, game: Blackjack) -> Chart:
     rows = chart_rows(game)
     ups = len(game.labels)
     weights = _weights_in_a_chart(game)
-    agreement = np.zeros((len(rows), ups, len(CODES)))  # [row, up, code] the weight of the table's plays that it makes
-    for number, (row, legal) in enumerate(game.tables.situations):
-        if row in rows:
+    agreement = np.zeros((len(rows), ups, len(ALL_CODES)))  # [row, up, code] the weight of the plays that it makes
+    for number, situation in enumerate(game.tables.situations):
+        if situation.row in rows:
             span = slice(number * ups, (number + 1) * ups)
-            meant = [action_for(code, legal) for code in CODES]
-            agreement[rows.index(row)] += np.where(actions[span, None] == meant, weights[span, None], 0)
-    for pair, total in pair_totals(game).items():  # a fallback that is never used follows the total's
-        if pair in rows and total in rows:
-            agreement[rows.index(pair)] += agreement[rows.index(total)] / 1000
+            agrees = actions[span, None] == _action_of_each_code(case_of(situation))
+            agreement[rows.index(situation.row)] += np.where(agrees, weights[span, None], 0)
+    for two_cards, total in totals_of(game).items():  # a fallback that is never used follows the total's
+        if two_cards in rows and total in rows:
+            agreement[rows.index(two_cards)] += agreement[rows.index(total)] / 1000
+    agreement = np.where(allowed_codes(game, rows)[:, None], agreement, -1.0)
     return chart_from(rows, game.labels, agreement.argmax(axis=2)).without_implied_rows()
+
+
+@lru_cache(maxsize=512)
+def _action_of_each_code(case: Case) -> Array:
+    return np.array([action_for(code, case) for code in ALL_CODES])
 
 
 def _weights_in_a_chart(game: Blackjack) -> Array:
@@ -115,12 +190,21 @@ def _weights_in_a_chart(game: Blackjack) -> Array:
     tables = game.tables
     weights = np.ones(game.table_size)
     for cards, weight in ((3, 10), (2, 100)):
-        hands = [hand.cards == cards for hand in tables.hands]
+        hands = np.array([hand.cards == cards for hand in tables.hands])
         for context in (UNSPLIT, BEFORE_PEEK):
-            has_a_choice = tables.legal[context, hands] > 0
-            weights[tables.index[context, hands][has_a_choice]] = weight
+            is_asked = tables.asked[context, FIRST_BET, hands]
+            weights[tables.index[context, FIRST_BET, hands][is_asked]] = weight
     return weights
 
 
-def pair_totals(game: Blackjack) -> dict[str, str]:
-    return {f"pair {hand.pair}": hand.row for hand in game.tables.hands if hand.cards == 2 and hand.pair}
+def totals_of(game: Blackjack) -> dict[str, str]:
+    """The row of its total, for each row that names two cards."""
+    return _totals_of(game.tables)
+
+
+@lru_cache(maxsize=8)
+def _totals_of(tables: Tables) -> dict[str, str]:
+    two_cards = [hand for hand in tables.hands if hand.cards == 2]
+    pairs = {f"pair {hand.pair}": hand.row for hand in two_cards if hand.pair}
+    runs = {f"bonus {hand.run}": hand.row for hand in two_cards if hand.run}
+    return pairs | runs

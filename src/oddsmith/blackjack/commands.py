@@ -17,6 +17,7 @@ from oddsmith.blackjack.specs import (
     Spots,
     Tags,
 )
+from oddsmith.core.errors import InputError
 from oddsmith.core.parsing import parse_amount
 from oddsmith.core.storage.files import PathLike
 from oddsmith.workbench.options import (
@@ -26,6 +27,7 @@ from oddsmith.workbench.options import (
     Deck,
     Force,
     GameArgument,
+    GameLike,
     Option,
     PlayerArgument,
     Resume,
@@ -176,9 +178,23 @@ def evolve_count(
     )
 
 
-def rules() -> None:
-    """List blackjack's rule shorthand, presets and decks."""
-    jobs.listing_rules.list_rules()
+def rules(
+    game: Annotated[GameLike | None, Option("Such as spanish21. With none, the shorthand.", metavar="[GAME]")] = None,
+    *,
+    deck: Deck = None,
+    shoe: Shoe = None,
+    seen: Seen = None,
+    seed: Seed = None,
+) -> "jobs.explaining_rules.ExplainedRules | jobs.listing_rules.RuleList":
+    """A blackjack game's rules in plain words, and what each is worth.
+
+    With no game, it lists the rule shorthand, the presets and the decks.
+    """
+    if game is not None:
+        return jobs.explaining_rules.explain_rules(GameSpec.of(game, deck, shoe, seen), seed)
+    if deck is not None or shoe is not None or seen is not None:
+        raise InputError("--deck, --shoe and --seen need a game. Name one, as in `oddsmith rules 6D`.")
+    return jobs.listing_rules.list_rules()
 
 
 COMMANDS = (
@@ -186,5 +202,5 @@ COMMANDS = (
     Command(replay),
     Command(count),
     Command(evolve_count),
-    Command(rules, has_result=False),
+    Command(rules),
 )

@@ -21,6 +21,7 @@ _NAMED: dict[str, tuple[list[str], int]] = {
     "low": (["1.5", "2", "2.2", "3", "4", "A"], 7),
     "even": (list("2468TJQK"), 4),
     "odd": (list("3579A"), 4),
+    "spanish": (list("23456789JQKA"), 4),
 }
 _VALUES: dict[str, float] = {**_USUAL, "Fool": 12, "1.5": 1.5, "2.2": 2.2}
 DECK_NAMES = (*_NAMED, "random")

@@ -106,7 +106,7 @@ class Deck:
         for at, rank in enumerate(self.ranks):
             names.setdefault(points(rank.value), at)
         typed = str(card).strip().lower()
-        without_suit = re.sub(rf"(?<=.){_SUIT}$|^[♣♦♥♠]", "", typed)
+        without_suit = re.sub(_SUIT_BESIDE_A_RANK, "", typed)
         for word in (typed, without_suit):
             for spelling in (word, *_SPELLINGS.get(word, ())):
                 if spelling in names:
@@ -118,26 +118,41 @@ class Deck:
             fix = f"Use {either(rank.name for rank in self.ranks)}."
         raise InputError(f"There is no card {quoted(card)} in the {self.name} deck. {fix}")
 
+    def suit_of(self, card: str | int | float) -> str:
+        """One of c, d, h and s, if a typed card names its suit. A rank such as `Ace of spades` is only a name."""
+        typed = str(card).strip().lower()
+        found = re.search(_SUIT_BESIDE_A_RANK, typed)
+        if not found or any(typed == rank.name.lower() for rank in self.ranks):
+            return ""
+        return found[0][0].translate(_SUIT_LETTERS)
+
     def parse(self, cards: Cards | float) -> list[int]:
+        return [self.find(card) for card in self.each_card(cards)]
+
+    def each_card(self, cards: Cards | float) -> list[str | int | float]:
+        """As they were typed, one by one."""
         if isinstance(cards, int | float):
             cards = str(cards)
         if not isinstance(cards, str):
-            return [self.find(card) for card in cards]
+            return list(cards)
         words = re.findall(r"[^\s,;\[\]'\"]+", cards)
         return [card for word in words for card in self._run_together(word)]
 
-    def _run_together(self, word: str) -> list[int]:
+    def _run_together(self, word: str) -> list[str]:
         """One card, or several as in `A7`, `A-7` or `K♥Q♠`. Bare digits are one number."""
         try:
-            return [self.find(word)]
+            self.find(word)
         except InputError:
             card = rf"(?:10|[2-9atjqk]){_SUIT}?"
             if word.isdigit() or not re.fullmatch(rf"(?:{card}[-+/]?){{2,30}}", word.lower()):
                 raise
-            return [self.find(part) for part in re.findall(card, word.lower())]
+            return re.findall(card, word.lower())
+        return [word]
 
 
 _SUIT = "(?:[cdhs♣♦♥♠♧♢♡♤]\ufe0f?)"
+_SUIT_BESIDE_A_RANK = rf"(?<=.){_SUIT}$|^[♣♦♥♠]"
+_SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs")
 # What else to look for in a deck, in turn, if it has no card of the name typed.
 _SPELLINGS = {
     "ace": ("a",),

@@ -1,4 +1,4 @@
-"""A round of blackjack on the game protocol. This file orders events; `tables` holds the rules.
+"""A round of blackjack on the game protocol. This file orders events; `rulebook` holds the rules.
 
 A round goes: the deal, the offers of insurance and early surrender, the peek, each hand in turn, and the
 dealer's draw. Each step below runs on until a card or a choice is needed, and notes which in `state.phase`.
@@ -11,29 +11,17 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from oddsmith.blackjack.decks import MAX_RANKS
-from oddsmith.blackjack.state import DEAL, DEALER_DRAW, DRAW, END, LAST_DRAW, NO_CARD, OFFER, OVER, PLAY
-from oddsmith.blackjack.tables import (
-    BEFORE_PEEK,
-    DEALER_NATURAL,
-    DOUBLE,
-    DRAWS,
-    EMPTY,
-    HIT,
-    INSURE,
-    INSURING,
-    NATURAL,
-    SPLIT,
-    SURRENDER,
-    TWENTY_ONE,
-    UNSPLIT,
-    after_the_deal,
-    insurance_value,
-)
+from oddsmith.blackjack.rulebook.choices import BEFORE_PEEK, DOUBLE, HIT, INSURE, INSURING, SPLIT, SURRENDER, UNSPLIT
+from oddsmith.blackjack.rulebook.dealer import DEALER_NATURAL, DRAWS
+from oddsmith.blackjack.rulebook.hands import EMPTY, MIXED, NATURAL, SPADES, SUITED, after_the_deal
+from oddsmith.blackjack.rulebook.payoffs import insurance_value
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
+from oddsmith.blackjack.state import DEAL, DEALER_DRAW, DRAW, END, NO_CARD, OFFER, OVER, PLAY, SUITING
 from oddsmith.core.compiling.intrinsics import copy_into, rarely, signed, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import CHANCE, NOBODY, AnyEngine, Array, State
-from oddsmith.core.rng import Stream, below
+from oddsmith.core.rng import Stream, below, uniform
 
 OUT_OF_CARDS = "A round used up the whole shoe. Use more decks, fewer seats or fewer splits (SP2)."
 
@@ -43,6 +31,9 @@ CARD = np.dtype([("rank", "u2"), ("place", "u2")], align=True)  # its place amon
 class CardSource(Protocol):
     def next_card(self, engine: AnyEngine, state: State) -> int:
         """The rank of the next card. The source takes it out of whatever shoe it came from."""
+
+    def next_suiting(self, engine: AnyEngine, state: State) -> int:
+        """That of the run in play."""
 
 
 @compiled
@@ -57,13 +48,17 @@ class BlackjackEngine(NamedTuple):
     column: Array  # [rank] its column in a chart
     # The rest is described in `Tables`.
     add: Array  # [hand, rank]
-    legal_at: Array  # [context, hand, up column]
-    index_at: Array  # [context, hand, up column]
-    after_split: Array  # [rank, hands the seat now has]
-    gave_up: Array  # [up column]
+    suitings: Array  # [wager, hand, suiting]
+    live: Array  # [hand]
+    dealer_add: Array  # [dealer's hand, rank]
+    dealer: Array  # [dealer's hand]
     peeks: Array  # [up column]
-    dealer: Array  # [hand]
-    pay: Array  # [added by a split, doubled, hand, dealer's result]
+    wager_after: Array  # [wager, action, hand]
+    pay: Array  # [wager, hand, dealer's result]
+    legal_at: Array  # [context, wager, hand, up column]
+    index_at: Array  # [context, wager, hand, up column]
+    after_split: Array  # [rank, hands the seat now has]
+    gave_up: Array  # [wager]
 
     def start(self, state: State) -> None:
         if state.before_cut <= 0:  # shuffle
@@ -81,10 +76,12 @@ class BlackjackEngine(NamedTuple):
         return signed(state.mover)
 
     def legal(self, state: State) -> int:
-        return signed(self.legal_at[state.context, state.hand[state.turn], state.up_column])
+        turn = state.turn
+        return signed(self.legal_at[state.context, state.wager[turn], state.hand[turn], state.up_column])
 
     def table_index(self, state: State) -> int:
-        return self.index_at[state.context, state.hand[state.turn], state.up_column]
+        turn = state.turn
+        return self.index_at[state.context, state.wager[turn], state.hand[turn], state.up_column]
 
     def unseen(self, state: State, rank: int) -> int:
         """Cards of a rank that no seat has seen: those in the shoe, and the hole card if it is one."""
@@ -92,6 +89,11 @@ class BlackjackEngine(NamedTuple):
         return state.left[rank] + in_hole * self.removal  # no branch: counters ask this of each rank at each choice
 
     def sample(self, state: State, rng: Stream) -> int:
+        if rarely(state.phase == SUITING):
+            return self.random_suiting(state, rng)
+        return self.random_card(state, rng)
+
+    def random_card(self, state: State, rng: Stream) -> int:
         if rarely(state.remaining == 0):
             raise InputError(OUT_OF_CARDS)
         while True:  # pick from the full shoe until the card is one that is still there
@@ -99,14 +101,24 @@ class BlackjackEngine(NamedTuple):
             if not rarely(card["place"] >= state.left[card["rank"]]):
                 return card["rank"]
 
-    def resolve(self, state: State, rank: int) -> None:
-        _take(self, state, rank)
+    def random_suiting(self, state: State, rng: Stream) -> int:
+        wager = state.wager[state.turn]
+        hand = state.hand[state.turn]
+        luck = uniform(rng)
+        if luck < self.suitings[wager, hand, SPADES]:
+            return SPADES
+        return MIXED if luck >= 1 - self.suitings[wager, hand, MIXED] else SUITED
+
+    def resolve(self, state: State, outcome: int) -> None:
+        """The outcome is a rank, or in the phase SUITING a suiting."""
+        if state.phase != SUITING:
+            _take(self, state, outcome)
         if state.phase == DEAL:
-            _deal_next(self, state, rank)
+            _deal_next(self, state, outcome)
         elif state.phase == DEALER_DRAW:
-            _dealer_draw(self, state, rank)
+            _dealer_draw(self, state, outcome)
         else:
-            _draw(self, state, rank)
+            _draw(self, state, outcome)
 
     def advance(self, state: State, rng: Stream) -> None:
         shoe = _Shoe(rng)
@@ -124,15 +136,19 @@ class BlackjackEngine(NamedTuple):
         """Resolve `source.next_card` until no card is wanted. A loop for each phase is easier to predict than one."""
         while rarely(state.phase == DEAL):
             _deal_next(self, state, source.next_card(self, state))
-        while state.phase < DEALER_DRAW:  # DRAW or LAST_DRAW
-            _draw(self, state, source.next_card(self, state))
+        while state.phase < DEALER_DRAW:
+            if rarely(state.phase == SUITING):
+                outcome = signed(source.next_suiting(self, state))
+            else:
+                outcome = signed(source.next_card(self, state))
+            _draw(self, state, outcome)
         while state.phase == DEALER_DRAW:
             _dealer_draw(self, state, source.next_card(self, state))
 
     def apply(self, state: State, action: int) -> None:
         turn = state.turn
         if action == SURRENDER:
-            state.hand[turn] = self.gave_up[state.up_column]
+            state.hand[turn] = self.gave_up[state.wager[turn]]
         if state.phase == OFFER:
             if action == INSURE:
                 state.insured[turn] = 1
@@ -140,12 +156,12 @@ class BlackjackEngine(NamedTuple):
         elif action == HIT:
             state.mover, state.phase = CHANCE, DRAW
         elif action == DOUBLE:
-            state.doubled[turn] = 1
-            state.mover, state.phase = CHANCE, LAST_DRAW
+            state.wager[turn] = self.wager_after[state.wager[turn], DOUBLE, state.hand[turn]]
+            state.mover, state.phase = CHANCE, DRAW
         elif action == SPLIT:
             _split(self, state)
         else:  # stand or surrender
-            _next_hand(self, state, _finish_hand(state))
+            _next_hand(self, state, _finish_hand(self, state))
 
     def redraw(self, state: State, rng: Stream) -> None:
         """Put the hole card back and draw another, which after a peek is known to make no natural."""
@@ -155,8 +171,8 @@ class BlackjackEngine(NamedTuple):
         state.remaining += self.removal
         peeked = state.phase != OFFER and self.peeks[state.up_column]
         while True:
-            state.hole = self.sample(state, rng)
-            if not peeked or self.add[state.dealer, state.hole] != NATURAL:
+            state.hole = self.random_card(state, rng)
+            if not peeked or self.dealer_add[state.dealer, state.hole] != NATURAL:
                 break
         state.left[state.hole] -= self.removal
         state.remaining -= self.removal
@@ -189,9 +205,12 @@ class _Shoe(NamedTuple):
     rng: Stream
 
     def next_card(self, engine: BlackjackEngine, state: State) -> int:
-        rank = engine.sample(state, self.rng)
+        rank = engine.random_card(state, self.rng)
         _take(engine, state, rank)
         return rank
+
+    def next_suiting(self, engine: BlackjackEngine, state: State) -> int:
+        return engine.random_suiting(state, self.rng)
 
 
 @kernel
@@ -225,12 +244,13 @@ def _deal(engine: BlackjackEngine, state: State, seats: int, place: int, rank: i
     if place < seats:
         next_seat = place + 1 if place + 1 < seats else END
         _open_hand(engine, state, place, place, rank, next_seat)
+        state.wager[place] = FIRST_BET
         state.hands[place] = 1
         state.insured[place] = 0
     elif place == seats:
         state.up = rank
         state.up_column = engine.column[rank]
-        state.dealer = engine.add[EMPTY, rank]
+        state.dealer = engine.dealer_add[EMPTY, rank]
     elif place <= 2 * seats:
         seat = np.uint8(place - seats - 1)
         state.second[seat] = rank
@@ -245,7 +265,6 @@ def _open_hand(engine: BlackjackEngine, state: State, branch: int, seat: int, ra
     state.hand[branch] = engine.add[EMPTY, rank]
     state.first[branch] = rank
     state.second[branch] = NO_CARD
-    state.doubled[branch] = 0
     state.owner[branch] = seat
     state.after[branch] = after
 
@@ -256,13 +275,13 @@ def _offer(engine: BlackjackEngine, state: State, context: int, first_seat: int)
     if engine.offers >> state.up_column & 1:
         for offer in range(context, BEFORE_PEEK + 1):
             for seat in range(first_seat, engine.seats):
-                if engine.legal_at[offer, state.hand[seat], state.up_column]:
+                if engine.legal_at[offer, FIRST_BET, state.hand[seat], state.up_column]:
                     _turn_to(state, seat)
                     state.context = offer
                     state.mover, state.phase = seat, OFFER
                     return
             first_seat = 0
-        if engine.peeks[state.up_column] and engine.add[state.dealer, state.hole] == NATURAL:
+        if engine.peeks[state.up_column] and engine.dealer_add[state.dealer, state.hole] == NATURAL:
             state.dealer = NATURAL
             state.hole = NO_CARD
             state.mover, state.phase = NOBODY, OVER
@@ -295,10 +314,10 @@ def _next_hand(engine: BlackjackEngine, state: State, first: int) -> None:
         if engine.legal(state):
             state.mover, state.phase = seat, PLAY
             return
-        branch = np.uint8(_finish_hand(state))
+        branch = np.uint8(_finish_hand(engine, state))
 
     if state.hole != NO_CARD:  # turn it over
-        state.dealer = engine.add[state.dealer, state.hole]
+        state.dealer = engine.dealer_add[state.dealer, state.hole]
         state.hole = NO_CARD
     must_draw = engine.dealer[state.dealer] == DRAWS
     if must_draw and (state.live or (rarely(not engine.hole_cards) and _awaits_natural(engine, state))):
@@ -308,17 +327,23 @@ def _next_hand(engine: BlackjackEngine, state: State, first: int) -> None:
 
 
 @kernel
-def _draw(engine: BlackjackEngine, state: State, rank: int) -> None:
-    """A card to the hand in play."""
+def _draw(engine: BlackjackEngine, state: State, outcome: int) -> None:
+    """A card to the hand in play, or the suits of the run that it has made."""
     turn = state.turn
-    state.hand[turn] = after_the_deal(engine.add[state.hand[turn], rank])
-    state.held[rank] += 1
-    if state.second[turn] == NO_CARD:
-        state.second[turn] = rank
-    if state.phase == DRAW and engine.legal(state):
-        state.mover, state.phase = state.owner[turn], PLAY
+    if rarely(state.phase == SUITING):
+        state.hand[turn] += 1 + outcome
     else:
-        _next_hand(engine, state, _finish_hand(state))
+        state.hand[turn] = after_the_deal(engine.add[state.hand[turn], outcome])
+        state.held[outcome] += 1
+        if state.second[turn] == NO_CARD:
+            state.second[turn] = outcome
+
+    if engine.legal(state):
+        state.mover, state.phase = state.owner[turn], PLAY
+    elif rarely(engine.suitings[state.wager[turn], state.hand[turn], MIXED] > 0):
+        state.mover, state.phase = CHANCE, SUITING
+    else:
+        _next_hand(engine, state, _finish_hand(engine, state))
 
 
 @kernel
@@ -329,6 +354,7 @@ def _split(engine: BlackjackEngine, state: State) -> None:
     new_branch = engine.seats + state.opened
     state.opened += 1
     state.hands[seat] += 1
+    state.wager[new_branch] = engine.wager_after[state.wager[turn], SPLIT, state.hand[turn]]
     _open_hand(engine, state, new_branch, seat, state.second[turn], state.after[turn])
     _open_hand(engine, state, turn, seat, state.first[turn], new_branch)
     _turn_to(state, turn)
@@ -337,10 +363,9 @@ def _split(engine: BlackjackEngine, state: State) -> None:
 
 
 @kernel
-def _finish_hand(state: State) -> int:
+def _finish_hand(engine: BlackjackEngine, state: State) -> int:
     """Returns the branch to play next."""
-    is_live = state.hand[state.turn] >= TWENTY_ONE
-    state.live |= is_live  # no branch, since whether a hand busts cannot be predicted
+    state.live |= engine.live[state.hand[state.turn]]  # no branch, since whether a hand busts cannot be predicted
     return state.after[state.turn]
 
 
@@ -349,7 +374,7 @@ def _awaits_natural(engine: BlackjackEngine, state: State) -> bool:
     """With no hole card, whether some bet still hangs on the dealer's second card."""
     possible = False
     for rank in range(len(engine.column)):
-        if engine.add[state.dealer, rank] == NATURAL:
+        if engine.dealer_add[state.dealer, rank] == NATURAL:
             possible = True
     matters = False
     for branch in range(engine.seats + state.opened):
@@ -363,12 +388,11 @@ def _awaits_natural(engine: BlackjackEngine, state: State) -> bool:
 @kernel
 def _dealer_draw(engine: BlackjackEngine, state: State, rank: int) -> None:
     """With no live hand, the dealer takes only the one card that shows whether there is a natural."""
-    state.dealer = engine.add[state.dealer, rank]
+    state.dealer = engine.dealer_add[state.dealer, rank]
     if not state.live or engine.dealer[state.dealer] != DRAWS:
         state.mover, state.phase = NOBODY, OVER
 
 
 @kernel
 def _pay(engine: BlackjackEngine, state: State, branch: int, result: int) -> float:
-    added_by_split = np.uint8(branch >= engine.seats)
-    return engine.pay[added_by_split, state.doubled[branch], state.hand[branch], result]
+    return engine.pay[state.wager[branch], state.hand[branch], result]

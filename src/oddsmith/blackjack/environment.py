@@ -8,8 +8,9 @@ from oddsmith.blackjack.decks import Cards
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.kit import load_blackjack
 from oddsmith.blackjack.positions import deal_position, parse_position
+from oddsmith.blackjack.rulebook.choices import DECLINE, STAND
+from oddsmith.blackjack.rulebook.hands import Hand
 from oddsmith.blackjack.shoes import Counts
-from oddsmith.blackjack.tables import DECLINE, STAND, Hand
 from oddsmith.core.protocol import Array
 from oddsmith.core.rng import Stream
 from oddsmith.core.rounds import Round

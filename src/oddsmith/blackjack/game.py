@@ -4,30 +4,31 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from oddsmith.blackjack.decks import MAX_RANKS, Card, Deck
 from oddsmith.blackjack.engine import CARD, OUT_OF_CARDS, BlackjackEngine
+from oddsmith.blackjack.rulebook.choices import ACTIONS, DOUBLE, INSURE, INSURING, describe_legal
+from oddsmith.blackjack.rulebook.hands import BLACKJACK
 from oddsmith.blackjack.rules import MAX_SEATS, Rules
 from oddsmith.blackjack.shoes import cards_to_finish
 from oddsmith.blackjack.shorthand import format_rules
-from oddsmith.blackjack.state import DEAL, DEALER_DRAW, NO_CARD, OVER, STATE
-from oddsmith.blackjack.tables import (
-    ACTIONS,
-    BLACKJACK,
-    DOUBLE,
-    INSURE,
-    INSURING,
-    Tables,
-    describe_legal,
-    tables_for,
-)
+from oddsmith.blackjack.state import DEAL, DEALER_DRAW, NO_CARD, OVER, STATE, STATE_VERSION, SUITING
+from oddsmith.blackjack.tables import Tables, tables_for
+from oddsmith.blackjack.upgrading import upgrade
 from oddsmith.core.errors import InputError, needs_game
 from oddsmith.core.protocol import Array, Engine, Game, State
 
 MAX_HAND_CARDS = 250  # a state counts a hand's cards in bytes
+
+# A signature holds every field of the state that it is not told to pass over, so a new one cannot be forgotten.
+_OF_THE_SHOE = ("left", "left_at_start", "remaining", "before_cut")
+_IMPLIED = ("mover", "turn", "up", "owner", "after", "hands")  # by the others, with one seat and up to a split
+_ONLY_AT_TIMES = ("hole", "up_column", "context", "held", "first", "second")
+_ALWAYS = [name for name in STATE.names or () if name not in (*_OF_THE_SHOE, *_IMPLIED, *_ONLY_AT_TIMES)]
 
 
 if TYPE_CHECKING:
@@ -75,6 +76,10 @@ class Blackjack(Game):
         return self if seats == self.seats else blackjack(self.rules, self.shoe, seats)
 
     def outcomes(self, state: State) -> list[tuple[int, float]]:
+        if state["phase"] == SUITING:
+            turn = state["turn"]
+            chances = self.tables.suitings[state["wager"][turn], state["hand"][turn]].tolist()
+            return [(suiting, chance) for suiting, chance in enumerate(chances) if chance]
         remaining = int(state["remaining"])
         if not remaining:
             raise InputError(OUT_OF_CARDS)
@@ -86,8 +91,7 @@ class Blackjack(Game):
         dealing = states["phase"] == DEAL
         column_of = np.zeros(NO_CARD + 1, np.uint8)  # [rank]
         column_of[: len(self.engine.column)] = self.engine.column
-        parts = [states[name] for name in ("phase", "dealt", "opened", "live", "dealer")]
-        parts += [states[name][:, 0] for name in ("hand", "doubled", "insured")]
+        parts = [states[name] if states[name].ndim == 1 else states[name][:, 0] for name in _ALWAYS]
         parts.append(column_of[states["hole"]])
         parts += [np.where(playing, states[name], 0) for name in ("up_column", "context")]
         if by_cards:
@@ -102,22 +106,49 @@ class Blackjack(Game):
         return list(as_bytes.ravel().tolist())
 
     def table_features(self) -> Array:
-        """The chart's row, the up card, the legal actions, and the total as a number."""
+        """The chart's row, the up card, the legal actions and the total as a number; then any `details`."""
         rows = [situation.row for situation in self.tables.situations]
         ups = len(self.labels)
         names, row_numbers = np.unique(rows, return_inverse=True)
         which_row = np.eye(len(names))[np.repeat(row_numbers, ups)]
         which_up = np.tile(np.eye(ups), (len(rows), 1))
         is_legal = self.table_masks()[:, None] >> np.arange(DOUBLE, INSURE) & 1
-        totals = {hand.row: hand.total / BLACKJACK for hand in self.tables.hands}
-        total = np.repeat([[totals.get(row, 0)] for row in rows], ups, axis=0)
-        return np.hstack([which_row, which_up, is_legal, total])
+        totals = []
+        for row, hand in zip(rows, self.tables.examples, strict=True):
+            totals.append([hand.total / BLACKJACK if row.endswith(hand.row) else 0.0])
+        scaled_details = self.details / self.details.max(axis=0).clip(min=1)
+        by_situation = np.hstack([totals, scaled_details])
+        return np.hstack([which_row, which_up, is_legal, np.repeat(by_situation, ups, axis=0)])
+
+    @cached_property
+    def details(self) -> Array:
+        """[situation, detail] its cards, own stake, free stake and whether it is an open run.
+
+        A game in which none of them ever matters has no details.
+        """
+        situations = self.tables.situations
+        if all(situation.name == situation.row for situation in situations):
+            return np.zeros((len(situations), 0))
+        return np.array([[one.cards, one.wager.own, one.wager.free, one.run != ""] for one in situations], float)
 
     def table_masks(self) -> Array:
         return np.repeat([situation.legal for situation in self.tables.situations], len(self.labels)).astype(np.int64)
 
     def situations(self) -> list[str]:
-        return [f"{row} v {up}: {describe_legal(legal)}" for row, legal in self.tables.situations for up in self.labels]
+        pairs = product(self.tables.situations, self.labels)
+        return [f"{situation.name} v {up}: {describe_legal(situation.legal)}" for situation, up in pairs]
+
+    @property
+    def state_version(self) -> int:
+        return STATE_VERSION
+
+    def upgrade_states(self, states: Array, version: int) -> None:
+        upgrade(states, version, self.tables, self.seats)
+
+
+def no_choice_before_last_card(game: Blackjack) -> str:
+    charlie = f", or won with {game.rules.charlie} cards," if game.rules.charlie else ""
+    return f"That hand is bust, or would have stood on 21{charlie} already. Check the cards."
 
 
 def require_blackjack(game: Game, job: str) -> Blackjack:
@@ -143,7 +174,7 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
     copies = np.array([rank.copies for rank in shoe.ranks])
     ranks = np.repeat(np.arange(len(copies)), copies)
     places = np.arange(shoe.size) - (np.cumsum(copies) - copies)[ranks]
-    eventful = tables.peeks | tables.legal[INSURING:].any(axis=(0, 1))
+    eventful = tables.peeks | tables.legal[INSURING:].any(axis=(0, 1, 2))
     engine = BlackjackEngine(
         seats=seats,
         removal=int(rules.decks is not None),
@@ -154,13 +185,17 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
         cards=np.stack([ranks, places], axis=1).astype(np.uint16).view(CARD).ravel(),
         column=np.array(shoe.columns, np.uint8),
         add=tables.add,
+        suitings=tables.suitings,
+        live=tables.live,
+        dealer_add=tables.dealer_add,
+        dealer=tables.dealer,
+        peeks=tables.peeks,
+        wager_after=tables.wager_after,
+        pay=tables.pay,
         legal_at=tables.legal,
         index_at=tables.index,
         after_split=tables.after_split,
         gave_up=tables.gave_up,
-        peeks=tables.peeks,
-        dealer=tables.dealer,
-        pay=tables.pay,
     )
     return Blackjack(
         name=format_rules(rules),

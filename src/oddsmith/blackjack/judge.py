@@ -12,6 +12,7 @@ from oddsmith.blackjack.exact.solver import Solver, solver_for
 from oddsmith.blackjack.exact.strategies import Strategy, TableStrategy, exact_value
 from oddsmith.blackjack.game import Blackjack, blackjack
 from oddsmith.blackjack.players.asked import AskedStrategy
+from oddsmith.blackjack.rulebook.situations import with_cards
 from oddsmith.core.bot import Asked, Bot
 from oddsmith.core.judge import Appraiser, ChartGrade, ExactGrade, Judge, Mistake
 from oddsmith.core.policies import Lookup, Uniform
@@ -80,7 +81,8 @@ class BlackjackJudge(Judge):
 
     def situation(self, number: int) -> tuple[str, str]:
         row, column = divmod(number, len(self.game.labels))
-        return self.game.tables.situations[row].row, self.game.labels[column]
+        situation = self.game.tables.situations[row]
+        return with_cards(situation.row, situation.cards), self.game.labels[column]
 
     def _grade_against_best_play(self, strategy: Strategy) -> ExactGrade:
         ev = exact_value(self.solver.weighted, strategy)

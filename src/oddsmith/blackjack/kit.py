@@ -13,9 +13,9 @@ from oddsmith.blackjack.game import Blackjack, blackjack, require_blackjack
 from oddsmith.blackjack.judge import BlackjackJudge, judge_of_shoe
 from oddsmith.blackjack.narration import BlackjackRound
 from oddsmith.blackjack.players.named import PLAYERS, chart_bot
+from oddsmith.blackjack.rulebook.choices import DECLINE
 from oddsmith.blackjack.shoes import cards_to_finish, fill_shoe
-from oddsmith.blackjack.shorthand import parse_rules
-from oddsmith.blackjack.tables import DECLINE
+from oddsmith.blackjack.shorthand import VARIANT_TOKENS, parse_game, variant_tokens
 from oddsmith.core.bot import Bot, ChartCells
 from oddsmith.core.errors import InputError
 from oddsmith.core.player import Interface, Limits, Table
@@ -61,10 +61,10 @@ class BlackjackKit(Kit):
     @classmethod
     def parse(cls, text: str, cards: CardsSpec, seed: int) -> Self:
         """The seed picks the ranks of the `random` deck."""
-        rules = parse_rules(text)
+        rules, usual_deck = parse_game(text)
         if cards.as_shares and cards.shoe is not None:
             rules = replace(rules, decks=1)  # the counts are the whole shoe, even where the rules say INF
-        shoe = fill_shoe(rules, _deck_of(cards, seed), cards.shoe, cards.seen)
+        shoe = fill_shoe(rules, _deck_of(cards, usual_deck, seed), cards.shoe, cards.seen)
         if cards.as_shares:
             if not shoe.size:
                 raise InputError("The shoe has no cards left. Give counts that are not all 0.")
@@ -133,6 +133,16 @@ class BlackjackKit(Kit):
         """Every method learns blackjack as a table."""
         return trainer.chart() or chart_of(cast(Lookup, trainer.policy()).actions, self.game)
 
+    def why_another_game(self, name: str) -> str | None:
+        """A variant may ask the very questions that the classic game does, and want other answers."""
+        ours = variant_tokens(self.game.rules)
+        theirs = [word for word in name.split() if word in VARIANT_TOKENS]
+        if extra := [token for token in ours if token not in theirs]:
+            return f"it knows nothing of {' '.join(extra)}"
+        if missing := [token for token in theirs if token not in ours]:
+            return f"it counts on {' '.join(missing)}"
+        return None
+
     def unlearned_actions(self) -> Mapping[str, int]:
         return {situation: DECLINE for situation in self.game.situations() if situation.startswith("insurance")}
 
@@ -162,11 +172,11 @@ def load_blackjack(game: GameSpec, seed: int, job: str) -> BlackjackKit:
     return BlackjackKit(require_blackjack(load_kit(game, seed).game, job))
 
 
-def _deck_of(cards: CardsSpec, seed: int) -> Deck:
+def _deck_of(cards: CardsSpec, usual: str, seed: int) -> Deck:
     if isinstance(cards.deck, Deck):
         return cards.deck
     if cards.deck is None:
-        return load_deck("default")
+        return load_deck(usual)
     name = str(cards.deck)
     if cards.deck_folder is not None and name.lower() not in DECK_NAMES:
         return load_deck(cards.deck_folder / name)

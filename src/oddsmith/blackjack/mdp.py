@@ -13,6 +13,7 @@ import numpy as np
 from oddsmith.blackjack.decks import Deck
 from oddsmith.blackjack.game import Blackjack, blackjack
 from oddsmith.blackjack.rules import Rules
+from oddsmith.blackjack.state import SUITING
 from oddsmith.core.protocol import CHANCE, Game
 from oddsmith.methods.listing.graph import Listing
 from oddsmith.methods.listing.lister import Limit, list_round
@@ -36,9 +37,9 @@ def _list_states(game: Game, limit: Limit) -> Listing:
     even = _with_even_shares(game.rules, one_of_each, limit)
     graph = even.graph
 
-    deals = np.flatnonzero(graph.movers == CHANCE)
+    deals = np.flatnonzero((graph.movers == CHANCE) & (even.states["phase"] != SUITING))
     edges = graph.first_edge[deals, None] + np.arange(len(copies))  # [deal, rank]
-    probabilities = np.zeros(len(graph.targets))
+    probabilities = graph.probabilities.copy()  # those of the suits stay as they are
     probabilities[edges] = np.maximum(copies / copies.sum(), TRACE)
     return replace(even, game=game, graph=graph._replace(probabilities=probabilities))
 

@@ -3,14 +3,17 @@
 from oddsmith.blackjack.decks import Card, as_number, points
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.observation import Observation
-from oddsmith.blackjack.state import DEAL, DEALER_DRAW, END, NO_CARD
-from oddsmith.blackjack.tables import ACTIONS, BUST, GAVE_UP_EARLY, GAVE_UP_LATE, NATURAL, SPLIT
+from oddsmith.blackjack.rulebook.choices import ACTIONS, DOUBLE, SPLIT, SURRENDER
+from oddsmith.blackjack.rulebook.hands import BUST, GAVE_UP_EARLY, GAVE_UP_LATE, NATURAL, Hand, is_charlie
+from oddsmith.blackjack.rulebook.wagers import Wager
+from oddsmith.blackjack.state import DEAL, DEALER_DRAW, END, NO_CARD, SUITING
 from oddsmith.core.errors import InputError, either
 from oddsmith.core.protocol import NOBODY, Array, Policy
 from oddsmith.core.rng import Stream
 from oddsmith.core.rounds import Round
 
 _VERBS = ("stands", "hits", "doubles", "splits", "surrenders", "takes insurance", "declines")
+_SUITS_IN_WORDS = ("of mixed suits", "all of one suit", "all in spades")
 _NAMES = {BUST: "bust", NATURAL: "a natural", GAVE_UP_EARLY: "surrendered", GAVE_UP_LATE: "surrendered"}
 
 
@@ -32,8 +35,11 @@ class BlackjackRound(Round):
 
     def resolve(self, outcome: int) -> None:
         state = self.fields
-        card = self.game.cards[outcome]
         phase = int(state["phase"])
+        if phase == SUITING:
+            self._resolve_suits(outcome)
+            return
+        card = self.game.cards[outcome]
         turn = int(state["turn"])
         remaining = int(state["remaining"])
         goes_to = self._place_of_next_card(phase, turn)
@@ -58,7 +64,7 @@ class BlackjackRound(Round):
                 f"Choose {legal}."
             )
         if self.narrate:
-            self.log.append(f"{self._name(turn)} {_VERBS[action]}.")
+            self.log.append(f"{self._name(turn)} {self._verb(turn, action)}.")
         self.game.verbs.apply(self.fields, action)
         if action == SPLIT:
             self.hands.append([self.hands[turn].pop()])
@@ -74,9 +80,13 @@ class BlackjackRound(Round):
         others = tuple(card for branch, hand in enumerate(self.hands) if branch != turn for card in hand)
         hand = self.game.tables.hands[self.fields["hand"][turn]]
         split = bool(self.fields["hands"][seat] > 1)
-        return Observation(
-            tuple(self.hands[turn]), self.dealer[0], as_number(hand.total), hand.soft, split, seat, others
-        )
+        own, free, doubles, _ = self.wager_on(turn)
+        cards = tuple(self.hands[turn])
+        total = as_number(hand.total)
+        return Observation(cards, self.dealer[0], total, hand.soft, split, seat, others, own, free, doubles)
+
+    def wager_on(self, branch: int) -> Wager:
+        return self.game.tables.wagers[self.fields["wager"][branch]]
 
     def branches_of(self, seat: int) -> list[int]:
         """A seat's hands, in the order they are played."""
@@ -88,11 +98,36 @@ class BlackjackRound(Round):
         return branches
 
     def describe(self, branch: int) -> str:
-        return f"{' '.join(self.hands[branch])} ({self.total(self.fields['hand'][branch])})"
+        return f"{' '.join(self.hands[branch])} ({self.total(branch)})"
 
-    def total(self, hand: int) -> str:
-        held = self.game.tables.hands[hand]
-        return _NAMES.get(hand) or (held.row if held.soft else points(held.total))
+    def total(self, branch: int) -> str:
+        number = self.fields["hand"][branch]
+        hand = self.game.tables.hands[number]
+        total = _total_in_words(number, hand)
+        return f"{total}, a Charlie" if is_charlie(self.game.rules, hand) else total
+
+    def dealers_total(self) -> str:
+        number = self.fields["dealer"]
+        return _total_in_words(number, self.game.tables.dealer_hands[number])
+
+    def _resolve_suits(self, suiting: int) -> None:
+        turn = int(self.fields["turn"])
+        self.game.verbs.resolve(self.fields, suiting)
+        if self.narrate:
+            hand = self.game.tables.hands[self.fields["hand"][turn]]
+            self.log.append(f"{self._name(turn)} has {hand.run} {_SUITS_IN_WORDS[suiting]}.")
+        self._catch_up()
+
+    def _verb(self, turn: int, action: int) -> str:
+        tables = self.game.tables
+        wager = self.wager_on(turn)
+        after = tables.wagers[tables.wager_after[self.fields["wager"][turn], action, self.fields["hand"][turn]]]
+        if wager.doubles and action == SURRENDER:
+            return "rescues the double"
+        if wager.doubles and action == DOUBLE:
+            return "doubles again"
+        is_free = after.free > wager.free if action == DOUBLE else action == SPLIT and after.free > 0
+        return f"{_VERBS[action]} with a free bet" if is_free else _VERBS[action]
 
     def _place_of_next_card(self, phase: int, turn: int) -> list[Card] | None:
         """None for the hole card. The deal goes round the seats and the dealer twice."""
@@ -124,7 +159,7 @@ class BlackjackRound(Round):
             self.log.append(f"Dealer shows {self.dealer[0]}.")
 
     def _tell_dealer(self, verb: str) -> None:
-        total = self.total(self.fields["dealer"])
+        total = self.dealers_total()
         self.log.append(f"Dealer {verb} {self.dealer[-1]}: {' '.join(self.dealer)} ({total}).")
 
     def _catch_up(self) -> None:
@@ -139,6 +174,10 @@ class BlackjackRound(Round):
             for seat in range(self.game.seats):
                 net = self.bets[seat] * self.game.engine.payoff(self.state, seat)
                 self.log.append(f"{self._seat_name(seat)} {_outcome_in_words(net)}.")
+
+
+def _total_in_words(number: int, hand: Hand) -> str:
+    return _NAMES.get(number) or (hand.row if hand.soft else points(hand.total))
 
 
 def _outcome_in_words(net: float) -> str:

@@ -1,13 +1,27 @@
 """A state in which a chosen hand is to be played."""
 
+from typing import NamedTuple
+
 from oddsmith.blackjack.decks import Cards
-from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.game import Blackjack, no_choice_before_last_card
 from oddsmith.blackjack.narration import BlackjackRound
+from oddsmith.blackjack.rulebook.choices import BEFORE_PEEK, DECLINE, DOUBLE, HIT, INSURING, SPLIT
+from oddsmith.blackjack.rulebook.hands import BLACKJACK, EMPTY, NATURAL
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.blackjack.shoes import without
-from oddsmith.blackjack.tables import BEFORE_PEEK, DECLINE, EMPTY, HIT, INSURING, NATURAL, TWENTY_ONE
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.protocol import CHANCE, Array, State
 from oddsmith.core.rng import Stream
+
+
+class Stake(NamedTuple):
+    """What a hand in a position carries, besides the bet."""
+
+    doubles: int = 0  # so many of its last cards were each drawn to a double
+    free: bool = False  # whether it is the free hand of a split
+
+
+THE_BET_ALONE = Stake()
 
 
 def parse_position(game: Blackjack, cards: Cards | None, up: str | float | None) -> tuple[list[int], int]:
@@ -25,7 +39,9 @@ def parse_position(game: Blackjack, cards: Cards | None, up: str | float | None)
     return hand, ups[0]
 
 
-def deal_position(game: Blackjack, states: Array, hand: list[int], up: int, rng: Stream) -> BlackjackRound:
+def deal_position(
+    game: Blackjack, states: Array, hand: list[int], up: int, rng: Stream, stake: Stake = THE_BET_ALONE
+) -> BlackjackRound:
     """Deal these cards from a fresh shoe, past any insurance. The hole card is random, and no peeked natural."""
     state = states[0]
     state["before_cut"] = 0  # so that the round starts with a shuffle
@@ -34,29 +50,56 @@ def deal_position(game: Blackjack, states: Array, hand: list[int], up: int, rng:
     left = [rank.copies for rank in game.shoe.ranks]
     cards = [_take(game, left, card) for card in hand]
     up = _take(game, left, up)
-    first, second, *hits = in_an_order_to_deal(game, cards)
+    undoubled = len(cards) - stake.doubles
+    if stake.free:  # its first card is the one that was split, so the order is kept
+        first, second, *drawn = cards[0], _take(game, left, cards[0]), *cards[1:undoubled]
+    else:
+        first, second, *drawn = in_an_order_to_deal(game, cards[:undoubled])
+    is_first_decision = not drawn and not stake.doubles
 
     for card in (first, up, second):
         played.resolve(card)
     if game.engine.hole_cards:
         column = game.shoe.columns[up]
-        may_surrender_first = not hits and game.tables.legal[BEFORE_PEEK, state["hand"][0], column]
+        may_surrender_first = is_first_decision and game.tables.legal[BEFORE_PEEK, FIRST_BET, state["hand"][0], column]
         peeked = game.tables.peeks[column] and not may_surrender_first
         possible = _without_naturals(game, left, up) if peeked else left
         played.resolve(_draw_hole_card(game, state, possible, rng))
 
     # Early surrender is itself the decision for two cards. A longer hand has turned it down.
-    declined = (INSURING, BEFORE_PEEK) if hits else (INSURING,)
+    declined = (INSURING,) if is_first_decision else (INSURING, BEFORE_PEEK)
     while played.mover == 0 and state["context"] in declined:
         played.act(DECLINE)
-    for card in hits:
-        if played.mover != 0:
-            raise InputError("That hand is bust, or would have stood on 21 already. Check the cards.")
-        played.act(HIT)
-        played.resolve(card)
+    if stake.free:
+        _split_and_play_the_free_hand(played)
+        played.resolve(drawn.pop(0))
+    for card in drawn:
+        _draw(played, HIT, card)
+    for card in cards[undoubled:]:
+        _draw(played, DOUBLE, card)
+    if stake != THE_BET_ALONE and played.mover != 0:
+        raise InputError("That hand has no choice left under these rules. Check the cards, --doubled and --free.")
     while played.mover == CHANCE:
         played.resolve(game.engine.sample(state, rng))
     return played
+
+
+def _draw(played: BlackjackRound, action: int, card: int) -> None:
+    if played.mover != 0:
+        raise InputError(no_choice_before_last_card(played.game))
+    played.act(action)
+    played.resolve(card)
+
+
+def _split_and_play_the_free_hand(played: BlackjackRound) -> None:
+    """The two hands change places, so that the other has drawn no card that the player did not name."""
+    if played.mover == 0 and SPLIT in played.game.legal_actions(played.state):
+        played.act(SPLIT)
+    if len(played.hands) < 2 or not played.wager_on(1).free:
+        card = played.hands[0][0]
+        raise InputError(f"No pair of {card} is split with a free bet here. Put the split card first, or drop --free.")
+    wagers = played.state["wager"]
+    wagers[0], wagers[1] = wagers[1], wagers[0]
 
 
 def in_an_order_to_deal(game: Blackjack, cards: list[int]) -> list[int]:
@@ -74,7 +117,7 @@ def _meets_21(game: Blackjack, cards: list[int]) -> bool:
     hand = EMPTY
     for card in cards:
         hand = game.tables.add[hand, card]
-        if hand in (NATURAL, TWENTY_ONE):
+        if game.tables.hands[hand].total == BLACKJACK:
             return True
     return False
 
@@ -90,8 +133,8 @@ def _take(game: Blackjack, left: list[int], rank: int) -> int:
 
 def _without_naturals(game: Blackjack, left: list[int], up: int) -> list[int]:
     """[rank] the cards that would not give the dealer a natural."""
-    shown = game.tables.add[EMPTY, up]
-    return [0 if game.tables.add[shown, rank] == NATURAL else copies for rank, copies in enumerate(left)]
+    shown = game.tables.dealer_add[EMPTY, up]
+    return [0 if game.tables.dealer_add[shown, rank] == NATURAL else copies for rank, copies in enumerate(left)]
 
 
 def _draw_hole_card(game: Blackjack, state: State, possible: list[int], rng: Stream) -> int:

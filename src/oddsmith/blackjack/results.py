@@ -7,7 +7,7 @@ from typing import TypedDict
 from oddsmith.blackjack.charts import Chart
 from oddsmith.blackjack.counting.indices import Index
 from oddsmith.core.frames import Columns, chart_columns
-from oddsmith.workbench.results.base import GameResult, flat_columns
+from oddsmith.workbench.results.base import GameResult, Result, flat_columns
 
 VIEWS = "oddsmith.blackjack.views"
 
@@ -34,6 +34,42 @@ class Replay(GameResult):
 
     def main_columns(self) -> Columns:
         return {"event": self.log}
+
+
+@dataclass(kw_only=True)
+class RuleList(Result):
+    tokens: dict[str, str]  # by rule
+    presets: dict[str, str]
+    decks: list[str]
+
+    view = f"{VIEWS}:show_rule_list"
+
+    def main_columns(self) -> Columns:
+        return {"rule": list(self.tokens), "tokens": list(self.tokens.values())}
+
+
+@dataclass
+class RuleWorth:
+    """A worth is None where the game that it needs cannot be solved."""
+
+    rule: str
+    words: str
+    usual: bool  # whether the usual game has it too
+    worth: float | None  # if it alone is brought into the usual game
+    worth_here: float | None  # what this game would lose with the usual rule in its place
+
+
+@dataclass(kw_only=True)
+class ExplainedRules(GameResult):
+    ev: float
+    usual_rules: str
+    usual_ev: float
+    rows: list[RuleWorth]
+
+    view = f"{VIEWS}:show_explained_rules"
+
+    def main_columns(self) -> Columns:
+        return flat_columns(self.rows)
 
 
 @dataclass
@@ -84,6 +120,7 @@ class CountResult(GameResult):
     estimate: str  # of the decks left
     spots: dict[int, float]  # by count, as `ramp` is
     rounds_per_hour: float
+    imbalance: float = 0.0  # the sum of the tags over one deck
 
     view = f"{VIEWS}:show_count"
 

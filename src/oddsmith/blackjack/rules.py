@@ -7,6 +7,8 @@ from typing import Literal
 MAX_DECKS = 100
 MAX_SEATS = 7
 MAX_HANDS = 4  # of one seat, by splitting
+MAX_DOUBLES = 3  # of one hand
+CHARLIES = range(4, 10)  # cards
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,17 @@ class Rules:
     insurance: bool = True
     push_21: bool = False
     penetration: Fraction = Fraction(3, 4)  # the share dealt before a shuffle; 0 shuffles every round
+
+    # The rules of the variants. The classic game has none of them.
+    charlie: int | None = None  # so many cards win
+    push_22: bool = False
+    ties_lose: bool = False
+    win_21: bool = False
+    bonus_21: bool = False
+    rescue: bool = False
+    doubles: int = 1  # the most of one hand
+    free_double: bool = False
+    free_split: bool = False
 
     @property
     def deals_hole_card(self) -> bool:
@@ -47,4 +60,16 @@ PRESETS = {
         hole="NOPEEK",
         insurance=False,
     ),
+    "spanish21": Rules(
+        hit_soft_17=True,
+        double="DAN",
+        resplit_aces=True,
+        hit_split_aces=True,
+        surrender="LS",
+        win_21=True,
+        bonus_21=True,
+        rescue=True,
+    ),
+    "freebet": Rules(hit_soft_17=True, resplit_aces=True, push_22=True, free_double=True, free_split=True),
 }
+PRESET_DECKS = {"spanish21": "spanish"}  # any other is dealt from the default deck

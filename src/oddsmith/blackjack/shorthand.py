@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple, cast
 
-from oddsmith.blackjack.rules import MAX_DECKS, MAX_HANDS, PRESETS, Rules
+from oddsmith.blackjack.rules import CHARLIES, MAX_DECKS, MAX_DOUBLES, MAX_HANDS, PRESET_DECKS, PRESETS, Rules
 from oddsmith.blackjack.spellings import ALIASES, UNSUPPORTED, words_of
 from oddsmith.core.errors import InputError, quoted, unknown
 
@@ -34,6 +34,28 @@ TOKENS: dict[str, tuple[str, object]] = {
     "NPUSH21": ("push_21", False),
     "CSM": ("penetration", Fraction(0)),
 }
+# The same for the variants. One at its default is never written out, so a classic game's name has none of them.
+VARIANT_TOKENS: dict[str, tuple[str, object]] = {
+    **{f"CHARLIE{cards}": ("charlie", cards) for cards in CHARLIES},
+    "NCHARLIE": ("charlie", None),
+    "PUSH22": ("push_22", True),
+    "NPUSH22": ("push_22", False),
+    "TIESLOSE": ("ties_lose", True),
+    "NTIESLOSE": ("ties_lose", False),
+    "WIN21": ("win_21", True),
+    "NWIN21": ("win_21", False),
+    "BONUS21": ("bonus_21", True),
+    "NBONUS21": ("bonus_21", False),
+    "RESCUE": ("rescue", True),
+    "NRESCUE": ("rescue", False),
+    **{f"REDOUBLE{doubles}": ("doubles", doubles) for doubles in range(2, MAX_DOUBLES + 1)},
+    "NREDOUBLE": ("doubles", 1),
+    "FREEDOUBLE": ("free_double", True),
+    "NFREEDOUBLE": ("free_double", False),
+    "FREESPLIT": ("free_split", True),
+    "NFREESPLIT": ("free_split", False),
+}
+ALL_TOKENS = TOKENS | VARIANT_TOKENS
 # The usual choices in words, for menus.
 MEANINGS = {
     "Decks": {"1D": "1 deck", "2D": "2 decks", "4D": "4 decks", "6D": "6 decks", "8D": "8 decks", "INF": "infinite"},
@@ -52,6 +74,11 @@ MEANINGS = {
     "Hole card": {"PEEK": "dealer peeks", "NOPEEK": "not checked", "ENHC": "none", "OBO": "none; first bet only"},
     "Natural pays": {"3:2": "3:2", "6:5": "6:5", "1:1": "1:1"},
     "Dealt": {"50%": "50%", "67%": "67%", "75%": "75%", "83%": "83%", "CSM": "one round"},
+    "Named game": {"SPANISH21": "Spanish 21", "FREEBET": "Free Bet"},
+    "Charlie": {"CHARLIE5": "five cards win", "CHARLIE6": "six cards win", "CHARLIE7": "seven cards win"},
+    "Dealer's 22": {"NPUSH22": "busts", "PUSH22": "pushes"},
+    "Rescue a double": {"NRESCUE": "no", "RESCUE": "yes"},
+    "Redouble": {"NREDOUBLE": "no", "REDOUBLE2": "two doubles in all", "REDOUBLE3": "three doubles in all"},
 }
 _UNSAID = ("NHSA", "NPUSH21")  # needed only to override a preset
 _NUMBER = r"(\d{1,9}(?:\.\d{1,9})?)"
@@ -65,6 +92,12 @@ class _Given(NamedTuple):
 
 
 def parse_rules(text: str) -> Rules:
+    rules, _ = parse_game(text)
+    return rules
+
+
+def parse_game(text: str) -> tuple[Rules, str]:
+    """The rules, and the name of the deck that goes with them."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"The rules are over {MAX_LENGTH} characters long. Give shorthand such as '6D H17'.")
     given: dict[str, _Given] = {}
@@ -74,10 +107,10 @@ def parse_rules(text: str) -> Rules:
     if not given:
         raise InputError("No rules were given. Give shorthand such as '6D H17 DAS LS', or a preset.")
 
-    preset = given.pop("preset", None)
+    preset = str(given.pop("preset").value) if "preset" in given else ""
     depths = {field: given.pop(field) for field in ("CUT", "DEALT") if field in given}
     changes: dict[str, Any] = {field: value for field, (_, value) in given.items()}
-    rules = replace(PRESETS[str(preset.value)] if preset else Rules(), **changes)
+    rules = replace(PRESETS.get(preset, Rules()), **changes)
 
     for field, (word, value) in depths.items():  # these are in decks, so they wait for the number of decks
         decks = cast(Fraction, value)
@@ -85,7 +118,7 @@ def parse_rules(text: str) -> Rules:
         share = _share(word, dealt / (rules.decks or 1))
         _give(given, "penetration", word, share)
         rules = replace(rules, penetration=share)
-    return rules
+    return rules, PRESET_DECKS.get(preset, "default")
 
 
 def _give(given: dict[str, _Given], field: str, word: str, value: object) -> None:
@@ -99,8 +132,8 @@ def _meaning(word: str) -> dict[str, object]:
     token = ALIASES.get(word, word)
     if match := re.fullmatch(f"(CUT|DEALT)={_NUMBER}", token, re.ASCII):
         return {match[1]: Fraction(match[2])}
-    if token in TOKENS:
-        field, value = TOKENS[token]
+    if token in ALL_TOKENS:
+        field, value = ALL_TOKENS[token]
         return {field: value}
     if word.lower() in PRESETS:
         return {"preset": word.lower()}
@@ -115,9 +148,16 @@ def _meaning(word: str) -> dict[str, object]:
     if match := re.fullmatch(f"{_NUMBER}/{_NUMBER}", token, re.ASCII):
         decks = _decks(word, Fraction(match[2]))
         return {"decks": decks, "penetration": _share(word, Fraction(match[1]) / decks)}
+    if re.fullmatch(r"CHARLIE\d*", token):
+        fix = f"Use CHARLIE{CHARLIES[0]} to CHARLIE{CHARLIES[-1]}."
+        raise InputError(f"The rule {quoted(word)} needs a number of cards from {CHARLIES[0]} to {CHARLIES[-1]}. {fix}")
+    if re.fullmatch(r"REDOUBLE\d*", token):
+        raise InputError(f"The rule {quoted(word)} needs the most doubles of one hand. Use REDOUBLE2 or REDOUBLE3.")
+    if word == "SPANISH":
+        raise InputError("The Spanish deck is no rule. Give --deck spanish, or the whole game as spanish21.")
     if word in UNSUPPORTED:
         raise InputError(f"Oddsmith does not play the rule {word} ({UNSUPPORTED[word]}). Leave it out.")
-    slips = [known for known in (*TOKENS, *PRESETS, "lasvegas") if _is_slip_for(word, known.upper())]
+    slips = [known for known in (*ALL_TOKENS, *PRESETS, "lasvegas") if _is_slip_for(word, known.upper())]
     raise unknown("rule", word, slips, "Rules look like '6D H17 DAS LS 3:2 75%'; `oddsmith rules` lists them.")
 
 
@@ -149,11 +189,20 @@ def format_rules(rules: Rules) -> str:
         if getattr(rules, field) == value and token not in _UNSAID:
             words.append(token)
     if rules.penetration and (rules.decks or rules.penetration != Rules.penetration):
-        words.append(_penetration(rules))
-    return " ".join(words)
+        words.append(format_penetration(rules))
+    return " ".join(words + variant_tokens(rules))
 
 
-def _penetration(rules: Rules) -> str:
+def variant_tokens(rules: Rules) -> list[str]:
+    """Those that set the game apart from classic blackjack."""
+    tokens = []
+    for token, (field, value) in VARIANT_TOKENS.items():
+        if getattr(rules, field) == value and value != getattr(Rules, field):
+            tokens.append(token)
+    return tokens
+
+
+def format_penetration(rules: Rules) -> str:
     """As a percentage if that is exact, and otherwise in decks."""
     percent = _decimal(rules.penetration * 100)
     if Fraction(percent) == rules.penetration * 100:

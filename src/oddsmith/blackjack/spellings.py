@@ -9,6 +9,9 @@ from oddsmith.core import progress
 _MONEY = r"\d[\d,.]{0,12}k?"
 _LIMITS = rf"[$€£] ?{_MONEY}(?: ?(?:-|to) ?[$€£]?{_MONEY})?"
 _NO = r"\b(?:no|non)[ -]?"
+_IN_FIGURES = dict(zip(("four", "five", "six", "seven", "eight", "nine"), "456789", strict=True))
+_CARDS = rf"(\d\d?|{'|'.join(_IN_FIGURES)})[ -]?cards?"
+_ENDS = r"(?![\w.:/%]|[ -]?(?:decks?|to|cards?)\b| %)"  # after a number that starts no other rule
 
 
 def _splits_as_hands(match: re.Match[str]) -> str:
@@ -21,8 +24,37 @@ def _decimal_as_percent(match: re.Match[str]) -> str:
     return f"{percent:.7f}".rstrip("0").rstrip(".") + "%"
 
 
+def _charlie(match: re.Match[str]) -> str:
+    return f"charlie{_IN_FIGURES.get(match[1], match[1])}"
+
+
+def _redoubles_as_doubles(match: re.Match[str]) -> str:
+    """To redouble once is to double twice."""
+    return "redouble2" if match[1] == "once" else "redouble3"
+
+
 # Each pattern and its replacement, tried in turn on the whole text, in small letters.
 _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
+    # The variants come first, since their names hold words that mean other things below.
+    (r"\bspanish(?:[ -]?21|[ -]blackjack)?\b(?![ -]?decks?\b)", "spanish21"),
+    (r"\bfree[ -]?bet(?:[ -](?:blackjack|bj))?\b", "freebet"),
+    (rf"\b{_CARDS}[ -]?(?:charlie|charley|trick)\b", _charlie),
+    (rf"\bcharlie[ =:-]?{_CARDS}\b", _charlie),
+    (rf"\bcharlie[ =:-](\d\d?){_ENDS}", _charlie),
+    (r"\b([4-9])cc\b", _charlie),
+    (r"\b(?:dealer(?:'?s)? )?(?:push(?:es)?(?: on)?[ -]?22|22 (?:is a )?push(?:es)?)\b", "push22"),
+    (r"\b(?:ties?[ -]loses?|(?:dealer|house) (?:wins|takes)(?: all| on)? (?:ties|pushes))\b", "tieslose"),
+    (r"\b(?:(?:player(?:'?s)? )?21 (?:always )?wins|win[ -]21)\b", "win21"),
+    (r"\b(?:21 bonus(?:es)?|bonus[ -]21s?)\b", "bonus21"),
+    (r"\b(?:(?:double[ -]?down|dd)[ -]?(?:rescue|surrender)|surrender after doubl(?:e|ing))\b", "rescue"),
+    (r"\bre-doubl", "redoubl"),
+    (r"\bredoubl(?:e|ing) (once|twice)\b", _redoubles_as_doubles),
+    (rf"\bredoubl(?:es?|ing)[ =:-]?(?:up to )?(\d){_ENDS}", r"redouble\1"),
+    (r"\bredoubl(?:es|ing)\b", "redouble"),
+    (r"\bfree[ -]?doubl(?:es?|ing)(?: downs?)?(?:(?: and| &|,)? splits?)\b", "freedouble freesplit"),
+    (r"\bfree[ -]?doubl(?:es?|ing)(?: downs?)?\b", "freedouble"),
+    (r"\bfree[ -]?split(?:s|ting)?\b", "freesplit"),
+    (rf"{_NO}(charlie|push22|p22|win21|bonus21|rescue|ddr|redouble|freedouble|freesplit)\b", r"n\1"),
     # How deep the shoe is dealt, in decks.
     (r"\b(?:dealt|deal) (?:to )?([\d.]+)(?![\d.]*(?:[:/%x]|d\b))(?: decks?)?", r"dealt=\1"),
     (r"\bcut(?:[ -]?off)?[ =:]?([\d.]+)(?![\d.]*(?:[:/%x]|d\b))(?: decks?(?! ?\w))?", r"cut=\1"),
@@ -76,19 +108,19 @@ _OTHER_NAMES = {
     "PEEK": "AHC",
     "ENHC": "ALL NHC",
     "1:1": "21E",
+    "PUSH22": "P22",
+    "NPUSH22": "NP22",
+    "RESCUE": "DDR",
+    "NRESCUE": "NDDR",
+    "REDOUBLE": "RDA",
 }
 ALIASES = {alias: token for token, aliases in _OTHER_NAMES.items() for alias in aliases.split()}
 # Real rules that Oddsmith does not play. They must not be taken for typing slips.
 UNSUPPORTED = {
-    "PUSH22": "a dealer's 22 pushes",
-    "P22": "a dealer's 22 pushes",
     "NMSE": "no mid-shoe entry, which limits only when you may sit down",
     "NMS": "no mid-shoe entry, which limits only when you may sit down",
-    "RDA": "redoubling",
-    "DDR": "double down rescue",
     "BB1": "busted bets plus one are lost to a dealer's natural",
     "BB+1": "busted bets plus one are lost to a dealer's natural",
-    "CHARLIE": "a long hand wins",
 }
 
 

@@ -1,8 +1,9 @@
 """How the results of blackjack's own commands look, in the terminal and in a notebook."""
 
 from oddsmith.blackjack.reports import count_tables
-from oddsmith.blackjack.results import CountResult, EvolvedCount, ReadChart, Replay
-from oddsmith.core.pages import Page
+from oddsmith.blackjack.results import CountResult, EvolvedCount, ExplainedRules, ReadChart, Replay, RuleList
+from oddsmith.core.pages import Page, TextTable
+from oddsmith.workbench.reports.tables import percent
 
 INDICES_SHOWN = 22
 
@@ -18,9 +19,29 @@ def show_replay(result: Replay, page: Page) -> None:
     page.say(f"Net: {result.net:+g}", "bold")
 
 
+def show_rule_list(result: RuleList, page: Page) -> None:
+    page.table(TextTable(["Rule", "Tokens, the default first"], list(result.tokens.items()), words=2))
+    page.table(TextTable(["Preset", "Rules"], list(result.presets.items()), words=2))
+    page.say(f"Decks for --deck: {', '.join(result.decks)}")
+    page.say("`oddsmith rules GAME` says a game's rules in words, with what each is worth.")
+
+
+def show_explained_rules(result: ExplainedRules, page: Page) -> None:
+    rows = []
+    for row in result.rows:
+        worths = [percent(worth, signed=True, digits=3) for worth in (row.worth, row.worth_here)]
+        rows.append([row.rule, row.words, *(["usual", ""] if row.usual else worths)])
+    page.table(TextTable(["Rule", "In words", "Alone", "Here"], rows, words=2))
+    page.say(f"The usual game is {result.usual_rules}.")
+    page.say("Alone is what a rule adds to that game, and Here what it adds to this one, for a player who plays best.")
+    page.say("Rules help or spoil one another, so neither column adds up to the difference.")
+    own, usual = (percent(ev, signed=True, digits=3) for ev in (result.ev, result.usual_ev))
+    page.say(f"Best play: {own} of the bet a round, off the top, against {usual} in the usual game.", "bold")
+
+
 def show_count(result: CountResult, page: Page) -> None:
     page.table(count_tables.summary_table(result))
-    page.say(count_tables.how_to_count(result.balanced, result.initial_count, result.rounding, result.estimate))
+    page.say(count_tables.how_it_counts(result))
     page.table(count_tables.by_count_table(result))
     for strip in count_tables.in_strips(count_tables.ramp_table(result)):
         page.table(strip)

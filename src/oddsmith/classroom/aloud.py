@@ -9,8 +9,8 @@ from oddsmith.blackjack.game import Blackjack, blackjack
 from oddsmith.blackjack.narration import BlackjackRound
 from oddsmith.blackjack.players.classroom import Action, Card, rank_of
 from oddsmith.blackjack.positions import in_an_order_to_deal
+from oddsmith.blackjack.rulebook.choices import HIT, SPLIT
 from oddsmith.blackjack.state import DEAL, DEALER_DRAW
-from oddsmith.blackjack.tables import HIT, SPLIT
 from oddsmith.classroom.hands import ENGINE_ACTIONS, RULES, draw
 from oddsmith.core.protocol import CHANCE, NOBODY
 

@@ -7,7 +7,7 @@ round puts the events in order itself. A round that is told aloud goes through t
 from collections.abc import Callable, Sequence
 
 from oddsmith.blackjack.players.classroom import Action, Card, Player, ask, name_of, same_value
-from oddsmith.blackjack.tables import UNSPLIT
+from oddsmith.blackjack.rulebook.choices import UNSPLIT
 from oddsmith.classroom.hands import NO_CARDS, Hand, context_after_splitting, draw, hand_of
 from oddsmith.core.errors import InputError, either
 

@@ -1,36 +1,41 @@
-"""Hands under the `lab` rules, for any cards. Each asks the rules a question once, and remembers the answer."""
+"""Hands under the `lab` rules, for any cards. Each asks the rules a question once, and remembers the answer.
+
+These rules ask nothing of the dealer's hand that the player's does not keep, so one class serves for both.
+"""
 
 import random
 from functools import cache
 
-from oddsmith.blackjack import tables
 from oddsmith.blackjack.decks import POINT, Rank
 from oddsmith.blackjack.players.classroom import ACTION_NAMES, Action, Card, get_value, rank_of
+from oddsmith.blackjack.rulebook import choices, hands, payoffs
+from oddsmith.blackjack.rulebook.dealer import dealer_stands
+from oddsmith.blackjack.rulebook.wagers import Wager
 from oddsmith.blackjack.rules import PRESETS
 from oddsmith.core.errors import InputError
 
 RULES = PRESETS["lab"]
-ENGINE_ACTIONS = {action: tables.ACTIONS.index(name) for action, name in ACTION_NAMES.items()}
+ENGINE_ACTIONS = {action: choices.ACTIONS.index(name) for action, name in ACTION_NAMES.items()}
 
-_BUST = tables.FIXED[tables.BUST]
-_NATURAL = tables.FIXED[tables.NATURAL]
-_TWENTY_ONE = tables.FIXED[tables.TWENTY_ONE]
+_BUST = hands.FIXED[hands.BUST]
+_NATURAL = hands.FIXED[hands.NATURAL]
+_TWENTY_ONE = hands.FIXED[hands.TWENTY_ONE]
 _ANY_UP_CARD = Rank("2", 2 * POINT, 1)  # with no peek and no offers, it makes no difference to what is legal
 
 
 class Hand:
-    def __init__(self, held: tables.Hand) -> None:
+    def __init__(self, held: hands.Hand) -> None:
         self.held = held
-        self.actions = [_actions(held, context) for context in tables.CONTEXTS]
+        self.actions = [_actions(held, context) for context in choices.CONTEXTS]
         self.is_live = held not in (_BUST, _NATURAL)  # whether the dealer must draw against it
-        self.dealer_draws = not tables.dealer_stands(RULES, held)
+        self.dealer_draws = not dealer_stands(RULES, held)
         self._with_card: dict[tuple[str, float], Hand] = {}
         self._payoffs: dict[Hand, float] = {}
 
     def plus(self, card: Card) -> "Hand":
         kind = (card.rank, card.value)
         if kind not in self._with_card:
-            self._with_card[kind] = _hand(tables.add_card(RULES, self.held, rank_of(card)))
+            self._with_card[kind] = _hand(hands.add_card(RULES, self.held, rank_of(card)))
         return self._with_card[kind]
 
     def after_a_split(self) -> "Hand":
@@ -40,17 +45,17 @@ class Hand:
     def payoff_against(self, dealer: "Hand") -> float:
         """For a stake of one."""
         if dealer not in self._payoffs:
-            self._payoffs[dealer] = tables.payoff_of(RULES, False, 1, self.held, dealer.held)
+            self._payoffs[dealer] = payoffs.payoff_of(RULES, Wager(), self.held, dealer.held)
         return self._payoffs[dealer]
 
 
-def _actions(held: tables.Hand, context: int) -> list[Action]:
-    legal = tables.legal_actions(RULES, context, held, _ANY_UP_CARD)
+def _actions(held: hands.Hand, context: int) -> list[Action]:
+    legal = choices.legal_actions(RULES, context, Wager(), held, _ANY_UP_CARD)
     return [action for action in Action if ENGINE_ACTIONS[action] in legal]
 
 
 _hand = cache(Hand)
-NO_CARDS = _hand(tables.FIXED[tables.EMPTY])
+NO_CARDS = _hand(hands.FIXED[hands.EMPTY])
 
 
 def hand_of(cards: list[Card]) -> Hand:
@@ -64,11 +69,11 @@ def hand_of(cards: list[Card]) -> Hand:
 
 
 def _hard_hand(total: int) -> Hand:
-    return _hand(_BUST if total > tables.BLACKJACK else tables.Hand(total))
+    return _hand(_BUST if total > hands.BLACKJACK else hands.Hand(total))
 
 
 def context_after_splitting(card: Card) -> int:
-    return tables.context_after_split(RULES, rank_of(card), hands=2)
+    return choices.context_after_split(RULES, rank_of(card), hands=2)
 
 
 def draw(pile: list[Card]) -> Card:

@@ -241,6 +241,14 @@ class Game:
         """Equal for states from which the round goes on alike."""
         return [state.tobytes() for state in states]
 
+    @property
+    def state_version(self) -> int:
+        """It rises when a state's bytes come to mean something else, since checkpoints hold them."""
+        return 1
+
+    def upgrade_states(self, states: Array, version: int) -> None:
+        """Rewrite states that were saved under an earlier `state_version`."""
+
     def legal_actions(self, state: State) -> list[int]:
         return actions_in(self.verbs.legal(state))
 

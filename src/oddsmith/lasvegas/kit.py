@@ -53,7 +53,7 @@ class LasVegasKit(Kit):
 
     def position(self, asked: PositionSpec) -> Position:
         """The position settles how many seats there are, and whether there are neutral dice."""
-        if asked.position is None or asked.cards is not None or asked.up is not None:
+        if asked.position is None or asked.names_a_hand:
             raise InputError("Las Vegas needs a position, and no cards. Give it with --position FILE.")
         given = read_position(asked.position)
         seats = self.game.with_seats(len(given["cash"])).seats

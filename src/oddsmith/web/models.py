@@ -23,8 +23,10 @@ class Upload(Given):
 
 class GameIn(Given):
     game: Text = Field(default=games.DEFAULT_GAME, examples=list(games.EXAMPLES))
-    deck: Text = Field(
-        default="default", description="A named deck. A game with no cards ignores it.", examples=["default"]
+    deck: Text | None = Field(
+        default=None,
+        description="A named deck; by default the game's own. A game with no cards ignores it.",
+        examples=["default"],
     )
     deck_file: Upload | None = None
 

@@ -97,6 +97,8 @@ def advise(
     *,
     cards: Annotated[Cards | None, Option('Your hand, such as "A 7".')] = None,
     up: Annotated[str | int | float | None, Option("The dealer's up card.")] = None,
+    doubled: Annotated[int, Option("So many of the last cards were drawn to doubles.", int, least=0)] = 0,
+    free: Annotated[bool, Option("It is the free hand of a split, with the split card first.")] = False,
     position: Annotated[
         PathLike | Mapping[str, object] | None, Option("In a game with no cards, the position in JSON, or its file.")
     ] = None,
@@ -115,7 +117,7 @@ def advise(
     """
     return jobs.advising.advise(
         GameSpec.of(game, deck, shoe, seen),
-        PositionSpec(cards, up, position),
+        PositionSpec(cards, up, position, doubled, free),
         None if player is None else PlayerSpec.parse(player),
         tree,
         RunSpec(seed, threads),

@@ -205,6 +205,10 @@ class Kit:
         """What it has learned, as people would write it down. It is saved with the player."""
         return trainer.chart()
 
+    def why_another_game(self, name: str) -> str | None:
+        """Why a table that was trained on the game of this name must not play here, even if it could."""
+        return None
+
     def unlearned_actions(self) -> Mapping[str, int]:
         """What a trained table does in the situations that `as_graded` leaves out."""
         return {}

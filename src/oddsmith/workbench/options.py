@@ -60,7 +60,8 @@ PlayerArgument = Annotated[
     ),
 ]
 Deck = Annotated[
-    PathLike | None, Option("default, red, high, low, even, odd, random, or a CSV of rank,value,count.", panel=_CARDS)
+    PathLike | None,
+    Option("default, spanish, red, high, low, even, odd, random, or a CSV of rank,value,count.", panel=_CARDS),
 ]
 Shoe = Annotated[Counts | None, Option("Counts of A, 2…9, T before the deal.", panel=_CARDS)]
 Seen = Annotated[Cards | None, Option('Cards that are gone, such as "5 5 K".', panel=_CARDS)]

@@ -34,7 +34,7 @@ def read_state(game: Game, asked: PositionSpec) -> Array:
     states = game.new_states()
     fields = states.dtype.names or ()
     how = f"Give --position the fields of its state in JSON: {', '.join(fields)}."
-    if asked.position is None or asked.cards is not None or asked.up is not None:
+    if asked.position is None or asked.names_a_hand:
         raise InputError(f"{game.name} needs a position, and no cards. {how}")
     given = asked.position
     if not isinstance(given, Mapping):

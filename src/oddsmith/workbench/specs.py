@@ -173,6 +173,12 @@ class PositionSpec(NamedTuple):
     cards: Cards | None = None
     up: str | int | float | None = None
     position: PathLike | Mapping[str, object] | None = None
+    doubled: int = 0
+    free: bool = False
+
+    @property
+    def names_a_hand(self) -> bool:
+        return self.cards is not None or self.up is not None or bool(self.doubled or self.free)
 
 
 def parse_rounds(n: Number | None) -> int | None:

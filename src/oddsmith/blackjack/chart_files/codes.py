@@ -2,6 +2,7 @@
 
 import re
 
+from oddsmith.blackjack.chart_codes import LIMITS
 from oddsmith.core.errors import InputError, quoted
 
 # Beside the chart's own codes: D and R name no fallback, Y and N answer the row's question,
@@ -9,15 +10,16 @@ from oddsmith.core.errors import InputError, quoted
 _SPELLINGS = {
     "H": "h hit draw",
     "S": "s st stand stay stick",
-    "D": "d dd db dbl double",
+    "D": "d dd db dbl double fd redouble",
     "Dh": "dh d/h",
     "Ds": "ds d/s",
-    "P": "p sp spl split",
+    "Dr": "dr d/r",
+    "P": "p sp spl split fp",
     "Ph": "ph p/h h/p",
     "Ps": "ps p/s",
     "Pd": "pd p/d",
     "Pn": "y/n",
-    "R": "r sr su sur surr surrender",
+    "R": "r sr su sur surr surrender rescue forfeit",
     "Rh": "rh uh r/h",
     "Rs": "rs us r/s",
     "Rp": "rp up usp r/p",
@@ -25,6 +27,7 @@ _SPELLINGS = {
     "N": "n no",
 }
 KNOWN = {spelling: code for code, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_MAY_HAVE_A_LIMIT = ("S", "D", "Dh", "Ds", "R", "Rs")
 
 
 def joined(text: str) -> str:
@@ -45,6 +48,8 @@ def code_of(text: str, own: dict[str, str]) -> str | None:
         return own[word]
     if word in KNOWN:
         return KNOWN[word]
+    if word[-1:] in map(str, LIMITS) and KNOWN.get(word[:-1]) in _MAY_HAVE_A_LIMIT:
+        return KNOWN[word[:-1]] + word[-1]
     if "/" not in word:
         return None
     parts = [KNOWN.get(part, "?") for part in word.split("/")]  # so that double/hit becomes D/H

@@ -22,15 +22,25 @@ _HEADING = re.compile(
     r"(?:\w[.)] )?(?:(?:players?|your|late|early|pair) )?(hard|soft|pair|split|surrender)(?:s|ting)?"
     r"(?: (?:totals?|hands?|strategy|chart|table|values?))?(?: ?\(.*\))?:?"
 )
+_DOUBLED = r"doubled|after (?:a )?doubl(?:e|ing)(?: down)?|(?:double (?:down )?)?rescue|redoubl(?:e|ing)"
+_PART_OF_LABEL = re.compile(rf"(?P<free>free )?(?:(?P<doubled>{_DOUBLED}):? )?(?P<rest>.*)")
+_PART_HEADING = re.compile(
+    rf"(?:(?:the )?(?P<free>free)(?:[ -]bet)?|(?P<own>real[ -]money|own))?[ ,]*(?P<doubled>{_DOUBLED})?"
+    r" ?(?P<hands>hands?)?[ ,:-]*(?P<rest>.*)"
+)
 
 
 class Label(NamedTuple):
-    """`kind` is hard, soft, pair or surrender; `s` where that letter may mean soft or split; or empty."""
+    """`kind` is hard, soft, pair, bonus or surrender; `s` where that letter may mean soft or split; or empty.
+
+    A bonus row's number is its two cards side by side, such as 67.
+    """
 
     kind: str
     low: float
     high: float
     sure: bool = False  # of a pair: it names the card, and not the total
+    part: str = ""  # the section of the chart, if the label names one
 
     @classmethod
     def of(cls, kind: str, value: float, sure: bool = False) -> "Label":
@@ -42,6 +52,25 @@ def heading_kind(text: str) -> str:
     """Only a whole heading counts: "Dealer hits soft 17" is a title."""
     match = _HEADING.fullmatch(re.sub(r"[*_'’]", "", text.lower()).strip())
     return _KINDS.get(match[1], match[1]) if match else ""
+
+
+def heading_part(text: str) -> tuple[str, str] | None:
+    """The section of a chart that a heading such as "Free hands" opens, and any kind of hand that it names too.
+
+    "Free Bet" alone is a title.
+    """
+    plain = re.sub(r"\(.*\)|[*_#'’]", "", text.lower()).strip()
+    match = _PART_HEADING.fullmatch(plain)
+    if not match or not (match["free"] or match["own"] or match["doubled"]):
+        return None
+    kind = heading_kind(match["rest"])
+    if (match["rest"] and not kind) or not (kind or match["hands"] or match["doubled"]):
+        return None
+    return _part(match), kind
+
+
+def _part(match: re.Match[str]) -> str:
+    return " ".join(name for name in ("free", "doubled") if match[name])
 
 
 def up_card(text: str, known: Sequence[str]) -> str | None:
@@ -57,7 +86,14 @@ def up_card(text: str, known: Sequence[str]) -> str | None:
 def parse_label(text: str) -> Label | None:
     if len(text) > _LONGEST_LABEL:
         return None
-    text = _tidied(text)
+    match = _PART_OF_LABEL.fullmatch(_tidied(text))
+    found = _hand(match["rest"]) if match else None
+    return found._replace(part=_part(match)) if match and found else None
+
+
+def _hand(text: str) -> Label | None:
+    if match := re.fullmatch(r"bonus ([678])[ ,-]?([678])", text):
+        return Label.of("bonus", float("".join(sorted(match.groups()))))
     if found := _single(text):
         return found
     if match := re.fullmatch(_OR_MORE, text):

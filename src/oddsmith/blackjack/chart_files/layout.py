@@ -9,7 +9,7 @@ from typing import NamedTuple
 from oddsmith.blackjack.chart_codes import CODES
 from oddsmith.blackjack.chart_files import long_form
 from oddsmith.blackjack.chart_files.codes import KNOWN, code_of, joined
-from oddsmith.blackjack.chart_files.labels import TENS, Label, heading_kind, parse_label, up_card
+from oddsmith.blackjack.chart_files.labels import TENS, Label, heading_kind, heading_part, parse_label, up_card
 from oddsmith.blackjack.chart_files.shapes import up_card_runs, usual_shape
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.storage.sheets import Row, Sheet
@@ -30,6 +30,7 @@ class Line:
     heading: str  # the kind of hand that it stands under, if any
     section: int  # counts headings
     block: int  # counts headings and headers
+    part: str  # the section of the chart that it belongs to: for free or doubled hands, or empty
 
 
 class _Typed(NamedTuple):
@@ -55,14 +56,16 @@ class Layout:
     # Of the sheet that is being read.
     name: str = ""
     heading: str = ""  # the last one met
+    part: str = ""  # likewise
     header: list[str] | None = None  # the up cards of the last one met
     places: range = range(0)  # the cells that they stand in, if each has its own
 
-    def read(self, sheet: Sheet, heading: str = "") -> None:
+    def read(self, sheet: Sheet, heading: str = "", part: str = "") -> None:
         if len(sheet.rows) > MAX_LINES or any(map(_is_too_wide, sheet.rows)):
             raise InputError(f"{sheet.name} is too long or wide for a chart. Check that it is the right file.")
         self.name = sheet.name
         self.heading = heading
+        self.part = part
         self.header = self.columns
         self.places = range(0)
         self.section += 1
@@ -136,7 +139,8 @@ class Layout:
             code = self._code(where, play)
             if codes.setdefault(TENS.get(up, up), code) != code:
                 raise InputError(f"{where}: the ten and the picture cards are played differently. Make them agree.")
-        self.lines.append(Line(where, label, codes, self.heading, self.section, self.block))
+        part = label.part if label and label.part else self.part
+        self.lines.append(Line(where, label, codes, self.heading, self.section, self.block, part))
 
     def _check_read(self, where: str, cells: list[str]) -> None:
         """A formula or a date may stand in a title or beside the chart, but not in a row of it."""
@@ -161,7 +165,7 @@ class Layout:
         plays = padded[start:stop]
         if self._is_play(padded[stop]) or not parse_label(label):
             return None
-        blank_means_no = self.heading == "surrender" or label.lower().startswith("sur")
+        blank_means_no = self.heading == "surrender" or label.lower().startswith("sur") or "doubled" in self.part
         blanks = ("", "-") if blank_means_no else ()
         if not all(self._is_play(play) or play in blanks for play in plays):
             return None
@@ -221,11 +225,14 @@ class Layout:
 
     def _take_heading(self, text: str) -> bool:
         kind = heading_kind(text)
-        if kind:
-            self.heading = kind
-            self.section += 1
-            self.block += 1
-        return bool(kind)
+        if opened := heading_part(text):
+            self.part, kind = opened
+        elif not kind:
+            return False
+        self.heading = kind
+        self.section += 1
+        self.block += 1
+        return True
 
     def _take_header(self, cells: list[str], words: list[str]) -> bool:
         """The up cards may have a cell each, or share one."""

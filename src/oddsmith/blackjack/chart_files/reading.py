@@ -5,14 +5,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from oddsmith.blackjack.chart_codes import IMPLIED_HITS
+from oddsmith.blackjack.chart_codes import (
+    DOUBLED_CODES,
+    IMPLIED_HITS,
+    LIMITED_CODES,
+    REDOUBLE_OR_RESCUE,
+    limit_of,
+    without_limit,
+)
 from oddsmith.blackjack.chart_files.codes import parse_own
 from oddsmith.blackjack.chart_files.hands import settle
-from oddsmith.blackjack.chart_files.labels import ACE, Label, up_card
+from oddsmith.blackjack.chart_files.labels import ACE, Label, heading_part, up_card
 from oddsmith.blackjack.chart_files.layout import Layout, Line
-from oddsmith.blackjack.charts import Chart, chart_rows, pair_totals, row_order
+from oddsmith.blackjack.charts import Chart, chart_rows, row_number, row_order, totals_of
 from oddsmith.blackjack.decks import ace_first
 from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.rulebook.situations import ChartRow, in_section
 from oddsmith.core.errors import InputError, either, quoted, unknown
 from oddsmith.core.storage.sheets import Sheet
 from oddsmith.core.storage.workbooks import check_read
@@ -28,6 +36,7 @@ OPTIONS: dict[str, tuple[str, ...]] = {
     "missing": ("hit", "stand", "hard"),
     "unsplit": ("written", "total"),
 }
+_AFTER_A_DOUBLE = {code: code for code in DOUBLED_CODES} | {"D": "Ds", "R": "Rs", "Y": "Rs", "N": "S"}
 
 
 def parse_chart(sheets: Sequence[Sheet], game: Blackjack, options: Mapping[str, str]) -> tuple[Chart, list[str]]:
@@ -42,7 +51,8 @@ def parse_chart(sheets: Sequence[Sheet], game: Blackjack, options: Mapping[str, 
         sheets = [sheet for sheet in sheets if sheet.name.endswith(f"sheet {options['sheet']}")]
     layout = Layout(game.labels, parse_own(options.get("codes", "")), _columns(options.get("columns"), game.labels))
     for sheet in sheets:
-        layout.read(sheet, _kind_in_name(sheet.name) if len(sheets) > 1 else "")
+        part, kind = _part_and_kind_in_name(sheet.name) if len(sheets) > 1 else ("", "")
+        layout.read(sheet, kind, part)
     if not layout.lines:
         check_read((cell for sheet in sheets for row in sheet.rows for cell in row.cells), name)
     if layout.lists and not layout.lines:
@@ -56,8 +66,9 @@ def parse_chart(sheets: Sequence[Sheet], game: Blackjack, options: Mapping[str, 
             f"{name} holds no chart. Give a header of up cards and a row for each hand, as `solve --out` writes."
         )
     draft = _Draft(name, game, options, layout.notes)
-    for line, label in settle(layout.lines, options.get("rows"), game.labels, layout.notes):
-        draft.add(line, label)
+    for lines in [layout.lines] if "rows" in options else _by_part(layout.lines):
+        for line, label in settle(lines, options.get("rows"), game.labels, layout.notes):
+            draft.add(line, label)
     return draft.finished(), list(dict.fromkeys(layout.notes))
 
 
@@ -73,10 +84,20 @@ def _columns(typed: str | None, ups: Sequence[str]) -> list[str] | None:
     return cards
 
 
-def _kind_in_name(name: str) -> str:
-    file_or_sheet = Path(name.rpartition(", sheet ")[2]).name
-    words = re.findall(r"(hard|soft|pair|split|surrender)(?![ _-]?17)", file_or_sheet.lower())
-    return words[0].replace("split", "pair") if len(words) == 1 else ""
+def _part_and_kind_in_name(name: str) -> tuple[str, str]:
+    file_or_sheet = Path(name.rpartition(", sheet ")[2])
+    if named := heading_part(re.sub("[_-]", " ", file_or_sheet.stem)):
+        return named
+    words = re.findall(r"(hard|soft|pair|split|surrender)(?![ _-]?17)", file_or_sheet.name.lower())
+    return "", words[0].replace("split", "pair") if len(words) == 1 else ""
+
+
+def _by_part(lines: list[Line]) -> list[list[Line]]:
+    """The sections of a chart name the same totals, so each is settled by itself."""
+    parts: dict[str, list[Line]] = {}
+    for line in lines:
+        parts.setdefault(line.part, []).append(line)
+    return list(parts.values())
 
 
 @dataclass
@@ -91,7 +112,7 @@ class _Draft:
     surrenders: dict[str, Line] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.totals = pair_totals(self.game)
+        self.totals = totals_of(self.game)
         self.usual = self.game.shoe.has_usual_values
         self.known = set(chart_rows(self.game))  # the rows that a chart may have
         self.known.update(f"pair {up}" for up in self.game.labels)
@@ -105,12 +126,16 @@ class _Draft:
             raise InputError(
                 f"{self.name} has no column for {missing[0]}, which this game needs. Add it, or use its deck."
             )
-        rows = [row for row in self.known if row.startswith(kind) and label.low <= _number(row) <= label.high]
+        start = in_section("" if kind == "pair" else line.part, kind)  # a free pair plays by the row of any other
+        rows = [row for row in self.known if row.startswith(start) and label.low <= _number(row) <= label.high]
         if not rows and self.usual and (label.low % 1 or (kind == "soft" and label.high < 11)):
             raise InputError(f"{line.where}: there is no hand {kind} {label.low:g}. Correct it, or use its deck.")
-        if not rows:
+        if not rows and (line.part or kind == "bonus"):
+            self.notes.append("Left out rows for free, doubled or bonus hands that these rules do not have.")
+        elif not rows:
             self.notes.append("Left out rows for hands that have no choice or cannot occur, such as 21.")
-        given = self.surrenders if "surrender" in label.kind else self.rows
+        is_overlay = "surrender" in label.kind and "doubled" not in line.part
+        given = self.surrenders if is_overlay else self.rows
         for row in rows:
             earlier = given.setdefault(row, line)
             if earlier.cells != line.cells:
@@ -120,7 +145,7 @@ class _Draft:
                 )
 
     def finished(self) -> Chart:
-        self.written = {code for line in self.rows.values() for code in line.cells.values()}
+        self.written = {without_limit(code) for line in self.rows.values() for code in line.cells.values()}
         self.chart = Chart()
         for row in sorted({*self.rows, *chart_rows(self.game)}, key=row_order):  # totals come before pairs
             if row in self.rows:
@@ -130,10 +155,11 @@ class _Draft:
             if row in self.surrenders:
                 self._add_surrenders(row)
         self._tell_gaps()
+        self._tell_what_a_variant_lacks()
         return self.chart
 
     def _may_be_left_out(self, row: str) -> bool:
-        return row.startswith("pair") or (row in IMPLIED_HITS and row in self.totals.values())
+        return not row.startswith(("hard", "soft")) or (row in IMPLIED_HITS and row in self.totals.values())
 
     def _add_surrenders(self, row: str) -> None:
         cells = self.chart.setdefault(row, {up: self._as_total(row, up) for up in self.game.labels})
@@ -144,13 +170,24 @@ class _Draft:
                     f"{self.surrenders[row].where}: a surrender row holds Y or N, not {answer}. Correct it."
                 )
             if answer != "N":
-                cells[up] = f"R{code[-1].lower()}"  # it falls back on what the cell did
+                cells[up] = _with_limit_of(code, f"R{without_limit(code)[-1].lower()}")  # it falls back on the cell's
         self.notes.append("Laid the surrender rows over the others.")
 
     def _code(self, row: str, up: str) -> str:
         line = self.rows[row]
+        written = line.cells[up]
+        if ChartRow.of(row).is_doubled:
+            if written not in _AFTER_A_DOUBLE:
+                fix = f"Use {either(DOUBLED_CODES)}."
+                raise InputError(f"{line.where}: {row} may only stand, redouble or be rescued, not {written}. {fix}")
+            return _AFTER_A_DOUBLE[written]
+        if written == REDOUBLE_OR_RESCUE:
+            raise InputError(f"{line.where}: {written} is for a doubled hand, which {row} is not. Change it.")
+        return _with_limit_of(written, self._plain_code(row, up, without_limit(written)))
+
+    def _plain_code(self, row: str, up: str, code: str) -> str:
+        line = self.rows[row]
         pair = row.startswith("pair")
-        code = line.cells[up]
         if not pair and (code[0] in "PYN" or code == "Rp"):
             raise InputError(f"{line.where}: {row} is no pair and cannot be split. Change the {code}.")
         if code.startswith("P") and code != "P":
@@ -177,7 +214,7 @@ class _Draft:
             self.notes.append(f"Where surrender is not allowed, R on {row} splits.")
             return "Rp"
         total = self.totals.get(row, row)
-        is_high = _number(total) >= (18 if total.startswith("soft") else 17)
+        is_high = row_number(total) >= (18 if ChartRow.of(total).kind == "soft" else 17)
         stands = is_high and f"{code}s" not in self.written  # a chart that writes Ds anywhere would write it here
         otherwise = self.options.get(option, "stand" if stands else "hit")
         where = f" on {row}" if stands else ""
@@ -187,7 +224,7 @@ class _Draft:
     def _as_total(self, row: str, up: str) -> str:
         card = row.split()[1]
         total = "soft 12" if card == "A" else f"hard {2 * _number(row):g}"
-        return self.chart.get(total, {}).get(up, "H" if _number(total) <= 12 else "S")
+        return without_limit(self.chart.get(total, {}).get(up, "H" if _number(total) <= 12 else "S"))
 
     def _filled(self, row: str) -> dict[str, str]:
         """For a total that the chart leaves out. Charts often stop where the play becomes obvious."""
@@ -222,6 +259,28 @@ class _Draft:
         if pairs := [row for row in chart_rows(self.game) if row.startswith("pair") and row not in self.chart]:
             self.notes.append(f"These have no row, and play as their totals: {', '.join(pairs)}.")
 
+    def _tell_what_a_variant_lacks(self) -> None:
+        left_out = [ChartRow.of(row) for row in chart_rows(self.game) if row not in self.chart]
+        if any(row.section == "free" and f"{row.kind} {row.label}" not in IMPLIED_HITS for row in left_out):
+            self.notes.append("A free hand with no row of its own plays like any other.")
+        if any(row.is_doubled for row in left_out):
+            self.notes.append("A doubled hand with no row stands.")
+
+        limits = {limit_of(code) or 0 for cells in self.chart.values() for code in cells.values()}
+        counted = max(situation.cards for situation in self.game.tables.situations)
+        if max(limits) > counted and not self.game.rules.charlie:
+            beyond = f" over {counted}" if counted else ""
+            self.notes.append(f"Under these rules a chart cannot go by a limit on cards{beyond}, so that is ignored.")
+
+
+def _with_limit_of(written: str, code: str) -> str:
+    """A code that hits anyway needs none."""
+    limited = f"{code}{limit_of(written)}"
+    return limited if limited in LIMITED_CODES else code
+
 
 def _number(row: str) -> float:
-    return ACE if row == "pair A" else row_order(row)[1]
+    """As a `Label` has it."""
+    if ChartRow.of(row).kind == "bonus":
+        return float(ChartRow.of(row).label.replace("-", ""))
+    return ACE if row == "pair A" else row_number(row)

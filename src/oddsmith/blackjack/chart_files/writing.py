@@ -5,7 +5,7 @@ import re
 from html import escape
 from pathlib import Path
 
-from oddsmith.blackjack.chart_views import COLOURS, legend
+from oddsmith.blackjack.chart_views import COLOURS, legend, sections_of
 from oddsmith.blackjack.charts import Chart
 from oddsmith.core.errors import printable
 from oddsmith.core.storage.files import PathLike, naming_failure, write_atomically
@@ -14,6 +14,8 @@ from oddsmith.core.storage.sheets import csv_text
 WIDE, HIGH = 40, 20  # a drawn cell
 LEFT, TOP = 84, 62  # the margins
 GAP = 8  # between kinds of hand, and beside a label
+LETTER = 6  # the width of one in a label, near enough
+USUAL_COLUMN = 8  # the letters that a workbook's column shows unless it is widened
 
 
 def save_chart(chart: Chart, path: PathLike, title: str) -> None:
@@ -54,6 +56,9 @@ def _workbook(rows: list[list[str]], title: str) -> bytes:
     sheet = book.active
     sheet.title = "Chart"
     sheet.freeze_panes = "B3"
+    longest_label = max(len(row[0]) for row in rows)
+    if longest_label > USUAL_COLUMN:
+        sheet.column_dimensions["A"].width = longest_label + 1
     for row in [[title], *rows]:
         sheet.append(row)
     sheet["A1"].data_type = "s"  # never a formula
@@ -71,28 +76,30 @@ def _workbook(rows: list[list[str]], title: str) -> bytes:
 
 
 def _drawing(chart: Chart, title: str) -> str:
+    left = max(LEFT, LETTER * max(map(len, chart)) + 2 * GAP)
     parts = [_text(12, 10, title, "start", "bold")]
-    for column, up in enumerate(chart.ups):
-        parts.append(_text(LEFT + WIDE * (column + 0.5), TOP - HIGH, up, weight="bold"))
-
-    y = TOP
-    last_kind = None
-    for row, cells in chart.items():
-        kind = row.split()[0]
-        if last_kind is not None and kind != last_kind:
-            y += GAP
-        last_kind = kind
-        parts.append(_text(LEFT - GAP, y, row, "end"))
-        for column, code in enumerate(cells.values()):
-            parts.append(_cell(LEFT + WIDE * column, y, code))
+    y = TOP - HIGH
+    for section in sections_of(chart):
+        if section.title:
+            parts.append(_text(12, y + GAP, section.title, "start", "bold"))
+            y += HIGH + GAP
+        for column, up in enumerate(chart.ups):
+            parts.append(_text(left + WIDE * (column + 0.5), y, up, weight="bold"))
         y += HIGH
+        for group in section.groups:
+            for row in group:
+                parts.append(_text(left - GAP, y, row, "end"))
+                parts += [_cell(left + WIDE * column, y, code) for column, code in enumerate(chart[row].values())]
+                y += HIGH
+            y += GAP
 
+    y -= GAP
     for codes, meaning in legend(chart).items():
         y += HIGH
-        parts.append(_cell(LEFT, y, codes, 2 * WIDE))
-        parts.append(_text(LEFT + 2 * WIDE + GAP, y, meaning, "start"))
+        parts.append(_cell(left, y, codes, 2 * WIDE))
+        parts.append(_text(left + 2 * WIDE + GAP, y, meaning, "start"))
 
-    width = max(LEFT + WIDE * len(chart.ups) + 16, 8 * len(title) + 24, 360)
+    width = max(left + WIDE * len(chart.ups) + 16, 8 * len(title) + 24, 360)
     frame = f'width="{width}" height="{y + 2 * HIGH}" font-family="Liberation Sans, Arial, sans-serif" font-size="13"'
     paper = '<rect width="100%" height="100%" fill="#fff"/>'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{paper}{"".join(parts)}</svg>\n'

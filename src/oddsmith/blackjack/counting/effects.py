@@ -15,17 +15,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.charts import Chart, action_for
-from oddsmith.blackjack.counting.indices import LADDER, Question, chart_says, code_in
+from oddsmith.blackjack.chart_codes import Case, action_for, is_past_limit
+from oddsmith.blackjack.charts import Chart
+from oddsmith.blackjack.counting.indices import Question, chart_says, code_in, ladder_for
 from oddsmith.blackjack.decks import Deck
 from oddsmith.blackjack.exact.best_chart import action_values
-from oddsmith.blackjack.exact.constants import MASKS, PLAYS
-from oddsmith.blackjack.exact.mistakes import Cells
+from oddsmith.blackjack.exact.cells import Cells
+from oddsmith.blackjack.exact.constants import PLAYS
 from oddsmith.blackjack.exact.solver import Solver, solver_for
 from oddsmith.blackjack.exact.strategies import paths_through
+from oddsmith.blackjack.exact.weights import WeightedGraph
 from oddsmith.blackjack.game import Blackjack, blackjack
+from oddsmith.blackjack.rulebook.choices import DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, allows
+from oddsmith.blackjack.rulebook.payoffs import insurance_value
 from oddsmith.blackjack.rules import Rules
-from oddsmith.blackjack.tables import DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, allows, insurance_value
 from oddsmith.core import progress
 from oddsmith.core.protocol import Array
 
@@ -117,39 +120,43 @@ def _insurance(shoe: Deck, counts: Array, offered: bool) -> _Insurance:
 
 
 def _questions(cells: Cells, chart: Chart) -> tuple[list[Question], Array]:
-    """Those that come up, and their signs [question, legal mask, action]."""
+    """Those that come up, and their signs [question, case, action]."""
     questions = []
     all_signs = []
-    met = cells.taken[..., STAND]  # [row, legal mask, up] in a round
+    met = cells.taken[..., STAND]  # [row, case, up] in a round
     for row, up in np.argwhere(met.sum(axis=1) > RAREST).tolist():
         row_name, up_name = cells.rows[row], cells.ups[up]
         code = code_in(chart, row_name, up_name)
         actions = (SURRENDER, SPLIT) if row_name.startswith("pair") else (SURRENDER, DOUBLE, STAND)
         for action in actions:
-            signs = _signs(action, code, met[row, :, up], cells.values[row, :, up])
+            question = Question(row_name, up_name, action)
+            signs = _signs(question, code, cells.cases, met[row, :, up], cells.values[row, :, up])
             if met[row, :, up] @ signs[:, action] > RAREST:
-                questions.append(Question(row_name, up_name, action))
+                questions.append(question)
                 all_signs.append(signs)
-    return questions, np.array(all_signs).reshape(-1, MASKS, PLAYS)
+    return questions, np.array(all_signs).reshape(-1, len(cells.cases), PLAYS)
 
 
-def _signs(action: int, code: str, met: Array, values: Array) -> Array:
-    """[legal mask, action] of one question in one cell: wherever it is asked, +1 on yes and -1 on no.
+def _signs(question: Question, code: str, cases: list[Case], met: Array, values: Array) -> Array:
+    """[case, action] of one question in one cell: wherever it is asked, +1 on yes and -1 on no.
 
     It is asked where the action is legal, and the chart has not said yes to a question higher up the ladder.
     """
-    rung = LADDER.index(action)
-    higher = LADDER[:rung]
-    lower = (*LADDER[rung + 1 :], HIT)
-    signs = np.zeros((MASKS, PLAYS))
-    for legal in np.flatnonzero(met).tolist():
-        if not allows(legal, action) or action_for(code, legal) in higher:
+    action = question.action
+    ladder = ladder_for(question.row)
+    rung = ladder.index(action)
+    higher = ladder[:rung]
+    lower = (*ladder[rung + 1 :], HIT)
+    signs = np.zeros((len(cases), PLAYS))
+    for number in np.flatnonzero(met).tolist():
+        case = cases[number]
+        if not allows(case.legal, action) or action_for(code, case) in higher or is_past_limit(code, case.cards):
             continue
-        others = [other for other in lower if allows(legal, other)]
+        others = [other for other in lower if allows(case.legal, other)]
         if others:
-            best_other = others[values[legal, others].argmax()]
-            signs[legal, action] = 1
-            signs[legal, best_other] = -1
+            best_other = others[values[number, others].argmax()]
+            signs[number, action] = 1
+            signs[number, best_other] = -1
     return signs
 
 
@@ -170,20 +177,32 @@ def _margins(cells: Cells, questions: list[Question], signs: Array) -> tuple[Arr
 
 
 def _in_sight(solver: Solver, cells: Cells, questions: list[Question], signs: Array) -> Array:
-    """[question, value] the mean cards of the unsplit hands that ask it, and its up card."""
-    unsplit = solver.weighted.unsplit
+    """[question, value] the mean cards of the hands that ask it, and its up card."""
     values = len(cells.ups)
     rows, ups = _places(cells, questions)
-    is_asked = signs.max(axis=2) > 0  # [question, legal mask]
+    is_asked = signs.max(axis=2) > 0  # [question, case]
+    size = len(cells.rows) * len(cells.cases) * values
 
-    # [hand, up] how often the chart comes to it. The trace gives a mean even where the chart never does.
-    reach = paths_through(unsplit, solver.basic.choices(unsplit.graph)) * unsplit.weight + 1e-12 * unsplit.weight
-    amounts = [reach] + [reach * unsplit.graph.counts[:, [value]] for value in range(values)]
-    size = len(cells.rows) * MASKS * values
-    by_amount = np.array([np.bincount(unsplit.graph.cell.ravel(), amount.ravel(), size) for amount in amounts])
-    by_cell = by_amount.T.reshape(len(cells.rows), MASKS, values, len(amounts))
+    by_amount = np.zeros((1 + values, size))
+    for hands in _unsplit_and_free(solver):
+        # [hand, up] how often the chart comes to it. The trace gives a mean even where the chart never does.
+        reach = paths_through(hands, solver.basic.choices(hands.graph)) * hands.weight + 1e-12 * hands.weight
+        amounts = [reach] + [reach * hands.graph.counts[:, [value]] for value in range(values)]
+        by_amount += [np.bincount(hands.graph.cell.ravel(), amount.ravel(), size) for amount in amounts]
+    by_cell = by_amount.T.reshape(len(cells.rows), len(cells.cases), values, 1 + values)
     by_question = (by_cell[rows, :, ups] * is_asked[..., None]).sum(axis=1)
 
-    hands, cards = by_question[:, :1], by_question[:, 1:]
+    times, cards = by_question[:, :1], by_question[:, 1:]
     up_cards = np.eye(values)[ups]
-    return cards / np.maximum(hands, TINY) + up_cards
+    return cards / np.maximum(times, TINY) + up_cards
+
+
+def _unsplit_and_free(solver: Solver) -> list[WeightedGraph]:
+    """Other split hands ask the same questions as unsplit ones, and with much the same cards."""
+    weighted = solver.weighted
+    graphs = [weighted.unsplit]
+    for pair in weighted.possible_pairs:
+        for hands in weighted.weigh_split(pair, weighted.always_resplit):
+            if weighted.tables.wagers[hands.graph.wager[0]].free:
+                graphs.append(hands)
+    return graphs

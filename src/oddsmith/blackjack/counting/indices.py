@@ -3,6 +3,8 @@
 A cell is a ladder of questions: surrender? split? double? and then stand or hit. The first yes is played.
 An *index* is the count at which one answer changes: "16 against a ten, stand, >= 0" says yes to standing at
 a count of 0 or more, and no below it. The chart answers the questions that have no index.
+
+A doubled hand is asked whether to double again before whether to give up. A cell's limit on cards holds at every count.
 """
 
 import re
@@ -12,20 +14,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.chart_codes import CODES, KINDS
+from oddsmith.blackjack.chart_codes import actions_of, is_past_limit
 from oddsmith.blackjack.chart_files.labels import ACE, parse_label
-from oddsmith.blackjack.charts import Chart, chart_rows, pair_totals, row_order
+from oddsmith.blackjack.charts import Chart, chart_rows, row_number, totals_of
 from oddsmith.blackjack.counting.index_forms import records_in
 from oddsmith.blackjack.counting.systems import COUNTS, HIGHEST_COUNT
 from oddsmith.blackjack.decks import USUAL_LABELS
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import ACTIONS, DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, allows
+from oddsmith.blackjack.rulebook.choices import ACTIONS, DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, allows
+from oddsmith.blackjack.rulebook.situations import ChartRow, in_section
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.protocol import Array
 from oddsmith.core.storage.files import PathLike
 from oddsmith.core.storage.sheets import read_sheets
 
 LADDER = (INSURE, SURRENDER, SPLIT, DOUBLE, STAND)
+DOUBLED_LADDER = (DOUBLE, SURRENDER, STAND)
 FIELDS = ("hand", "up", "action", "index", "direction")
 
 _NAMED_PAIR = re.compile(r"pair (?!of)(?P<card>[^ s]+)")  # pair 8
@@ -61,28 +65,36 @@ class Index:
         return self.index <= COUNTS if self.direction == ">=" else self.index > COUNTS
 
 
+def ladder_for(row: str) -> tuple[int, ...]:
+    return DOUBLED_LADDER if ChartRow.of(row).is_doubled else LADDER
+
+
 def code_in(chart: Chart, row: str, up: str) -> str:
     """A chart leaves out the rows that are always hit."""
     return chart.get(row, {}).get(up, "H")
 
 
 def chart_says(chart: Chart, row: str, up: str, action: int) -> bool:
-    return action in CODES[code_in(chart, row, up)]
+    return action in actions_of(code_in(chart, row, up))
 
 
 def actions_by_count(game: Blackjack, chart: Chart, indices: Iterable[Index]) -> Array:
     """[count bin, table index]. A pair that is not split follows its total's indices."""
     indexed = {index.question: index.holds() for index in indices}
-    totals = pair_totals(game)
+    totals = totals_of(game)
     columns = []
-    for row, legal in game.tables.situations:
+    for situation in game.tables.situations:
+        row, legal = situation.row, situation.legal
+        total_row = totals[row] if row.startswith("pair") else row
         after_every_no = next(action for action in (DECLINE, HIT, STAND) if allows(legal, action))
         for up in game.labels:
             chosen = np.full(len(COUNTS), after_every_no)
-            for action in reversed(LADDER):  # so that a yes higher up overrides those below it
+            for action in reversed(ladder_for(row)):  # so that a yes higher up overrides those below it
                 if allows(legal, action):
-                    yes = _answers(Question(row, up, action), totals.get(row, row), chart, indexed)
+                    yes = _answers(Question(row, up, action), total_row, chart, indexed)
                     chosen = np.where(yes, action, chosen)
+            if allows(legal, HIT) and is_past_limit(code_in(chart, row, up), situation.cards):
+                chosen[:] = HIT
             columns.append(chosen)
     return np.stack(columns, axis=1).astype(np.int64)
 
@@ -157,6 +169,8 @@ def _parse_index(record: object, game: Blackjack, rows: list[str]) -> Index:
 def _actions_for(hand: str) -> list[str]:
     if hand == "insurance":
         return ["insure"]
+    if ChartRow.of(hand).is_doubled:
+        return ["double", "surrender"]
     actions = ["stand", "hit", "double", "surrender"]
     if hand.startswith("pair"):
         actions.append("split")
@@ -178,8 +192,10 @@ def _opposite(hand: str, action: str, game: Blackjack) -> str | None:
         return "insure" if action == "decline" else None
     if game.labels != USUAL_LABELS:
         return "stand" if action == "hit" else None
-    place, number = row_order(hand)
-    kind = KINDS[place]
+    row = ChartRow.of(hand)
+    kind, number = row.kind, row_number(hand)
+    if row.is_doubled:
+        return None
     if action == "stand":
         if hand in ("pair T", "pair 9"):
             return "split"
@@ -206,8 +222,10 @@ def _row(hand: str, game: Blackjack) -> str:
     if label.kind == "pair":
         card = "A" if label.low == ACE else f"{label.low:g}"
         return f"pair {_label(card, game)}"
+    if label.kind == "bonus":
+        return hand
     kind = "soft" if label.kind in ("soft", "s") else "hard"
-    return f"{kind} {label.low:g}"
+    return in_section(label.part, f"{kind} {label.low:g}")
 
 
 def _label(card: str, game: Blackjack) -> str:

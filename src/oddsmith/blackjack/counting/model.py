@@ -21,7 +21,8 @@ from oddsmith.blackjack.counting.effects import INSURANCE, Effects
 from oddsmith.blackjack.counting.indices import Index, Question
 from oddsmith.blackjack.counting.systems import COUNTS, DECK, System
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import ACTIONS, DOUBLE, STAND
+from oddsmith.blackjack.rulebook.choices import ACTIONS, DOUBLE, STAND
+from oddsmith.blackjack.rulebook.situations import ChartRow
 from oddsmith.core.protocol import Array
 from oddsmith.core.stats import expected_excess
 
@@ -149,8 +150,8 @@ def _counts_for_efficiency(question: Question) -> bool:
     """Insurance, and standing with hard 10 to 16."""
     if question.row == "insurance":
         return True
-    kind, total = question.row.split()
-    return kind == "hard" and 10 <= float(total) <= 16 and question.action == STAND
+    row = ChartRow.of(question.row)
+    return row.kind == "hard" and 10 <= float(row.label) <= 16 and question.action == STAND
 
 
 def _count_distribution(game: Blackjack, system: System, mean_tag: float, tag_variance: float) -> tuple[Array, Array]:

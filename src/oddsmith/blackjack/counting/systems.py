@@ -9,7 +9,7 @@ An unbalanced system spares its player that division, and uses the running count
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -38,6 +38,7 @@ MAX_TAG = 20
 HIGHEST_COUNT = 60  # counts beyond ±HIGHEST_COUNT are treated as equal to it
 COUNTS = np.arange(-HIGHEST_COUNT, HIGHEST_COUNT + 1)  # a count's place here is its bin
 DECK = 52
+SPANISH_DECK = 48
 NUDGE = 1e-9  # keeps a true count that should be whole from falling just short of it
 
 
@@ -79,7 +80,8 @@ class System:
         """The sum of the tags over one deck. A shoe with some cards gone is judged by its whole decks."""
         copies = np.array([rank.copies for rank in game.shoe.ranks])
         is_usual_deck = len(copies) == 13 and game.labels == USUAL_LABELS
-        one_deck = np.full(13, 4) if is_usual_deck else copies / (game.rules.decks or 1)
+        has_four_of_each = is_usual_deck or game.shoe.name == "spanish"
+        one_deck = np.full(len(copies), 4) if has_four_of_each else copies / (game.rules.decks or 1)
         return round(float(self._tags_by_rank(game) @ one_deck), 9)
 
     def count_rule(self, game: Blackjack) -> CountRule:
@@ -92,7 +94,7 @@ class System:
             scale = np.ones(game.shoe.size + 1)
         else:
             start = 0.0
-            scale = 1 / self._decks_left(game.shoe.size)
+            scale = 1 / self._decks_left(game)
         lift = 0.5 + NUDGE if self.rounding == "round" else NUDGE
         negative_lift = 1 - NUDGE if self.rounding == "truncate" else lift
         return CountRule(start, tags, scale, lift, negative_lift)
@@ -100,14 +102,20 @@ class System:
     def _tags_by_rank(self, game: Blackjack) -> Array:
         return np.array([self.tags[column] for column in game.shoe.columns], float)
 
-    def _decks_left(self, size: int) -> Array:
+    def _decks_left(self, game: Blackjack) -> Array:
         """[unseen cards] as the player estimates them, which is never as none."""
-        decks = np.maximum(np.arange(size + 1), 1) / DECK
+        one_deck = SPANISH_DECK if game.shoe.name == "spanish" else DECK
+        decks = np.maximum(np.arange(game.shoe.size + 1), 1) / one_deck
         step = ESTIMATES[self.estimate]
         if not step:
             return decks
         steps = np.floor(decks / step + 0.5)
         return np.maximum(steps, 1) * step
+
+
+def is_balanced_on_usual_deck(tags: Mapping[str, float]) -> bool:
+    """Given its tags by card."""
+    return tuple(tags) == USUAL_LABELS and sum(tags.values()) + 3 * tags["T"] == 0  # J, Q and K count as T
 
 
 def named_tags(name: str, game: Blackjack) -> tuple[str, tuple[float, ...]]:

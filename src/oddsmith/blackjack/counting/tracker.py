@@ -18,23 +18,15 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.blackjack.counting.model import round_variance
-from oddsmith.blackjack.counting.odds import Odds, best_action, new_odds, surrender_value, work_out
+from oddsmith.blackjack.counting.odds import Odds, best_action, early_surrender_value, new_odds, work_out
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.exact.solver import solver_for
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import (
-    BEFORE_PEEK,
-    DEALER_NATURAL,
-    DECLINE,
-    EMPTY,
-    INSURE,
-    INSURING,
-    ORIGINAL_HAND,
-    SURRENDER,
-    UNDOUBLED,
-    UNSPLIT,
-    insurance_value,
-)
+from oddsmith.blackjack.rulebook.choices import BEFORE_PEEK, DECLINE, INSURE, INSURING, SURRENDER, UNSPLIT
+from oddsmith.blackjack.rulebook.dealer import DEALER_NATURAL
+from oddsmith.blackjack.rulebook.hands import EMPTY
+from oddsmith.blackjack.rulebook.payoffs import insurance_value
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.core.compiling.intrinsics import signed
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import Array, State
@@ -54,6 +46,7 @@ class Tracker(NamedTuple):
         # With the types that `round_value` passes, so that the kernels of `odds` are compiled only once.
         up = signed(state.up_column)
         first_rank = signed(state.first[state.turn])
+        wager = signed(state.wager[state.turn])
         hand = state.hand[state.turn]
 
         odds = self.odds
@@ -63,16 +56,16 @@ class Tracker(NamedTuple):
         work_out(engine, odds, up, up + 1)
 
         if state.context == INSURING:
-            natural = odds.dealer_from_up[DEALER_NATURAL, up]
+            natural = odds.natural_under(up)
             return INSURE if insurance_value(natural) > 0 else DECLINE
 
         # Early surrender is weighed against the plays that will be legal after the peek.
         before_peek = state.context == BEFORE_PEEK
         context = UNSPLIT if before_peek else state.context
-        legal = signed(engine.legal_at[context, hand, up])
-        action, value = best_action(engine, odds, hand, first_rank, up, legal)
+        legal = signed(engine.legal_at[context, wager, hand, up])
+        action, value = best_action(engine, odds, wager, hand, first_rank, up, legal)
         if before_peek:
-            return SURRENDER if surrender_value(engine, odds, up) > value else DECLINE
+            return SURRENDER if early_surrender_value(engine, odds, hand, up) > value else DECLINE
         return action
 
     def round_value(self, engine: BlackjackEngine, shoe: Array) -> float:
@@ -109,12 +102,14 @@ class Tracker(NamedTuple):
 @kernel
 def _deal_value(engine: BlackjackEngine, odds: Odds, hand: int, first_rank: int, up: int) -> float:
     """worth(first + second, up): the best play, the rounds that end at the peek, and insurance where it pays."""
-    legal = signed(engine.legal_at[UNSPLIT, hand, up] | engine.legal_at[BEFORE_PEEK, hand, up])
-    _, value = best_action(engine, odds, hand, first_rank, up, legal)
-    natural = odds.dealer_from_up[DEALER_NATURAL, up]
+    legal = signed(engine.legal_at[UNSPLIT, FIRST_BET, hand, up])
+    _, value = best_action(engine, odds, signed(FIRST_BET), hand, first_rank, up, legal)
+    if engine.legal_at[BEFORE_PEEK, FIRST_BET, hand, up]:
+        value = max(value, early_surrender_value(engine, odds, hand, up))
+    natural = odds.natural_under(up)
     if engine.peeks[up]:
-        value += natural * engine.pay[ORIGINAL_HAND, UNDOUBLED, hand, DEALER_NATURAL]
-    if engine.legal_at[INSURING, hand, up]:
+        value += natural * engine.pay[FIRST_BET, hand, DEALER_NATURAL]
+    if engine.legal_at[INSURING, FIRST_BET, hand, up]:
         value += max(insurance_value(natural), 0.0)
     return value
 

@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.chart_codes import CODES
-from oddsmith.blackjack.charts import Chart, action_for, chart_rows, codes_for, pair_totals
+from oddsmith.blackjack.chart_codes import Case, action_for, case_of, limit_of
+from oddsmith.blackjack.charts import Chart, chart_rows, codes_for, row_number, stand_ins
 from oddsmith.blackjack.decks import USUAL_LABELS
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import DOUBLE, EMPTY, SPLIT, SURRENDER, UNSPLIT
+from oddsmith.blackjack.rulebook.choices import DOUBLE, SPLIT, SURRENDER, UNSPLIT
+from oddsmith.blackjack.rulebook.situations import ChartRow
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
+from oddsmith.blackjack.shorthand import variant_tokens
 from oddsmith.core.errors import InputError
 from oddsmith.core.masks import actions_in
 from oddsmith.core.protocol import Array
@@ -56,7 +59,6 @@ class ChartGenome:
         self.game = game
         chromosomes = _classic_chromosomes() if classic else _full_chromosomes(game)
         self.genome = Genome(chromosomes)
-        self._pair_totals = pair_totals(game)
 
         self._cells_by_row: dict[str, list[Cell]] = {}
         for number, (row, chromosome) in enumerate(chromosomes.items()):
@@ -65,10 +67,11 @@ class ChartGenome:
 
         genes = []
         actions = []
-        for row, legal in game.tables.situations:
-            for cell in self._cells(row):
+        most_alleles = max(len(codes) for chromosome in chromosomes.values() for codes in chromosome)
+        for situation in game.tables.situations:
+            for cell in self._cells(situation.row):
                 genes.append(cell.gene)
-                actions.append([action_for(cell.code(allele), legal) for allele in range(len(CODES))])
+                actions.append([action_for(cell.code(allele), case_of(situation)) for allele in range(most_alleles)])
         self._gene_at = np.array(genes)  # [table index]
         self._action_at = np.array(actions, np.int8)  # [table index, allele]
 
@@ -92,11 +95,11 @@ class ChartGenome:
         for first, up, second in product(range(len(copies)), repeat=3):
             opening = Opening(first, up, second)
             ways = _ways_to_deal(opening, copies, self.game.engine.removal)
-            hand = tables.add[tables.add[EMPTY, first], second]
+            hand = tables.two_cards(first, second)
             column = self.game.shoe.columns[up]
-            if not ways or not tables.legal[UNSPLIT, hand, column]:
+            if not ways or not tables.legal[UNSPLIT, FIRST_BET, hand, column]:
                 continue
-            index = tables.index[UNSPLIT, hand, column]
+            index = tables.index[UNSPLIT, FIRST_BET, hand, column]
             alleles_matter = len(set(self._action_at[index])) > 1
             if alleles_matter:
                 ways_by_gene[self._gene_at[index]][opening] = ways
@@ -107,13 +110,12 @@ class ChartGenome:
         return np.array(openings, np.int64).reshape(-1, len(Opening._fields))
 
     def _cells(self, row: str) -> list[Cell]:
-        """[up card]. With no chromosome of its own, a pair plays as its total, and a total makes the obvious play."""
-        if row not in self._cells_by_row:
-            row = self._pair_totals.get(row, row)
-        if row in self._cells_by_row:
-            return self._cells_by_row[row]
-        total = float(row.split()[1])
-        obvious = "S" if total >= 17 else "H"
+        """[up card]. With no chromosome of its own, a row plays as it would in a chart, or makes the obvious play."""
+        candidates = stand_ins(row, self.game)
+        for candidate in candidates:
+            if candidate in self._cells_by_row:
+                return self._cells_by_row[candidate]
+        obvious = "S" if row_number(candidates[-1]) >= 17 or ChartRow.of(row).is_doubled else "H"
         return [Cell(0, [obvious])] * len(self.game.labels)
 
 
@@ -121,7 +123,7 @@ def classic_suffices(game: Blackjack) -> bool:
     """Whether the rules are those that the classic genome was made for."""
     ever_legal = actions_in(int(np.bitwise_or.reduce(game.tables.legal, axis=None)))
     usual_actions = DOUBLE in ever_legal and SPLIT in ever_legal and SURRENDER not in ever_legal
-    return game.labels == USUAL_LABELS and usual_actions
+    return game.labels == USUAL_LABELS and usual_actions and not variant_tokens(game.rules)
 
 
 def _classic_chromosomes() -> dict[str, Chromosome]:
@@ -140,26 +142,24 @@ def _full_chromosomes(game: Blackjack) -> dict[str, Chromosome]:
     tables = game.tables
     ups = len(game.labels)
     can_arise = np.zeros((len(tables.situations), ups), bool)  # [situation, up card], which is the table's order
-    can_arise.flat[tables.index[tables.legal > 0]] = True
+    can_arise.flat[tables.index[tables.asked]] = True
 
     chromosomes: dict[str, Chromosome] = {}
     for row in chart_rows(game):
         situations = [number for number, situation in enumerate(tables.situations) if situation.row == row]
         chromosomes[row] = []
         for up in range(ups):
-            legal_masks = [tables.situations[number].legal for number in situations if can_arise[number, up]]
-            chromosomes[row].append(_distinct_codes(row, legal_masks))
+            cases = [case_of(tables.situations[number]) for number in situations if can_arise[number, up]]
+            chromosomes[row].append(_distinct_codes(codes_for(row, game), cases))
     return chromosomes
 
 
-def _distinct_codes(row: str, legal_masks: list[int]) -> list[str]:
-    """Codes that play alike under all these masks are one allele, named after the first of them."""
-    codes = codes_for(row)
-    codes.remove("Ds")
-    codes.append("Ds")  # last, so that a double that is always allowed is written Dh
+def _distinct_codes(codes: list[str], cases: list[Case]) -> list[str]:
+    """Codes that play alike in all these cases are one allele, named after the first of them."""
+    codes = sorted(codes, key=lambda code: (limit_of(code) is not None, code == "Ds"))  # so a sure double is Dh
     code_by_play: dict[tuple[int, ...], str] = {}
     for code in codes:
-        play = tuple(action_for(code, legal) for legal in legal_masks)
+        play = tuple(action_for(code, case) for case in cases)
         code_by_play.setdefault(play, code)
     return list(code_by_play.values())
 

@@ -15,15 +15,16 @@ Words, as this package uses them:
     hand        A multiset of cards.
     rule hand   The little that the rules ask about a hand, by its number in `Tables.hands`.
     opening     A hand's first two cards.
-    graph       Some openings and all the hands that can follow them. Its hands are called nodes,
+    graph       Some openings and all that can follow them. A node is a hand with a wager on it,
                 and a link leads from a node to the same hand with one more card.
+    plain node  One with the wager that its graph begins with. The classic game has no others.
     path        An ordering of a node's cards that a strategy would draw without stopping sooner.
     weight      The chance of one ordering of a node's cards, together with the up card.
     value       Expected winnings, in initial bets. Unless it is said to be conditional, a value has
                 been multiplied by its node's weight, so that values add up with no further factor.
     immediate   The part of an action's value that owes nothing to later decisions.
     first, added
-                The hand of a split that carries the original bet, and the others.
+                The hand of a split that keeps the wager, and the others.
 
 The modules, in reading order:
 
@@ -31,6 +32,8 @@ The modules, in reading order:
         constants     names for places along the arrays' axes
         hands         every hand
         graphs        the hands that follow some openings, with their legal actions
+        cells         where each of their decisions belongs in a chart
+        prices        the table of payoffs, arranged for the dealer's sums
         dealer_hands  the hands that the dealer can end with
     What depends on the shoe too
         openings      the unsplit round's openings, and the pairs among them

@@ -13,13 +13,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.chart_codes import CODES
-from oddsmith.blackjack.charts import Chart, action_for, chart_actions, chart_from, chart_rows, codes_for
-from oddsmith.blackjack.exact.constants import MASKS, MAY_DOUBLE, MAY_STAND, MAY_SURRENDER, NONE, PLAYS
-from oddsmith.blackjack.exact.mistakes import Cells
+from oddsmith.blackjack.chart_codes import ALL_CODES, Case, action_for
+from oddsmith.blackjack.charts import Chart, allowed_codes, chart_actions, chart_from, chart_rows
+from oddsmith.blackjack.exact.cells import Cells, add_by_cell, layout_of
+from oddsmith.blackjack.exact.constants import MAY_DOUBLE, MAY_SURRENDER, NONE, PLAYS
 from oddsmith.blackjack.exact.strategies import TIE, TableStrategy, Values, evaluate, paths_through
 from oddsmith.blackjack.exact.weights import WeightedGraph, WeightedHands
-from oddsmith.blackjack.tables import ACTIONS, HIT, SPLIT, STAND
+from oddsmith.blackjack.rulebook.choices import ACTIONS, SPLIT, STAND
+from oddsmith.blackjack.rulebook.situations import ChartRow
 from oddsmith.core.protocol import Array
 
 TRACE = 1e-9  # how much a case counts that the chart never meets, so that it is settled sensibly too
@@ -31,20 +32,16 @@ class _CodeValues(NamedTuple):
     frequency: Array  # [row, up] how often a round meets the cell
 
 
-def _actions_of_codes() -> Array:
-    """[code, legal mask, action] the chance that the code takes the action.
+def _actions_of_codes(cases: list[Case]) -> Array:
+    """[code, case, action] the chance that the code takes the action.
 
     A trace of the code's fallback settles that where it is never used, as on a pair of fives.
     """
-    action = np.zeros((len(CODES), MASKS), np.int64)
-    for number, code in enumerate(CODES):
-        action[number] = [action_for(code, legal | MAY_STAND) for legal in range(MASKS)]
-    fallback = action[:, np.arange(MASKS) & ~(MAY_DOUBLE | MAY_SURRENDER)]
+    without_choices = [case._replace(legal=case.legal & ~(MAY_DOUBLE | MAY_SURRENDER)) for case in cases]
+    action = [[action_for(code, case) for case in cases] for code in ALL_CODES]
+    fallback = [[action_for(code, case) for case in without_choices] for code in ALL_CODES]
     certainly = np.eye(PLAYS)
     return (1 - TRACE) * certainly[action] + TRACE * certainly[fallback]
-
-
-_ACTIONS_OF_CODES = _actions_of_codes()
 
 
 def chart_strategy(weighted: WeightedHands, chart: Chart) -> TableStrategy:
@@ -55,10 +52,11 @@ def chart_strategy(weighted: WeightedHands, chart: Chart) -> TableStrategy:
 def best_chart(weighted: WeightedHands) -> Chart:
     rows = chart_rows(weighted.game)
     ups = weighted.game.labels
-    allowed = np.array([_allowed_codes(row) for row in rows])  # [row, code]
-    codes = np.array([[_starting_code(row)] * len(ups) for row in rows], np.int64)  # [row, up] places in CODES
+    allowed = allowed_codes(weighted.game, rows)
+    actions_of_codes = _actions_of_codes(layout_of(weighted.tables).cases)
+    codes = np.array([[_starting_code(row)] * len(ups) for row in rows], np.int64)  # [row, up] places in ALL_CODES
     for sweep in range(FREE_SWEEPS + codes.size):
-        by_code = _evaluate_codes(weighted, chart_from(rows, ups, codes), allowed)
+        by_code = _evaluate_codes(weighted, chart_from(rows, ups, codes), allowed, actions_of_codes)
         improved = _improve(codes, by_code)
         if sweep >= FREE_SWEEPS:
             improved = np.where(_gains_most_in_column(codes, by_code), improved, codes)
@@ -68,24 +66,19 @@ def best_chart(weighted: WeightedHands) -> Chart:
     return chart_from(rows, ups, codes).without_implied_rows()
 
 
-def _allowed_codes(row: str) -> list[bool]:
-    allowed = codes_for(row)
-    return [code in allowed for code in CODES]
+def _starting_code(name: str) -> int:
+    """Hit below 17, and stand on any pair and after a double."""
+    row = ChartRow.of(name)
+    stands = row.kind == "pair" or row.is_doubled or (row.kind != "bonus" and float(row.label) >= 17)
+    return ALL_CODES.index("S" if stands else "H")
 
 
-def _starting_code(row: str) -> int:
-    """Hit below 17, and stand on any pair."""
-    kind, label = row.split()
-    stands = kind == "pair" or float(label) >= 17
-    return list(CODES).index("S" if stands else "H")
-
-
-def _evaluate_codes(weighted: WeightedHands, chart: Chart, allowed: Array) -> _CodeValues:
+def _evaluate_codes(weighted: WeightedHands, chart: Chart, allowed: Array, actions_of_codes: Array) -> _CodeValues:
     """Policy evaluation: the value of each code in each cell, if the chart is followed everywhere else."""
     cells = action_values(weighted, chart_strategy(weighted, chart))
     rows = [cells.rows.index(row) for row in chart]
-    # The letters are row, legal mask, up, action and code.
-    values = np.einsum("rlua,cla->ruc", cells.values[rows], _ACTIONS_OF_CODES)
+    # The letters are row, case (l), up, action and code.
+    values = np.einsum("rlua,cla->ruc", cells.values[rows], actions_of_codes, optimize=True)
     frequency = cells.taken[rows, :, :, STAND].sum(axis=1)
     return _CodeValues(np.where(allowed[:, None], values, -np.inf), frequency)
 
@@ -106,26 +99,23 @@ def _gains_most_in_column(codes: Array, by_code: _CodeValues) -> Array:
 
 def action_values(weighted: WeightedHands, strategy: TableStrategy) -> Cells:
     """Each action's value in each cell, if the strategy plays on. Every action counts as `taken` there."""
-    cells = Cells(weighted)
+    cells = Cells(weighted.game)
     unsplit = weighted.unsplit
     choices = strategy.choices(unsplit.graph)
-    always = np.ones(weighted.ups)
     splits = np.zeros((unsplit.graph.openings, weighted.ups))
     for pair in weighted.possible_pairs:
-        for hands in weighted.weigh_split(pair, resplit=always):
+        for hands in weighted.weigh_split(pair, weighted.always_resplit):
             values = evaluate(hands, strategy.choices(hands.graph))
             _add_decisions(cells, hands, values, entering=choices[pair.node, SPLIT])
             splits[pair.node] += hands.total(values.nodes) / unsplit.opening_paths[pair.node]
-    _add_decisions(cells, unsplit, evaluate(unsplit, choices, splits), entering=always)
+    _add_decisions(cells, unsplit, evaluate(unsplit, choices, splits), entering=np.ones(weighted.ups))
     return cells
 
 
 def _add_decisions(cells: Cells, hands: WeightedGraph, values: Values, entering: Array) -> None:
     """Those of one graph, which the strategy enters with the chance `entering[up]`."""
-    always_hit = np.zeros_like(values.choices)
-    always_hit[:, HIT] = 1
-    paths = paths_through(hands, values.choices) * entering + TRACE * paths_through(hands, always_hit)
-    paths = np.where(hands.graph.index != NONE, paths, 0.0)[:, None]  # a node with no choice is no decision
-    frequency = np.broadcast_to(paths * hands.weight[:, None], values.actions.shape)
-    cells.values += cells.summed(hands.graph, paths * values.actions)
-    cells.taken += cells.summed(hands.graph, frequency)
+    every_action = np.ones_like(values.choices)
+    paths = paths_through(hands, values.choices) * entering + TRACE * paths_through(hands, every_action)
+    paths[hands.graph.index == NONE] = 0.0  # a node with no choice is no decision
+    add_by_cell(cells.values, hands.graph.cell, paths, values.actions)
+    add_by_cell(cells.taken, hands.graph.cell, paths * hands.weight, every_action)

@@ -1,6 +1,6 @@
 """Names for places along the axes of the solver's arrays."""
 
-from oddsmith.blackjack.tables import DECLINE, DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from oddsmith.blackjack.rulebook.choices import DECLINE, DOUBLE, HIT, SPLIT, STAND, SURRENDER
 
 PLAYS = SURRENDER + 1  # the actions that play a hand; insurance is valued apart
 MASKS = 1 << PLAYS  # the sets of them that could be legal
@@ -13,9 +13,8 @@ MAY_SPLIT = 1 << SPLIT
 MAY_SURRENDER = 1 << SURRENDER
 MAY_DECLINE = 1 << DECLINE
 
-# The first two axes of `Tables.pay`. An unsplit hand counts as a first hand.
+# The hands of a split.
 FIRST, ADDED = range(2)
-NOT_DOUBLED, DOUBLED = range(2)
 
 # In place of a hand, a node or a table index. It picks an array's last entry, so some arrays end with a spare one.
 NONE = -1

@@ -10,7 +10,7 @@ the dealer's hands in `dealer_hands`. Busts are not listed there, so the sum is 
 
     pay(bust) × P(no natural)  +  Σ over totals of  (pay(total) − pay(bust)) × P(total)
 
-What a natural pays depends on the peek and on doubling, so only its chance is found here.
+What a natural pays depends on the peek, so only its chance is found here.
 
 A split asks for Σ over j of coefficient[j] × P with j more copies of the pair's card drawn. Those change
 only that card's own factor and the divisor. So the sum over j is taken once, in a small table that is
@@ -25,7 +25,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.exact.constants import ADDED, FIRST
 from oddsmith.blackjack.exact.dealer_hands import (
     ANY_RESULT,
     EARLIER_COPIES,
@@ -39,24 +38,20 @@ from oddsmith.blackjack.exact.dealer_hands import (
 )
 from oddsmith.blackjack.exact.graphs import Held
 from oddsmith.blackjack.exact.hands import HandList
+from oddsmith.blackjack.rulebook.dealer import DEALER_BUST, DEALER_NATURAL
 from oddsmith.blackjack.rules import MAX_HANDS
-from oddsmith.blackjack.tables import DEALER_BUST, DEALER_NATURAL
 from oddsmith.core.compiling.intrinsics import signed, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.compiling.vectors import WIDTH, add_product, aligned, as_mask, load, store
 from oddsmith.core.protocol import Array
 
-# The sums found for each node and up card. A split's first and added hands are told apart only against a natural.
-SUMS = 4
-FIRST_NATURAL = 0  # the part of the first hand's weight in which the dealer has a natural
-ADDED_NATURAL = 1  # the same for the added hands
-WEIGHT = 2
-STANDING = 3  # the value of standing, over the rounds in which the dealer has no natural
+# The sums found for each node and up card.
+SUMS = 3
+WEIGHT = 0
+NATURALS = 1  # the part of the weight in which the dealer has a natural
+STANDING = 2  # the value of standing, over the rounds in which the dealer has no natural
 
-_BOTH = ADDED + 1  # the first hand and the added ones together
-_WHOSE = _BOTH + 1
 _CARDS, _PAIR_COPIES = range(2)  # of a shape
-_SHORT_SHAPES = 5  # the most shapes of one or two cards, among which is a natural's
 _MOST_COEFFICIENTS = 2 * MAX_HANDS - 2
 
 
@@ -68,7 +63,7 @@ class _Factors(NamedTuple):
     removal: float  # what drawing a card takes from the shoe
     left: Array  # [card, copies drawn] n − k
     falling: Array  # [card, copies drawn] (n)_k
-    by_shape: Array  # [FIRST or ADDED or _BOTH, copies of the pair's card, cards] that card's factor over the divisor
+    by_shape: Array  # [copies of the pair's card, cards] that card's factor over the divisor
     shapes: Array  # [shape, _CARDS or _PAIR_COPIES] those that the dealer's hands have, shortest first
     shape_of: Array  # [dealer's hand]
 
@@ -80,7 +75,7 @@ class _Lanes(NamedTuple):
     left: Array  # [card, lane] what the player's cards leave of it
     bust_pay: Array  # [1, lane]
     multiplier: Array  # [result, lane] the player's cards' factors; for a total, times its pay less a bust's
-    by_shape: Array  # [FIRST or ADDED or _BOTH, shape of the dealer's hand, lane]
+    by_shape: Array  # [shape of the dealer's hand, lane]
     halves: Array  # [half, lane] its cards' factors
     hands: Array  # [dealer's hand of one result, lane] all its factors
     sums: Array  # [sum, up, lane]
@@ -89,15 +84,14 @@ class _Lanes(NamedTuple):
 class Dealer:
     """For one shoe. Every count is divided by the shoe's size, so that long products stay in range."""
 
-    def __init__(self, listed: HandList, counts: Array, removal: int) -> None:
-        """`counts[card]` is the shoe. `removal` is 1, or 0 for an infinite deck."""
+    def __init__(self, players: HandList, listed: HandList, counts: Array, removal: int) -> None:
+        """`listed` has the dealer's hands. `counts[card]` is the shoe, and `removal` 1, or 0 for an infinite deck."""
         size = counts.sum()
         self.listed = listed
         self.hands = dealer_hands(listed)
         self.removal = removal / size
 
-        longest_hand = int(listed.counts[-1].sum())
-        most_cards = 2 * longest_hand + 3  # the player's and the dealer's, with room to spare
+        most_cards = int(players.counts[-1].sum() + listed.counts[-1].sum()) + 3  # with room to spare
         drawn = np.arange(most_cards + _MOST_COEFFICIENTS) * removal
         self.left = np.maximum(counts[:, None] - drawn, 0) / size  # [card, copies drawn]
         self.falling = _products_before(self.left)
@@ -108,7 +102,7 @@ class Dealer:
         self.over_divisor = _products_before(reciprocals)[self.plus_j].T  # [j, cards] 1 / (N)_(K + j)
 
     def against(self, held: Held, pay: Array, pair_card: int, coefficients: Array) -> Array:
-        """[sum, node, up], given `pay[rule hand, dealer's result]` and `coefficients[FIRST or ADDED, j]`."""
+        """[sum, node, up], given `pay[rule hand, dealer's result]` and `coefficients[j]`."""
         factors = self._factors(pair_card, coefficients)
         lanes = self._new_lanes(pay.shape[1], len(factors.shapes))
         sums = np.zeros((SUMS, len(held.rule_hand), len(self.left)))
@@ -116,11 +110,9 @@ class Dealer:
         return sums
 
     def _factors(self, pair_card: int, coefficients: Array) -> _Factors:
-        js = coefficients.shape[1]
-        both = coefficients[FIRST] + coefficients[ADDED]
-        coefficients = np.concatenate([coefficients, both[None]])
+        js = len(coefficients)
         pair_falling = self.falling[pair_card, self.plus_j[:, :js]]  # [copies, j] (n)_(k + j)
-        by_shape = (pair_falling * coefficients[:, None]) @ self.over_divisor[:js]
+        by_shape = (pair_falling * coefficients) @ self.over_divisor[:js]
 
         left = self.left.copy()
         falling = self.falling.copy()
@@ -130,9 +122,8 @@ class Dealer:
 
     def _new_lanes(self, results: int, shapes: int) -> _Lanes:
         cards = len(self.left)
-        rows = (cards, 1, results, _WHOSE * shapes, len(self.hands.halves), self.hands.most_hands, SUMS * cards)
+        rows = (cards, 1, results, shapes, len(self.hands.halves), self.hands.most_hands, SUMS * cards)
         left, bust_pay, multiplier, by_shape, halves, hands, sums = _aligned_blocks(rows)
-        by_shape = by_shape.reshape(_WHOSE, shapes, WIDTH)
         sums = sums.reshape(SUMS, cards, WIDTH)
         return _Lanes(left, bust_pay, multiplier, by_shape, halves, hands, sums)
 
@@ -184,16 +175,15 @@ def _sum_over_dealer(dealer: DealerHands, factors: _Factors, held: Held, pay: Ar
             store(halves, (half, 0), shorter * (load(lanes.left, (card, 0)) - drawn))
 
         # The dealer's results, but for a bust.
-        for whose, into in ((FIRST, FIRST_NATURAL), (ADDED, ADDED_NATURAL)):
-            _add_result(dealer, factors, lanes, signed(DEALER_NATURAL), whose, into)
-        _add_result(dealer, factors, lanes, signed(ANY_RESULT), signed(_BOTH), signed(WEIGHT))
+        _add_result(dealer, factors, lanes, signed(DEALER_NATURAL), signed(NATURALS))
+        _add_result(dealer, factors, lanes, signed(ANY_RESULT), signed(WEIGHT))
         for total in range(DEALER_NATURAL + 1, len(lanes.multiplier)):
             if as_mask(load(lanes.multiplier, (total, 0))):  # in some lane it pays otherwise than a bust
-                _add_result(dealer, factors, lanes, total, signed(_BOTH), signed(STANDING))
+                _add_result(dealer, factors, lanes, total, signed(STANDING))
 
         # Add pay(bust) × P(no natural), hand the sums over, and clear them.
         for up in range(sums.shape[1]):
-            naturals = load(sums, (FIRST_NATURAL, up, 0)) + load(sums, (ADDED_NATURAL, up, 0))
+            naturals = load(sums, (NATURALS, up, 0))
             as_if_bust = load(lanes.bust_pay, (0, 0)) * (load(sums, (WEIGHT, up, 0)) - naturals)
             store(sums, (STANDING, up, 0), load(sums, (STANDING, up, 0)) + as_if_bust)
             zeros = 0.0 * as_if_bust
@@ -214,11 +204,9 @@ def _fill_lane(factors: _Factors, counts: Array, pay: Array, lanes: _Lanes, lane
         cards = np.uint32(cards + counts[card])
 
     shapes = factors.shapes
-    for whose in range(_WHOSE):
-        after_player = factors.by_shape[whose, counts[factors.pair_card] :, cards:]
-        needed = len(shapes) if whose == _BOTH else min(len(shapes), _SHORT_SHAPES)
-        for shape in range(needed):
-            lanes.by_shape[whose, shape, lane] = after_player[shapes[shape, _PAIR_COPIES], shapes[shape, _CARDS]]
+    after_player = factors.by_shape[counts[factors.pair_card] :, cards:]
+    for shape in range(len(shapes)):
+        lanes.by_shape[shape, lane] = after_player[shapes[shape, _PAIR_COPIES], shapes[shape, _CARDS]]
 
     lanes.bust_pay[0, lane] = pay[DEALER_BUST]
     lanes.multiplier[ANY_RESULT, lane] = product
@@ -228,13 +216,13 @@ def _fill_lane(factors: _Factors, counts: Array, pay: Array, lanes: _Lanes, lane
 
 
 @outlined_kernel
-def _add_result(dealer: DealerHands, factors: _Factors, lanes: _Lanes, result: int, whose: int, into: int) -> None:
+def _add_result(dealer: DealerHands, factors: _Factors, lanes: _Lanes, result: int, into: int) -> None:
     """Add one result's terms to the sum `into`. No loop branches, and each running sum stays in registers."""
     first = dealer.first_hand[result]
     for hand in range(unsigned(first), unsigned(dealer.first_hand[result + 1])):
         small = load(lanes.halves, (dealer.hands[hand, SMALL_CARDS], 0))
         large = load(lanes.halves, (dealer.hands[hand, LARGE_CARDS], 0))
-        of_shape = load(lanes.by_shape, (whose, factors.shape_of[hand], 0))
+        of_shape = load(lanes.by_shape, (factors.shape_of[hand], 0))
         store(lanes.hands, (signed(hand) - first, 0), small * large * of_shape)
 
     multiplier = load(lanes.multiplier, (result, 0))

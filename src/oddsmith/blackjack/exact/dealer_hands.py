@@ -18,7 +18,7 @@ import numpy as np
 
 from oddsmith.blackjack.exact.constants import NONE
 from oddsmith.blackjack.exact.hands import NO_CARDS, HandList
-from oddsmith.blackjack.tables import DEALER_NATURAL, DRAWS
+from oddsmith.blackjack.rulebook.dealer import DEALER_NATURAL, DRAWS
 from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import Array
 
@@ -46,6 +46,7 @@ class DealerHands(NamedTuple):
 
 @lru_cache(maxsize=8)
 def dealer_hands(listed: HandList) -> DealerHands:
+    """From the list of all that the dealer can hold."""
     ups = len(listed.card_keys)
     results = listed.tables.pay.shape[-1]
     orderings = _count_orderings(listed)

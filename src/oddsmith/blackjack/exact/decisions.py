@@ -9,6 +9,8 @@ A resplit is valued by what it does to the hands that still wait for a second ca
 n hands, and p the chance that the next one pairs up and may be split again, together they are worth
 
     W(w, n) = (the next hand, where it is played) + (1 − p) W(w − 1, n) + p W(w + 1, n + 1)
+
+Each W goes by the wager of its next hand. Those that wait behind it were all added by splits.
 """
 
 from typing import NamedTuple
@@ -22,18 +24,11 @@ from oddsmith.blackjack.exact.optimal import NodeFinder, Optimal, node_finder
 from oddsmith.blackjack.exact.splits import OTHER_CARD, SAME_CARD
 from oddsmith.blackjack.exact.strategies import TIE, best_action, evaluate
 from oddsmith.blackjack.exact.weights import WeightedHands
+from oddsmith.blackjack.rulebook.choices import BEFORE_PEEK, DECLINE, INSURE, INSURING, SPLIT, SURRENDER, UNSPLIT
+from oddsmith.blackjack.rulebook.payoffs import insurance_value
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.blackjack.rules import MAX_HANDS
 from oddsmith.blackjack.state import END, NO_CARD
-from oddsmith.blackjack.tables import (
-    BEFORE_PEEK,
-    DECLINE,
-    INSURE,
-    INSURING,
-    SPLIT,
-    SURRENDER,
-    UNSPLIT,
-    insurance_value,
-)
 from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import Array, State
 
@@ -50,9 +45,9 @@ class DecisionValues(NamedTuple):
     unsplit: Array  # [node, action, up]
     early: Array  # [opening, action, up] before the peek
     insurance: Array  # [opening, up] what taking it adds
-    split_row: Array  # [split rank, node] the row of `split` for a split hand with that node's cards
+    split_row: Array  # [split rank, wager, plain node] the row of `split` for a split hand with those cards
     split: Array  # [row, hands - 2, action, up] with the other hands' pair cards out
-    waiting: Array  # [split rank, hands waiting for a card, hands, up] W
+    waiting: Array  # [split rank, next hand's wager, hands waiting for a card, hands, up] W
 
     def appraise(self, engine: BlackjackEngine, state: State, values: Array) -> int:
         """Fill `values[action]` for the legal actions. Returns what best play does."""
@@ -67,7 +62,7 @@ class DecisionValues(NamedTuple):
             return INSURE if values[INSURE] > 0 else DECLINE
 
         if state.context == BEFORE_PEEK:  # to decline is to make the best play after the peek
-            plays = engine.legal_at[UNSPLIT, state.hand[turn], up]
+            plays = engine.legal_at[UNSPLIT, FIRST_BET, state.hand[turn], up]
             play = best_action(self.early, node, up, plays, _CONDITIONAL)
             values[SURRENDER] = self.early[node, SURRENDER, up]
             values[DECLINE] = self.early[node, play, up]
@@ -76,12 +71,15 @@ class DecisionValues(NamedTuple):
         legal = engine.legal(state)
         hands = state.hands[state.owner[turn]]
         if hands > 1 or state.held.sum() > 2:
-            node = self.finder.node_in_play(state)
+            node = self.finder.plain_node_in_play(state)
+        wager = state.wager[turn]
+        row = self.split_row[first, wager, node]
+        node = self.finder.node_with[wager, node]
         for action in range(PLAYS):
             if hands == 1:
                 values[action] = self.unsplit[node, action, up]
             else:
-                values[action] = self.split[self.split_row[first, node], hands - 2, action, up]
+                values[action] = self.split[row, hands - 2, action, up]
         if hands == 1 or not legal & MAY_SPLIT:
             return best_action(self.unsplit, node, up, legal, _CONDITIONAL)
 
@@ -91,7 +89,9 @@ class DecisionValues(NamedTuple):
         while branch != END and state.second[branch] == NO_CARD:
             others += 1
             branch = state.after[branch]
-        values[SPLIT] = self.waiting[first, others + 2, hands + 1, up] - self.waiting[first, others, hands, up]
+        added = engine.wager_after[wager, SPLIT, state.hand[turn]]
+        with_resplit = self.waiting[first, wager, others + 2, hands + 1, up]
+        values[SPLIT] = with_resplit - self.waiting[first, added, others, hands, up]
         return SPLIT
 
     def situation(self, engine: BlackjackEngine, state: State) -> int:
@@ -102,6 +102,7 @@ class _SplitHand(NamedTuple):
     """One hand of a split, in a seat of some number of hands. Its values are conditional."""
 
     hand: Array  # [node of its graphs, one after the other] in the hand list
+    wager: Array  # [the same node]
     actions: Array  # [the same node, action, up] Q
     played: Array  # [up] its value before its second card, counting nothing where it is split again
     resplit: Array  # [up] p
@@ -146,32 +147,37 @@ def _opening_nodes(weighted: WeightedHands) -> Array:
 def _split_tables(weighted: WeightedHands, optimal: Optimal, finder: NodeFinder) -> _SplitTables:
     graph = weighted.unsplit.graph
     ranks = len(weighted.game.shoe.ranks)
+    wagers = len(weighted.tables.wagers)
     node_of_hand = np.zeros(len(weighted.hands.keys) + 1, np.int64)
     node_of_hand[graph.hand[finder.nodes]] = finder.nodes  # the last of equals, as the finder has it
 
-    split_row = np.zeros((ranks, len(graph.hand)), np.int32)
+    split_row = np.zeros((ranks, wagers, len(graph.keys)), np.int32)
     blocks = [np.zeros((1, MAX_HANDS - 1, PLAYS, weighted.ups))]  # row 0 is for hands that no split makes
-    waiting = np.zeros((ranks, _HAND_COUNTS, _HAND_COUNTS, weighted.ups))
+    waiting = np.zeros((ranks, wagers, _HAND_COUNTS, _HAND_COUNTS, weighted.ups))
     for pair in weighted.openings.pairs:
         most = weighted.splits.most_hands(pair)
-        in_seat_of = {hands: _split_hand(weighted, optimal, pair, hands) for hands in range(2, most + 1)}
-        waiting[pair.ranks] = _waiting_values(in_seat_of, weighted.ups)
+        first_wager, added_wager = weighted.splits.wagers(pair)
+        behind = None
+        for wager in dict.fromkeys((added_wager, first_wager)):
+            in_seat_of = {hands: _split_hand(weighted, optimal, pair, hands, wager) for hands in range(2, most + 1)}
+            behind = _waiting_values(in_seat_of, behind, weighted.ups)
+            waiting[pair.ranks, wager] = behind
 
-        hand = in_seat_of[most].hand  # the same in a seat of any size
-        listed = np.flatnonzero(hand != NONE)
-        rows_so_far = sum(len(block) for block in blocks)
-        for rank in pair.ranks:
-            split_row[rank, node_of_hand[hand[listed]]] = rows_so_far + listed
-        by_hands = [in_seat_of[min(hands, most)].actions for hands in range(2, MAX_HANDS + 1)]
-        blocks.append(np.stack(by_hands, axis=1))
+            nodes = in_seat_of[most]  # the same in a seat of any size
+            listed = np.flatnonzero(nodes.hand != NONE)
+            rows_so_far = sum(len(block) for block in blocks)
+            for rank in pair.ranks:
+                split_row[rank, nodes.wager[listed], node_of_hand[nodes.hand[listed]]] = rows_so_far + listed
+            by_hands = [in_seat_of[min(hands, most)].actions for hands in range(2, MAX_HANDS + 1)]
+            blocks.append(np.stack(by_hands, axis=1))
     return _SplitTables(split_row, np.concatenate(blocks), waiting)
 
 
-def _split_hand(weighted: WeightedHands, optimal: Optimal, pair: Pair, hands: int) -> _SplitHand:
+def _split_hand(weighted: WeightedHands, optimal: Optimal, pair: Pair, hands: int, wager: int) -> _SplitHand:
     """In a seat of so many `hands`."""
     splits = weighted.splits
     resplits = hands - 2
-    graphs = [weighted.weigh(graph) for graph in splits.one_hand(pair, resplits)]
+    graphs = [weighted.weigh(graph) for graph in splits.one_hand(pair, resplits, wager)]
     actions, totals, opening_weights = [], [], []
     for second_card in graphs:
         values = evaluate(second_card, optimal.choices(second_card.graph))
@@ -185,19 +191,22 @@ def _split_hand(weighted: WeightedHands, optimal: Optimal, pair: Pair, hands: in
     whole_weight = opening_weights[OTHER_CARD] + opening_weights[SAME_CARD]
     return _SplitHand(
         hand=np.concatenate([second_card.graph.hand for second_card in graphs]),
+        wager=np.concatenate([second_card.graph.wager for second_card in graphs]),
         actions=np.concatenate(actions),
         played=_conditional(totals[OTHER_CARD] + (1 - fits) * totals[SAME_CARD], whole_weight),
         resplit=_conditional(fits * opening_weights[SAME_CARD], whole_weight),
     )
 
 
-def _waiting_values(in_seat_of: dict[int, _SplitHand], ups: int) -> Array:
-    """[hands waiting for a card, hands, up] W."""
+def _waiting_values(in_seat_of: dict[int, _SplitHand], behind: Array | None, ups: int) -> Array:
+    """[hands waiting for a card, hands, up] W, given that of the hands `behind` the next, unless they are like it."""
     values = np.zeros((_HAND_COUNTS, _HAND_COUNTS, ups))
+    if behind is None:
+        behind = values
     for hands in sorted(in_seat_of, reverse=True):
         next_hand = in_seat_of[hands]
         for waiting in range(1, hands + 1):
-            if_played = (1 - next_hand.resplit) * values[waiting - 1, hands]
+            if_played = (1 - next_hand.resplit) * behind[waiting - 1, hands]
             if_resplit = next_hand.resplit * values[waiting + 1, hands + 1]
             values[waiting, hands] = next_hand.played + if_played + if_resplit
     return values

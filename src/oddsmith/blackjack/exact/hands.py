@@ -12,9 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.blackjack.decks import Deck
-from oddsmith.blackjack.exact.constants import NONE
+from oddsmith.blackjack.exact.constants import MAY_DOUBLE, MAY_HIT, NONE
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import BLACKJACK, BUST, EMPTY, NATURAL, TWENTY_ONE, Tables
+from oddsmith.blackjack.rulebook.dealer import DRAWS
+from oddsmith.blackjack.rulebook.hands import BLACKJACK, BUST, EMPTY
+from oddsmith.blackjack.tables import Tables
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array
 
@@ -25,12 +27,12 @@ _FEW_HANDS = 20_000  # up to this many, hands are listed as if cards never ran o
 
 @dataclass(frozen=True, eq=False)
 class HandList:
-    """Hands in order of size."""
+    """The player's hands or the dealer's, in order of size."""
 
     tables: Tables
     counts: Array  # [hand, card] the copies that it holds
     rule_hand: Array  # [hand]
-    links: Array  # [hand, card] the hand with that card added; NONE if that busts, or if this hand is 21
+    links: Array  # [hand, card] the hand with that card added; NONE if that busts, or if this one draws no more
     keys: Array  # [hand] the sum of its cards' keys
     card_keys: Array  # [card]
 
@@ -58,7 +60,8 @@ def rank_of_each_card(shoe: Deck) -> tuple[int, ...]:
     return tuple(shoe.columns.index(card) for card in range(len(shoe.labels)))
 
 
-def hand_list(game: Blackjack) -> HandList:
+def hand_lists(game: Blackjack) -> tuple[HandList, HandList]:
+    """The player's and the dealer's."""
     ranks = rank_of_each_card(game.shoe)
     points = tuple(game.shoe.ranks[rank].low_value for rank in ranks)
     most_copies = tuple(BLACKJACK // each for each in points)
@@ -71,7 +74,7 @@ def hand_list(game: Blackjack) -> HandList:
             f"This shoe makes {count:,.0f} different hands, over the solver's limit of {MAX_HANDS_LISTED:,}. "
             "Use fewer small card values or fewer decks."
         )
-    return _list_hands(game.tables, ranks, most_copies)
+    return _hand_lists(game.tables, ranks, most_copies)
 
 
 @lru_cache(maxsize=64)
@@ -88,10 +91,21 @@ def _count_hands(points: tuple[int, ...], most_copies: tuple[int, ...]) -> float
 
 
 @lru_cache(maxsize=8)
-def _list_hands(tables: Tables, ranks: tuple[int, ...], most_copies: tuple[int, ...]) -> HandList:
-    card_keys = np.random.default_rng(0).integers(0, 2**64, len(ranks), np.uint64)
-    one_card = np.eye(len(ranks), dtype=np.int64)
-    level = _Level(np.zeros((1, len(ranks)), np.int64), np.array([EMPTY]), np.zeros(1, np.uint64))
+def _hand_lists(tables: Tables, ranks: tuple[int, ...], most_copies: tuple[int, ...]) -> tuple[HandList, HandList]:
+    being_dealt = np.array([hand.cards < 2 for hand in tables.hands])
+    may_draw = being_dealt | (tables.legal & (MAY_HIT | MAY_DOUBLE)).any(axis=(0, 1, 3))
+    players = _list_hands(tables, tables.add[:, ranks], may_draw, np.array(most_copies))
+    one_more = np.array(most_copies) + 1  # the dealer may end on 22
+    dealers = _list_hands(tables, tables.dealer_add[:, ranks], tables.dealer == DRAWS, one_more)
+    return players, dealers
+
+
+def _list_hands(tables: Tables, add: Array, draws: Array, most_copies: Array) -> HandList:
+    """Given `add[rule hand, card]`, and whether each rule hand `draws` another card."""
+    cards = len(most_copies)
+    card_keys = np.random.default_rng(0).integers(0, 2**64, cards, np.uint64)
+    one_card = np.eye(cards, dtype=np.int64)
+    level = _Level(np.zeros((1, cards), np.int64), np.array([EMPTY]), np.zeros(1, np.uint64))
     levels, links = [], []
     listed = 0
     while len(level.keys):
@@ -99,9 +113,8 @@ def _list_hands(tables: Tables, ranks: tuple[int, ...], most_copies: tuple[int, 
         listed += len(level.keys)
 
         # Every way to add a card to a hand of this size.
-        following = tables.add[level.rule_hand][:, ranks]  # [hand, card] rule hand
-        under_21 = ~np.isin(level.rule_hand, (NATURAL, TWENTY_ONE))
-        parent, card = np.nonzero((following != BUST) & (level.counts < most_copies) & under_21[:, None])
+        following = add[level.rule_hand]  # [hand, card] rule hand
+        parent, card = np.nonzero((following != BUST) & (level.counts < most_copies) & draws[level.rule_hand, None])
 
         # Ways that give the same key lead to the same child.
         keys, first_way, child = np.unique(level.keys[parent] + card_keys[card], return_index=True, return_inverse=True)

@@ -1,90 +1,102 @@
-"""The immediate value of standing, hitting and doubling, from the dealer's sums.
+"""The immediate value of each action but a split, from the dealer's sums.
 
-Standing and doubling end a hand, so all their value is immediate. A hit's immediate value is what the
-cards that bust it lose; the rest depends on how the other cards are played.
+Standing and surrender end a hand, so all their value is immediate. A hit's immediate value is what the cards that
+bust it lose; the rest depends on how the other cards are played. A double's is the same with the doubled wager,
+and the value of standing on each card that leaves no further choice.
 
-Busts are not nodes. But a node's weight is the sum of the weights of all its continuations, so a draw is
-first valued as if every card busted, and then each card that does not is put right:
+Busts are not nodes. But a node's weight is the sum of the weights of all its continuations, so
 
-    hit(h)    = bust(h)          +  Σ over links h → g of  − bust(g)
-    double(h) = doubled bust(h)  +  Σ over links h → g of  doubled stand(g) − doubled bust(g)
-
-Here bust(h) is the value of busting with all of the weight of h.
+    weight of busting(h) = weight(h) − Σ over links h → g of weight(g)
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.exact.constants import ADDED, DOUBLED, FIRST, NOT_DOUBLED, PLAYS
-from oddsmith.blackjack.exact.dealer import ADDED_NATURAL, FIRST_NATURAL, STANDING, WEIGHT
+from oddsmith.blackjack.exact.constants import PLAYS
 from oddsmith.blackjack.exact.graphs import HandGraph
-from oddsmith.blackjack.tables import BUST, DEALER_NATURAL, DOUBLE, DRAWS, HIT, STAND, Tables
+from oddsmith.blackjack.exact.prices import Prices
+from oddsmith.blackjack.rulebook.choices import DOUBLE, HIT, STAND, SURRENDER
+from oddsmith.blackjack.rulebook.hands import BUST
+from oddsmith.core.compiling.intrinsics import unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import Array
 
+_WEIGHT, _NATURALS = range(2)  # of busting
+
 
 @compiled
-class Pays(NamedTuple):
-    """What the dealer's sums leave out."""
+class Sums(NamedTuple):
+    """The dealer's, for the plain nodes of a graph."""
 
-    bust: Array  # [NOT_DOUBLED or DOUBLED] when the dealer has no natural
-    against_natural: Array  # [FIRST or ADDED, NOT_DOUBLED or DOUBLED, rule hand, up]; 0 if a peek would have found it
+    weight: Array  # [plain node, up]
+    naturals: Array  # [plain node, up]
+    standing: Array  # [profile, plain node, up]
 
 
 @compiled
 class _Nodes(NamedTuple):
-    wanted: Array  # those to work on, rising
-    rule_hand: Array  # [node]
-    links: Array  # [node, card]
+    """The fields are `HandGraph`'s."""
+
+    wanted: Array  # those to work on
+    plain: Array
+    wager: Array
+    rule_hand: Array
+    links: Array
+    double_links: Array
 
 
-def pays_of(tables: Tables) -> Pays:
-    against_natural = tables.pay[..., DEALER_NATURAL, None] * np.where(tables.peeks, 0.0, 1.0)
-    return Pays(tables.pay[FIRST, :, BUST, DRAWS].copy(), against_natural)
-
-
-def immediate_values(graph: HandGraph, wanted: Array, pays: Pays, sums: Array) -> Array:
-    """[node, action, up] for the `wanted` nodes, given `Dealer.against`'s sums. Split and surrender are left at 0."""
+def immediate_values(graph: HandGraph, wanted: Array, prices: Prices, sums: Sums) -> Array:
+    """[node, action, up] for the `wanted` nodes. A split's is left at 0, and a surrender is a late one."""
     nodes, ups = graph.links.shape
     immediate = np.zeros((nodes, PLAYS, ups))
-    corrections = np.zeros((nodes, 2, ups))
-    _fill_immediate(_Nodes(np.sort(wanted), graph.rule_hand, graph.links), pays, sums, corrections, immediate)
+    fields = _Nodes(wanted, graph.plain, graph.wager, graph.rule_hand, graph.links, graph.double_links)
+    _fill_immediate(fields, prices, sums, np.zeros((2, ups)), immediate)
     return immediate
 
 
 @kernel
-def _fill_immediate(nodes: _Nodes, pays: Pays, sums: Array, corrections: Array, immediate: Array) -> None:
-    """`corrections[node, NOT_DOUBLED or DOUBLED, up]` is room for what a node adds to a draw that leads to it."""
-    links, natural = nodes.links, pays.against_natural
-    cards = ups = links.shape[1]
-    doubled_stake = pays.bust[DOUBLED] / pays.bust[NOT_DOUBLED]
-    for node in nodes.wanted[::-1]:
-        hand = nodes.rule_hand[node]
+def _fill_immediate(nodes: _Nodes, prices: Prices, sums: Sums, busting: Array, immediate: Array) -> None:
+    """`busting[_WEIGHT or _NATURALS, up]` is room for the part of a node's weight in which its next card busts it."""
+    cards = ups = nodes.links.shape[1]
+    for node in nodes.wanted:
+        plain = nodes.plain[node]
+        wager = nodes.wager[node]
+        doubled = prices.doubled[wager, nodes.rule_hand[node]]
+
+        _add_standing(prices, sums, plain, nodes.rule_hand[node], wager, immediate[node, STAND])
         for up in range(ups):
-            first = sums[FIRST_NATURAL, node, up]
-            added = sums[ADDED_NATURAL, node, up]
-            no_natural = sums[WEIGHT, node, up] - first - added
-            standing = sums[STANDING, node, up]
+            busting[_WEIGHT, up] = sums.weight[plain, up]
+            busting[_NATURALS, up] = sums.naturals[plain, up]
 
-            stand = standing + first * natural[FIRST, NOT_DOUBLED, hand, up]
-            stand += added * natural[ADDED, NOT_DOUBLED, hand, up]
-            doubled_stand = doubled_stake * standing + first * natural[FIRST, DOUBLED, hand, up]
-            doubled_stand += added * natural[ADDED, DOUBLED, hand, up]
-
-            bust = no_natural * pays.bust[NOT_DOUBLED]
-            bust += first * natural[FIRST, NOT_DOUBLED, BUST, up] + added * natural[ADDED, NOT_DOUBLED, BUST, up]
-            doubled_bust = no_natural * pays.bust[DOUBLED]
-            doubled_bust += first * natural[FIRST, DOUBLED, BUST, up] + added * natural[ADDED, DOUBLED, BUST, up]
-
-            immediate[node, STAND, up] = stand
-            immediate[node, HIT, up] = bust
-            immediate[node, DOUBLE, up] = doubled_bust
-            corrections[node, NOT_DOUBLED, up] = -bust
-            corrections[node, DOUBLED, up] = doubled_stand - doubled_bust
         for card in range(cards):
-            if links[node, card] >= 0:
-                correction = corrections[np.uint32(links[node, card])]
-                for up in range(ups):
-                    immediate[node, HIT, up] += correction[NOT_DOUBLED, up]
-                    immediate[node, DOUBLE, up] += correction[DOUBLED, up]
+            if nodes.links[plain, card] < 0:
+                continue
+            drawn = unsigned(nodes.links[plain, card])
+            for up in range(ups):
+                busting[_WEIGHT, up] -= sums.weight[drawn, up]
+                busting[_NATURALS, up] -= sums.naturals[drawn, up]
+            has_choice = nodes.double_links.shape[1] > 0 and nodes.double_links[node, card] >= 0
+            if not has_choice:
+                _add_standing(prices, sums, drawn, nodes.rule_hand[drawn], doubled, immediate[node, DOUBLE])
+
+        for up in range(ups):
+            naturals = busting[_NATURALS, up]
+            others = busting[_WEIGHT, up] - naturals
+            immediate[node, HIT, up] = others * prices.bust[wager] + naturals * prices.natural[wager, BUST, up]
+            immediate[node, DOUBLE, up] += others * prices.bust[doubled] + naturals * prices.natural[doubled, BUST, up]
+
+            naturals = sums.naturals[plain, up]
+            others = sums.weight[plain, up] - naturals
+            against_natural = prices.natural[wager, prices.gave_up[wager], up]
+            immediate[node, SURRENDER, up] = others * prices.surrender[wager] + naturals * against_natural
+
+
+@kernel
+def _add_standing(prices: Prices, sums: Sums, plain: int, rule_hand: int, wager: int, values: Array) -> None:
+    """Add to `values[up]` that of standing on a plain node's cards with this wager."""
+    profile = prices.profile[wager]
+    scale = prices.scale[wager]
+    for up in range(len(values)):
+        against_natural = sums.naturals[plain, up] * prices.natural[wager, rule_hand, up]
+        values[up] += scale * sums.standing[profile, plain, up] + against_natural

@@ -13,52 +13,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from oddsmith.blackjack.exact.constants import MASKS, PLAYS
-from oddsmith.blackjack.exact.graphs import HandGraph, row_names
+from oddsmith.blackjack.exact.cells import Cells, add_by_cell
+from oddsmith.blackjack.exact.constants import MAY_SPLIT
 from oddsmith.blackjack.exact.openings import Pair
-from oddsmith.blackjack.exact.splits import RESPLITTABLE, SAME_CARD
 from oddsmith.blackjack.exact.strategies import Strategy, Values, evaluate, paths_through, resplit_chances, split_value
 from oddsmith.blackjack.exact.weights import WeightedGraph, WeightedHands
-from oddsmith.blackjack.tables import ACTIONS, SPLIT
-from oddsmith.core.judge import NEGLIGIBLE, Mistake, ranked_mistakes
-from oddsmith.core.masks import actions_in
+from oddsmith.blackjack.rulebook.choices import SPLIT
 from oddsmith.core.protocol import Array
 
 
-class Cells:
-    """Sums over the decisions of a round, by a chart's cell and what was legal. Each is [row, mask, up, action]."""
-
-    values: Array  # of the action
-    costs: Array  # what taking it gave up
-    taken: Array  # how often a round takes it
-
-    def __init__(self, weighted: WeightedHands) -> None:
-        self.rows = row_names(weighted.hands)
-        self.ups = weighted.game.labels
-        self.shape = (len(self.rows), MASKS, len(self.ups), PLAYS)
-        self.values, self.costs, self.taken = np.zeros((3, *self.shape))
-
-    def summed(self, graph: HandGraph, amounts: Array) -> Array:
-        """`amounts[node, action, up]`, added up over the nodes of each cell."""
-        places = graph.cell[:, None] * PLAYS + np.arange(PLAYS)[:, None]
-        return np.bincount(places.ravel(), amounts.ravel(), self.values.size).reshape(self.shape)
-
-    def mistakes(self) -> list[Mistake]:
-        found = []
-        for row, legal, up, action in np.argwhere(self.costs > NEGLIGIBLE).tolist():
-            others = [other for other in actions_in(legal) if other != action]
-            if not others:
-                continue
-            values = self.values[row, legal, up]
-            best = max(others, key=lambda other: values[other])
-            cost = self.costs[row, legal, up, action]
-            frequency = self.taken[row, legal, up, action]
-            found.append(Mistake(self.rows[row], self.ups[up], ACTIONS[action], ACTIONS[best], cost, frequency))
-        return ranked_mistakes(found)
-
-
 def compare_strategies(weighted: WeightedHands, player: Strategy, reference: Strategy) -> Cells:
-    cells = Cells(weighted)
+    cells = Cells(weighted.game)
     unsplit = weighted.unsplit
     choices = player.choices(unsplit.graph)
     values = _reference_values(weighted, reference)
@@ -83,10 +48,9 @@ def _reference_values(weighted: WeightedHands, reference: Strategy) -> Values:
     """Of the unsplit graph. Once the reference has split a pair, it splits it again whenever it may."""
     unsplit = weighted.unsplit
     choices = reference.choices(unsplit.graph)
-    always_resplit = np.ones(weighted.ups)
     splits = np.zeros((unsplit.graph.openings, weighted.ups))
     for pair in weighted.possible_pairs:
-        splits[pair.node] = split_value(weighted, reference, pair, always_resplit)
+        splits[pair.node] = split_value(weighted, reference, pair, weighted.always_resplit)
     return evaluate(unsplit, choices, splits)
 
 
@@ -97,20 +61,23 @@ def _split_hands(
 
     Resplits are in the weights already, so here they are no choice of the player's and give nothing up.
     """
-    graphs = weighted.weigh_split(pair, resplit_chances(weighted, player, pair))
-    for kind, hands in enumerate(graphs):
+    splits = weighted.splits
+    for hands in weighted.weigh_split(pair, resplit_chances(weighted, player, pair)):
         played = player.choices(hands.graph)
         played[:, SPLIT] = 0
         # A pair that the player keeps is held against the reference's play of one that cannot be split.
-        as_if = graphs[SAME_CARD] if kind == RESPLITTABLE else hands
-        values = evaluate(hands, reference.choices(as_if.graph))
+        as_if = hands.graph
+        if (as_if.legal & MAY_SPLIT).any():
+            as_if = splits.pair_again(pair, splits.most_hands(pair), int(as_if.wager[0]))
+        values = evaluate(hands, reference.choices(as_if))
         values.actions[:, SPLIT] = values.nodes
         yield hands, played, values
 
 
 def _charge(cells: Cells, hands: WeightedGraph, choices: Array, entering: Array, reference: Values) -> None:
     """Add the decisions of one graph, which the player enters with the chance `entering[up]`."""
-    paths = (paths_through(hands, choices) * entering)[:, None]
-    cells.values += cells.summed(hands.graph, paths * reference.actions)
-    cells.costs += cells.summed(hands.graph, paths * choices * (reference.nodes[:, None] - reference.actions))
-    cells.taken += cells.summed(hands.graph, paths * choices * hands.weight[:, None])
+    paths = paths_through(hands, choices) * entering
+    places = hands.graph.cell
+    add_by_cell(cells.values, places, paths, reference.actions)
+    add_by_cell(cells.costs, places, paths, choices * (reference.nodes[:, None] - reference.actions))
+    add_by_cell(cells.taken, places, paths * hands.weight, choices)

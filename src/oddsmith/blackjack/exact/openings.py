@@ -14,7 +14,9 @@ from oddsmith.blackjack.exact.constants import MAY_SPLIT
 from oddsmith.blackjack.exact.graphs import Opening
 from oddsmith.blackjack.exact.hands import rank_of_each_card
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import EMPTY, UNSPLIT, Tables
+from oddsmith.blackjack.rulebook.choices import UNSPLIT
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
+from oddsmith.blackjack.tables import Tables
 from oddsmith.core.protocol import Array
 
 
@@ -79,7 +81,6 @@ def pairing_chances(pair: Pair, count: float, draws: int, removal: int) -> Array
 
 
 def _may_split(tables: Tables, rank: int) -> bool:
-    one_card = tables.add[EMPTY, rank]
-    two_cards = tables.add[one_card, rank]
+    two_cards = tables.two_cards(rank, rank)
     any_up = 0
-    return bool(tables.legal[UNSPLIT, two_cards, any_up] & MAY_SPLIT)
+    return bool(tables.legal[UNSPLIT, FIRST_BET, two_cards, any_up] & MAY_SPLIT)

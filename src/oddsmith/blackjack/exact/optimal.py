@@ -1,7 +1,7 @@
 """The best play for each hand's exact cards: V(h) = max over legal a of Q(h, a).
 
-A split hand takes the legal action that is best for the same cards unsplit, and a pair that is split is
-split again whenever it may be. Analysts call this CDZ-. It lets the work go in three steps:
+A split hand takes the legal action that is best for the same cards and stakes unsplit, and a pair that is
+split is split again whenever it may be. Analysts call this CDZ-. It lets the work go in three steps:
 
 1. Find the best play of every unsplit hand, leaving splits out.
 2. Value each split with its hands played in that way.
@@ -19,7 +19,18 @@ from oddsmith.blackjack.exact.graphs import HandGraph
 from oddsmith.blackjack.exact.openings import Pair
 from oddsmith.blackjack.exact.strategies import Values, best_action, optimise, round_value
 from oddsmith.blackjack.exact.weights import WeightedHands
-from oddsmith.blackjack.tables import BEFORE_PEEK, DECLINE, DOUBLE, HIT, INSURING, SPLIT, STAND, SURRENDER, UNSPLIT
+from oddsmith.blackjack.rulebook.choices import (
+    BEFORE_PEEK,
+    DECLINE,
+    DOUBLE,
+    HIT,
+    INSURING,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    UNSPLIT,
+)
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.core.compiling.intrinsics import unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import Array, State
@@ -32,12 +43,17 @@ _WORSE_THAN_ANY_PLAY = -9.0
 class NodeFinder(NamedTuple):
     """Finds the hand in play among the nodes of the unsplit graph."""
 
-    keys: Array  # [place] the nodes' keys, sorted
+    keys: Array  # [place] the plain nodes' keys, sorted
     nodes: Array  # [place]
     rank_keys: Array  # [rank] the key of its card
+    node_with: Array  # [wager, plain node] the node with those cards and the same stakes
 
     def node_in_play(self, state: State) -> int:
-        """NONE if it is not listed. Of several nodes with the same cards, it is the last."""
+        """NONE if it is not listed."""
+        return self.node_with[state.wager[state.turn], self.plain_node_in_play(state)]
+
+    def plain_node_in_play(self, state: State) -> int:
+        """NONE if it is not listed. Of several with the same cards, it is the last."""
         key = np.uint64(0)
         for rank in range(len(self.rank_keys)):
             key += np.uint64(state.held[rank]) * self.rank_keys[rank]
@@ -54,7 +70,15 @@ def node_finder(weighted: WeightedHands) -> NodeFinder:
     keys = weighted.unsplit.graph.keys
     by_key = np.argsort(keys, kind="stable")
     rank_keys = weighted.hands.card_keys[list(weighted.game.shoe.columns)]
-    return NodeFinder(keys[by_key], by_key, rank_keys)
+    return NodeFinder(keys[by_key], by_key, rank_keys, _nodes_with_same_stakes(weighted))
+
+
+def _nodes_with_same_stakes(weighted: WeightedHands) -> Array:
+    """`NodeFinder.node_with`. A wager that only a split makes is played as the one that looks the same."""
+    wagers = weighted.tables.wagers
+    node_with = weighted.unsplit.graph.node_with
+    alike = [wagers.index(wager.as_seen) if wager.as_seen in wagers else own for own, wager in enumerate(wagers)]
+    return np.where(node_with != NONE, node_with, node_with[alike])
 
 
 @compiled
@@ -72,7 +96,7 @@ class ExactCards(NamedTuple):
         up = state.up_column
         legal = engine.legal(state)
         if state.context == BEFORE_PEEK:  # early surrender is held against the plays that would follow the peek
-            legal = engine.legal_at[UNSPLIT, state.hand[state.turn], up] | MAY_SURRENDER
+            legal = engine.legal_at[UNSPLIT, FIRST_BET, state.hand[state.turn], up] | MAY_SURRENDER
 
         node = self.finder.node_in_play(state)
         action = STAND
@@ -90,7 +114,7 @@ class ExactCards(NamedTuple):
 class _AsUnsplit(NamedTuple):
     """What a split graph's nodes are played by."""
 
-    node: Array  # [node of the split graph] the unsplit node with the same cards
+    node: Array  # [node of the split graph] the unsplit node with the same cards and stakes
     actions: Array  # [unsplit node, action, up] Q
     weight: Array  # [unsplit node, up]
 
@@ -101,7 +125,7 @@ class _Walk(NamedTuple):
 
     paths: Array  # [node, up]
     action: Array  # [node, up] what it does there
-    needed: Array  # [node] whether it is reached, or drawn to by a double
+    needed: Array  # [plain node] whether its cards are reached, or drawn to by a double
 
 
 class Optimal:
@@ -112,8 +136,9 @@ class Optimal:
         graph = weighted.unsplit.graph
         never_split = np.full((graph.openings, weighted.ups), _WORSE_THAN_ANY_PLAY)
         self.without_splits = optimise(weighted.unsplit, never_split).actions  # [node, action, up] Q
-        self._node_of_hand = np.zeros(len(weighted.hands.keys) + 1, np.uint32)
-        self._node_of_hand[graph.hand] = np.arange(len(graph.hand))
+        self._plain_node_of_hand = np.zeros(len(weighted.hands.keys) + 1, np.uint32)
+        self._plain_node_of_hand[graph.hand] = graph.plain
+        self._node_with = _nodes_with_same_stakes(weighted)
 
     @cached_property
     def values(self) -> Values:
@@ -139,14 +164,13 @@ class Optimal:
         """[up] Q(pair, split), as Σ paths × immediate. Only the hands that best play meets are weighed."""
         weighted = self.weighted
         value = np.zeros(weighted.ups)
-        always_resplit = np.ones(weighted.ups)
         for_one_path = 1 / weighted.unsplit.opening_paths[pair.node]
-        for hands in weighted.splits.all_hands(pair, always_resplit):
+        for hands in weighted.splits.all_hands(pair, weighted.always_resplit):
             graph = hands.graph
             shape = graph.legal.shape
-            walk = _Walk(np.zeros(shape), np.zeros(shape, np.uint8), np.zeros(len(graph.hand), bool))
+            walk = _Walk(np.zeros(shape), np.zeros(shape, np.uint8), np.zeros(len(graph.keys), bool))
             walk.paths[: graph.openings] = for_one_path
-            _walk_as_unsplit(self._as_unsplit(graph), graph.legal, graph.links, walk)
+            _walk_as_unsplit(self._as_unsplit(graph), graph.legal, graph.plain, graph.links, graph.double_links, walk)
             _add_immediate(walk.paths, walk.action, weighted.weigh(hands, walk.needed).immediate, value)
         return value
 
@@ -158,7 +182,8 @@ class Optimal:
         return ExactCards(node_finder(weighted), self.values.actions, weighted.unsplit.weight, splits)
 
     def _as_unsplit(self, graph: HandGraph) -> _AsUnsplit:
-        return _AsUnsplit(self._node_of_hand[graph.hand], self.without_splits, self.weighted.unsplit.weight)
+        nodes = self._node_with[graph.wager, self._plain_node_of_hand[graph.hand]]
+        return _AsUnsplit(nodes, self.without_splits, self.weighted.unsplit.weight)
 
 
 @kernel
@@ -173,7 +198,9 @@ def _choose_as_unsplit(unsplit: _AsUnsplit, legal: Array, choices: Array) -> Non
 
 
 @kernel
-def _walk_as_unsplit(unsplit: _AsUnsplit, legal: Array, links: Array, walk: _Walk) -> None:
+def _walk_as_unsplit(
+    unsplit: _AsUnsplit, legal: Array, plain: Array, links: Array, double_links: Array, walk: _Walk
+) -> None:
     """`walk.paths` comes in with those of the openings."""
     paths = walk.paths
     for node in range(len(legal)):
@@ -183,14 +210,15 @@ def _walk_as_unsplit(unsplit: _AsUnsplit, legal: Array, links: Array, walk: _Wal
                 continue
             action = best_action(unsplit.actions, same_cards, up, legal[node, up], unsplit.weight[same_cards, up])
             walk.action[node, up] = action
-            walk.needed[node] = True
-            if action in (HIT, DOUBLE):
-                playing_on = paths[node, up] if action == HIT else 0.0
-                for card in range(links.shape[1]):
-                    if links[node, card] >= 0:
-                        child = unsigned(links[node, card])
-                        paths[child, up] += playing_on
-                        walk.needed[child] = True
+            walk.needed[plain[node]] = True
+            if action not in (HIT, DOUBLE):
+                continue
+            onward = links if action == HIT else double_links
+            for card in range(links.shape[1]):
+                if links[plain[node], card] >= 0:
+                    walk.needed[unsigned(links[plain[node], card])] = True
+                    if onward.shape[1] > 0 and onward[node, card] >= 0:
+                        paths[unsigned(onward[node, card]), up] += paths[node, up]
 
 
 @kernel

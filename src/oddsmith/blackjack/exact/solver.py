@@ -12,10 +12,12 @@ from oddsmith.blackjack.exact.decisions import DecisionValues, build_decision_va
 from oddsmith.blackjack.exact.optimal import Optimal
 from oddsmith.blackjack.exact.strategies import TIE, TableStrategy, exact_value
 from oddsmith.blackjack.exact.weights import WeightedHands
-from oddsmith.blackjack.game import Blackjack, blackjack
+from oddsmith.blackjack.game import Blackjack, blackjack, no_choice_before_last_card
+from oddsmith.blackjack.rulebook.choices import ACTIONS, INSURING, SPLIT
+from oddsmith.blackjack.rulebook.payoffs import insurance_value
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.blackjack.rules import Rules
 from oddsmith.blackjack.shoes import cards_to_finish
-from oddsmith.blackjack.tables import ACTIONS, EMPTY, INSURING, SPLIT, insurance_value
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.core.masks import actions_in
@@ -87,7 +89,7 @@ class Solver:
         hand = self.weighted.hands.find([self.game.shoe.columns[rank] for rank in ranks])
         nodes = np.flatnonzero(self.weighted.unsplit.graph.hand == hand)
         if hand == NONE or not len(nodes):
-            raise InputError("That hand is bust, or would have stood on 21 already. Check the cards.")
+            raise InputError(no_choice_before_last_card(self.game))
         if len(ranks) == 2:
             return self.weighted.openings.node(*ranks)
         return int(nodes[0])
@@ -118,7 +120,4 @@ def _solver(rules: Rules, shoe: Deck) -> Solver:
 def offers_insurance(game: Blackjack, cards: list[int], up: int) -> bool:
     if len(cards) != 2:
         return False
-    first, second = cards
-    one_card = game.tables.add[EMPTY, first]
-    two_cards = game.tables.add[one_card, second]
-    return bool(game.tables.legal[INSURING, two_cards, game.shoe.columns[up]])
+    return bool(game.tables.legal[INSURING, FIRST_BET, game.tables.two_cards(*cards), game.shoe.columns[up]])

@@ -5,7 +5,8 @@ the other hands draw matters to a hand only through their second cards, which de
 
 Let V(j) be the value of one split hand, weighted by the chance of drawing j more pair cards as well, and
 write x for "one more pair card is drawn", so that x^j stands for V(j). Let r be the chance that the strategy
-splits a pair again when it may. Then each hand of a finished split has these factors:
+splits a pair again when it may. Each hand has its own r, since one with a free stake may play otherwise.
+Then each hand of a finished split has these factors:
 
     r x        for every resplit, of whichever hand
     1 − r x    for every other hand whose second card could have made a resplit, but did not
@@ -14,7 +15,8 @@ Multiplying out, and adding over all the ways that a split can go, gives one pol
 value is Σ over j of coefficient[j] × V(j). With no resplitting it is just 2 V(0).
 
 The hand's own second card is not in the polynomial. It is the opening of a graph, and there are three
-of those, because the pair's own card needs other coefficients than the rest.
+of those, because the pair's own card needs other coefficients than the rest. Where the added hands have another
+wager than the first, they have three graphs of their own.
 """
 
 from collections.abc import Iterator
@@ -28,7 +30,8 @@ from oddsmith.blackjack.exact.graphs import HandGraph, hand_graph
 from oddsmith.blackjack.exact.hands import HandList, rank_of_each_card
 from oddsmith.blackjack.exact.openings import Pair, pairing_chances
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import AFTER_ACES, AFTER_SPLIT
+from oddsmith.blackjack.rulebook.choices import AFTER_ACES, AFTER_SPLIT, SPLIT
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.core.protocol import Array
 
 # A split's graphs, by the hand's second card.
@@ -43,7 +46,7 @@ class UnweightedGraph(NamedTuple):
     graph: HandGraph
     opening_paths: Array  # [opening] how many paths begin there
     pair_card: int
-    coefficients: Array  # [FIRST or ADDED, j, up] for j copies of the pair's card beside the hand's own
+    coefficients: Array  # [j, up] for j copies of the pair's card beside the hand's own
 
 
 class Polynomials(NamedTuple):
@@ -67,14 +70,19 @@ class Splits:
         resplits = contexts.count(AFTER_SPLIT) + contexts.count(AFTER_ACES)
         return 2 + resplits
 
-    def pair_again(self, pair: Pair, hands: int) -> HandGraph:
+    def wagers(self, pair: Pair) -> tuple[int, int]:
+        """Those of its FIRST hand and its ADDED ones."""
+        tables = self._game.tables
+        return FIRST_BET, int(tables.wager_after[FIRST_BET, SPLIT, tables.two_cards(pair.rank, pair.rank)])
+
+    def pair_again(self, pair: Pair, hands: int, wager: int) -> HandGraph:
         """The graph of a split hand that draws the pair's card again, when its seat has so many hands."""
-        return self._graph(pair, hands, [pair.rank])
+        return self._graph(pair, hands, [pair.rank], wager)
 
     def all_hands(self, pair: Pair, resplit: Array) -> list[UnweightedGraph]:
-        """The whole split, where `resplit[up]` is r. RESPLITTABLE is left out if no such hand is ever played."""
+        """The whole split, where `resplit[FIRST or ADDED, up]` is r. RESPLITTABLE is left out if it is never played."""
         most = self.most_hands(pair)
-        below_limit, at_limit = split_polynomials(most, tuple(resplit.tolist()))
+        below_limit, at_limit = split_polynomials(most, *map(tuple, resplit.tolist()))
 
         # The dealer's sums count copies of the pair's card, so each needs the chance that its rank fits too.
         fits = self._pairing_chances(pair, below_limit.shape[1] + 2)[:, None]
@@ -83,68 +91,80 @@ class Splits:
 
         other_card = below_limit + at_limit
         same_card = at_limit + below_limit * (1 - next_fits)
-        coefficients = [other_card * all_fit, same_card * all_fit]
+        by_second_card = [other_card * all_fit, same_card * all_fit]
         if most > 2 and (resplit < 1).any():
-            coefficients.append(below_limit * next_fits * all_fit)
-        return self._with_graphs(pair, coefficients)
+            by_second_card.append(below_limit * next_fits * all_fit)
 
-    def one_hand(self, pair: Pair, j: int) -> list[UnweightedGraph]:
+        first_wager, added_wager = self.wagers(pair)
+        if first_wager == added_wager:
+            return self._with_graphs(pair, first_wager, [both[FIRST] + both[ADDED] for both in by_second_card])
+        first = self._with_graphs(pair, first_wager, [both[FIRST] for both in by_second_card])
+        added = self._with_graphs(pair, added_wager, [both[ADDED] for both in by_second_card])
+        return first + added
+
+    def one_hand(self, pair: Pair, j: int, wager: int) -> list[UnweightedGraph]:
         """V(j), as OTHER_CARD and SAME_CARD."""
-        coefficients = np.zeros((2, j + 1, len(self._counts)))
-        coefficients[FIRST, j] = 1
-        return self._with_graphs(pair, [coefficients, coefficients])
+        coefficients = np.zeros((j + 1, len(self._counts)))
+        coefficients[j] = 1
+        return self._with_graphs(pair, wager, [coefficients, coefficients])
 
     def chance_of_fitting(self, pair: Pair, j: int) -> float:
         """That one more copy of the pair's card is of its ranks, after the pair itself and j more."""
         return self._pairing_chances(pair, 2 + j + 1)[-1]
 
-    def _with_graphs(self, pair: Pair, by_second_card: list[Array]) -> list[UnweightedGraph]:
+    def _with_graphs(self, pair: Pair, wager: int, by_second_card: list[Array]) -> list[UnweightedGraph]:
         most = self.most_hands(pair)
         other_ranks = [rank for card, rank in enumerate(self._ranks) if card != pair.card]
-        graphs = (self._graph(pair, most, other_ranks), self.pair_again(pair, most), self.pair_again(pair, 2))
+        other_card = self._graph(pair, most, other_ranks, wager)
+        graphs = (other_card, self.pair_again(pair, most, wager), self.pair_again(pair, 2, wager))
         found = []
         for graph, coefficients in zip(graphs, by_second_card, strict=False):
             # The other half of the pair is always drawn too, which moves each coefficient up by one.
-            moved_up = np.concatenate([0 * coefficients[:, :1], coefficients], axis=1)
+            moved_up = np.concatenate([0 * coefficients[:1], coefficients])
             found.append(UnweightedGraph(graph, np.ones(graph.openings), pair.card, moved_up))
         return found
 
-    def _graph(self, pair: Pair, hands: int, second_ranks: list[int]) -> HandGraph:
+    def _graph(self, pair: Pair, hands: int, second_ranks: list[int], wager: int) -> HandGraph:
         first = pair.rank
         openings = tuple([(first, second) for second in second_ranks])
         context = int(self._game.tables.after_split[first, hands])
-        return hand_graph(self._hands, self._game.shoe.columns, openings, context)
+        return hand_graph(self._hands, self._game.shoe.columns, openings, context, wager)
 
     def _pairing_chances(self, pair: Pair, draws: int) -> Array:
         return pairing_chances(pair, self._counts[pair.card], draws, self._game.engine.removal)
 
 
 @lru_cache(maxsize=64)
-def split_polynomials(most_hands: int, resplit: tuple[float, ...]) -> Polynomials:
-    """`resplit[up]` is r."""
-    r = np.array(resplit)
+def split_polynomials(most_hands: int, first_r: tuple[float, ...], added_r: tuple[float, ...]) -> Polynomials:
+    """Given r by up card, for the first hand and for the added ones."""
+    r = np.array([first_r, added_r])
     highest_power = 2 * (most_hands - 2)
-    shape = (highest_power + 1, len(r))
+    shape = (highest_power + 1, len(first_r))
     sums = Polynomials(below_limit=np.zeros((2, *shape)), at_limit=np.zeros((2, *shape)))
-    for below_limit in _ways_to_finish(most_hands):
+    for below_limit, by_first in _ways_to_finish(most_hands):
         resplits = len(below_limit) - 2
         for hand, is_below in enumerate(below_limit):
             polynomial = np.zeros(shape)
-            polynomial[resplits] = r**resplits
+            polynomial[resplits] = r[FIRST] ** by_first * r[ADDED] ** (resplits - by_first)
             for other, other_is_below in enumerate(below_limit):
                 if other != hand and other_is_below:
-                    polynomial[1:] -= r * polynomial[:-1]  # times 1 − r x
+                    polynomial[1:] -= r[FIRST if other == 0 else ADDED] * polynomial[:-1]  # times 1 − r x
             total = sums.below_limit if is_below else sums.at_limit
             total[FIRST if hand == 0 else ADDED] += polynomial
     return sums
 
 
-def _ways_to_finish(most_hands: int, hands: int = 2, dealt: tuple[bool, ...] = ()) -> Iterator[tuple[bool, ...]]:
-    """Each way that a split can go: for each hand in turn, whether it got its second card below the limit."""
+def _ways_to_finish(
+    most_hands: int, hands: int = 2, dealt: tuple[bool, ...] = (), by_first: int = 0
+) -> Iterator[tuple[tuple[bool, ...], int]]:
+    """Each way that a split can go.
+
+    It tells, for each hand in turn, whether it got its second card below the limit; and how often the first resplit.
+    """
     if len(dealt) == hands:
-        yield dealt
+        yield dealt, by_first
         return
     below_limit = hands < most_hands
     if below_limit:  # the next hand may be split again
-        yield from _ways_to_finish(most_hands, hands + 1, dealt)
-    yield from _ways_to_finish(most_hands, hands, (*dealt, below_limit))
+        yield from _ways_to_finish(most_hands, hands + 1, dealt, by_first if dealt else by_first + 1)
+    yield from _ways_to_finish(most_hands, hands, (*dealt, below_limit), by_first)

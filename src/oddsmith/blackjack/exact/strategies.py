@@ -2,14 +2,15 @@
 
 With π(a | h) the chance that the strategy takes action a on hand h, and for each up card:
 
-    Q(h, hit) = immediate(h, hit) + Σ over links h → g of V(g)
-    Q(h, a)   = immediate(h, a)       for standing, doubling and surrender
-    V(h)      = Σ over a of π(a | h) Q(h, a)
+    Q(h, a) = immediate(h, a) + Σ over the links h → g of that action of V(g)
+    V(h)    = Σ over a of π(a | h) Q(h, a)
+
+Only a hit has links, and a double where the hand has a choice after it.
 
 These are Bellman's equations with no transition probabilities in sight, because each value already
 carries its weight. Q(h, split) is the total of the split's own graphs, which are valued in the same way.
 
-Going the other way counts paths: paths(g) = Σ over links h → g of paths(h) π(hit | h).
+Going the other way counts paths: paths(g) = Σ over links h → g of paths(h) π(the link's action | h).
 """
 
 from typing import NamedTuple, Protocol
@@ -20,7 +21,7 @@ from oddsmith.blackjack.exact.constants import MASKS, MAY_STAND, PLAYS
 from oddsmith.blackjack.exact.graphs import HandGraph
 from oddsmith.blackjack.exact.openings import Pair
 from oddsmith.blackjack.exact.weights import WeightedGraph, WeightedHands
-from oddsmith.blackjack.tables import HIT, SPLIT, STAND, SURRENDER
+from oddsmith.blackjack.rulebook.choices import DOUBLE, HIT, SPLIT, STAND, SURRENDER
 from oddsmith.core.compiling.intrinsics import signed, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.masks import first_of, without_first
@@ -78,7 +79,7 @@ def _backward_induction(weighted: WeightedGraph, choices: Array, splits: Array |
     values = Values(choices, weighted.immediate.copy(), np.empty_like(weighted.weight))
     if splits is not None:
         values.actions[: graph.openings, SPLIT] = splits
-    _back_up(graph.links, graph.legal, weighted.weight, choose_best, values)
+    _back_up(graph.links, graph.double_links, graph.legal, weighted.weight, choose_best, values)
     return values
 
 
@@ -86,18 +87,20 @@ def paths_through(weighted: WeightedGraph, choices: Array) -> Array:
     """[node, up] by how many orderings of its cards the strategy reaches each node."""
     paths = np.zeros_like(weighted.weight)
     paths[: weighted.graph.openings] = weighted.opening_paths[:, None]
-    _count_paths(weighted.graph.links, choices, paths)
+    _count_paths(weighted.graph.links, weighted.graph.double_links, choices, paths)
     return paths
 
 
 def resplit_chances(weighted: WeightedHands, strategy: Strategy, pair: Pair) -> Array:
-    """[up] the chance that the strategy splits this pair again when it may."""
-    the_pair = 0  # that graph's only opening
-    return strategy.choices(weighted.splits.pair_again(pair, hands=2))[the_pair, SPLIT]
+    """[FIRST or ADDED, up] the chance that the strategy splits this pair again when it may."""
+    the_pair = 0  # the only opening of these graphs
+    graphs = [weighted.splits.pair_again(pair, 2, wager) for wager in weighted.splits.wagers(pair)]
+    chances = {graph: strategy.choices(graph)[the_pair, SPLIT] for graph in dict.fromkeys(graphs)}
+    return np.array([chances[graph] for graph in graphs])
 
 
 def split_value(weighted: WeightedHands, strategy: Strategy, pair: Pair, resplit: Array) -> Array:
-    """[up] Q(pair, split), if the pair is split again with the chance `resplit[up]`."""
+    """[up] Q(pair, split), if the pair is split again with the chance `resplit[FIRST or ADDED, up]`."""
     total = np.zeros(weighted.ups)
     for hands in weighted.weigh_split(pair, resplit):
         total += hands.total(evaluate(hands, strategy.choices(hands.graph)).nodes)
@@ -137,17 +140,14 @@ def best_action(actions: Array, node: int, up: int, legal: int, weight: float) -
 
 
 @kernel
-def _back_up(links: Array, legal: Array, weight: Array, choose_best: bool, values: Values) -> None:
-    """`values.actions` comes in as the immediate values. An index is made unsigned to spare a check on its sign."""
+def _back_up(links: Array, double_links: Array, legal: Array, weight: Array, choose_best: bool, values: Values) -> None:
+    """`values.actions` comes in as the immediate values."""
     choices, actions, nodes = values
-    cards = ups = links.shape[1]
+    ups = nodes.shape[1]
     for from_end in range(len(nodes)):
         node = unsigned(len(nodes) - 1 - from_end)
-        for card in range(cards):
-            if links[node, card] >= 0:
-                child = np.uint32(links[node, card])
-                for up in range(ups):
-                    actions[node, HIT, up] += nodes[child, up]
+        _add_children(links, node, signed(HIT), values)
+        _add_children(double_links, node, signed(DOUBLE), values)
         if choose_best:
             for up in range(ups):
                 best = best_action(actions, node, up, legal[node, up], weight[node, up])
@@ -161,10 +161,26 @@ def _back_up(links: Array, legal: Array, weight: Array, choose_best: bool, value
 
 
 @kernel
-def _count_paths(links: Array, choices: Array, paths: Array) -> None:
+def _add_children(links: Array, node: int, action: int, values: Values) -> None:
+    """An index is made unsigned to spare a check on its sign."""
+    for card in range(links.shape[1]):
+        if links[node, card] >= 0:
+            child = np.uint32(links[node, card])
+            for up in range(values.nodes.shape[1]):
+                values.actions[node, action, up] += values.nodes[child, up]
+
+
+@kernel
+def _count_paths(links: Array, double_links: Array, choices: Array, paths: Array) -> None:
     for node in range(len(paths)):
-        for card in range(links.shape[1]):
-            child = links[node, card]
-            if child >= 0:
-                for up in range(paths.shape[1]):
-                    paths[child, up] += paths[node, up] * choices[node, HIT, up]
+        _pass_on_paths(links, node, signed(HIT), choices, paths)
+        _pass_on_paths(double_links, node, signed(DOUBLE), choices, paths)
+
+
+@kernel
+def _pass_on_paths(links: Array, node: int, action: int, choices: Array, paths: Array) -> None:
+    for card in range(links.shape[1]):
+        if links[node, card] >= 0:
+            child = np.uint32(links[node, card])
+            for up in range(paths.shape[1]):
+                paths[child, up] += paths[node, up] * choices[node, action, up]

@@ -12,15 +12,18 @@ from functools import cached_property
 
 import numpy as np
 
-from oddsmith.blackjack.exact.constants import FIRST, NOT_DOUBLED
-from oddsmith.blackjack.exact.dealer import ADDED_NATURAL, FIRST_NATURAL, WEIGHT, Dealer
+from oddsmith.blackjack.exact.constants import NONE
+from oddsmith.blackjack.exact.dealer import NATURALS, STANDING, WEIGHT, Dealer
 from oddsmith.blackjack.exact.graphs import HandGraph, Held, hand_graph
-from oddsmith.blackjack.exact.hands import card_counts, hand_list
-from oddsmith.blackjack.exact.immediate import immediate_values, pays_of
+from oddsmith.blackjack.exact.hands import card_counts, hand_lists
+from oddsmith.blackjack.exact.immediate import Sums, immediate_values
 from oddsmith.blackjack.exact.openings import Openings, Pair
+from oddsmith.blackjack.exact.prices import prices_of
 from oddsmith.blackjack.exact.splits import Splits, UnweightedGraph
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import DEALER_NATURAL, DRAWS, SURRENDER, UNSPLIT
+from oddsmith.blackjack.rulebook.choices import SURRENDER, UNSPLIT
+from oddsmith.blackjack.rulebook.dealer import DEALER_NATURAL
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.core.protocol import Array
 
 
@@ -45,25 +48,26 @@ class WeightedHands:
     def __init__(self, game: Blackjack) -> None:
         self.game = game
         self.tables = game.tables
-        self.hands = hand_list(game)
+        self.hands, dealers_hands = hand_lists(game)
         self.counts = card_counts(game.shoe)  # [card]
         self.ups = len(self.counts)
-        self.dealer = Dealer(self.hands, self.counts, game.engine.removal)
+        self.dealer = Dealer(self.hands, dealers_hands, self.counts, game.engine.removal)
         self.openings = Openings(game, self.counts)
         self.splits = Splits(game, self.hands, self.counts)
-        self._pay = self.tables.pay[FIRST, NOT_DOUBLED]  # [rule hand, dealer's result]
-        self._pays = pays_of(self.tables)
+        self.always_resplit = np.ones((2, self.ups))
+        self._prices = prices_of(self.tables)
         self._weighed_splits: dict[tuple[int, bytes], list[WeightedGraph]] = {}
 
         self.unsplit = self.weigh(self._unsplit_round())
-        self.unsplit.immediate[:, SURRENDER] = self._surrender_values()
+        self._make_surrender_early()
         # The pairs of which the shoe holds both cards.
         self.possible_pairs = [pair for pair in self.openings.pairs if self.unsplit.opening_paths[pair.node]]
 
     @cached_property
     def peeked(self) -> Array:
         """[node, up] the value of the rounds that the dealer's peek ends."""
-        pay = self._pay[self.unsplit.graph.rule_hand, DEALER_NATURAL]
+        graph = self.unsplit.graph
+        pay = self.tables.pay[graph.wager, graph.rule_hand, DEALER_NATURAL]
         return self.where_peeking(self.unsplit.naturals * pay[:, None])
 
     def where_peeking(self, amounts: Array) -> Array:
@@ -75,7 +79,7 @@ class WeightedHands:
         return weighted.weight - self.where_peeking(weighted.naturals)
 
     def weigh_split(self, pair: Pair, resplit: Array) -> list[WeightedGraph]:
-        """`resplit[up]` is the chance that the pair is split again when it may be."""
+        """`resplit[FIRST or ADDED, up]` is the chance that the pair is split again when it may be."""
         may_resplit = self.splits.most_hands(pair) > 2
         key = (pair.node, resplit.tobytes() if may_resplit else b"")
         if key not in self._weighed_splits:
@@ -83,44 +87,52 @@ class WeightedHands:
         return self._weighed_splits[key]
 
     def weigh(self, unweighted: UnweightedGraph, needed: Array | None = None) -> WeightedGraph:
-        """Nodes that are not `needed[node]` are left at zero, which spoils any hit or double that leads to them."""
+        """Hands that are not `needed[plain node]` are left at zero, which spoils any draw that leads to them."""
         graph = unweighted.graph
         held = graph.held
-        if needed is not None:
-            held = Held(held.counts, held.rule_hand, held.order[needed[held.order]])
-        sums = self._dealer_sums(held, unweighted.pair_card, unweighted.coefficients)
-        immediate = immediate_values(graph, held.order, self._pays, sums)
-        naturals = sums[FIRST_NATURAL] + sums[ADDED_NATURAL]
-        return WeightedGraph(graph, unweighted.opening_paths, immediate, sums[WEIGHT], naturals)
+        if needed is None:
+            needed = np.ones(len(held.order), bool)
+        held = Held(held.counts, held.rule_hand, held.order[needed[held.order]])
 
-    def _dealer_sums(self, held: Held, pair_card: int, coefficients: Array) -> Array:
-        """[sum, node, up]. One pass serves all the up cards that have the same coefficients, as most do."""
-        shared = coefficients[..., 0]
-        sums = self.dealer.against(held, self._pay, pair_card, shared)
+        prices = self._prices
+        standing = np.zeros((len(prices.profiles), len(needed), self.ups))
+        for profile in {int(prices.profile[wager]) for wager in graph.priced}:
+            found = self._dealer_sums(held, prices.profiles[profile], unweighted)
+            standing[profile] = found[STANDING]
+        sums = Sums(found[WEIGHT], found[NATURALS], standing)  # the weights are alike in every profile
+
+        immediate = immediate_values(graph, np.flatnonzero(needed.take(graph.plain)), prices, sums)
+        weight = sums.weight.take(graph.plain, axis=0)
+        naturals = sums.naturals.take(graph.plain, axis=0)
+        return WeightedGraph(graph, unweighted.opening_paths, immediate, weight, naturals)
+
+    def _dealer_sums(self, held: Held, pay: Array, unweighted: UnweightedGraph) -> Array:
+        """[sum, plain node, up]. One pass serves all the up cards that have the same coefficients, as most do."""
+        coefficients = unweighted.coefficients
+        shared = coefficients[:, 0]
+        sums = self.dealer.against(held, pay, unweighted.pair_card, shared)
         waiting = _ups_unlike(shared, coefficients)
         while waiting.any():
-            shared = coefficients[..., waiting.argmax()]
-            sums = np.where(waiting, self.dealer.against(held, self._pay, pair_card, shared), sums)
+            shared = coefficients[:, waiting.argmax()]
+            sums = np.where(waiting, self.dealer.against(held, pay, unweighted.pair_card, shared), sums)
             waiting &= _ups_unlike(shared, coefficients)
         return sums
 
     def _unsplit_round(self) -> UnweightedGraph:
-        """It is one first hand, with no pair cards drawn beside it, so any card will do for the pair's."""
+        """It is one hand, with no pair cards drawn beside it, so any card will do for the pair's."""
         paths = self.openings.paths
-        graph = hand_graph(self.hands, self.game.shoe.columns, tuple(paths), UNSPLIT)
-        coefficients = np.zeros((2, 1, self.ups))
-        coefficients[FIRST] = 1
-        return UnweightedGraph(graph, np.array(list(paths.values())), 0, coefficients)
+        graph = hand_graph(self.hands, self.game.shoe.columns, tuple(paths), UNSPLIT, FIRST_BET)
+        return UnweightedGraph(graph, np.array(list(paths.values())), 0, np.ones((1, self.ups)))
 
-    def _surrender_values(self) -> Array:
-        """[node, up]. Early surrender escapes what the peek would take, and `peeked` is added to every round."""
+    def _make_surrender_early(self) -> None:
+        """Where it comes before the peek, it is paid against a natural too, in place of what `peeked` adds."""
         unsplit = self.unsplit
-        pay = self._pay[self.tables.gave_up]  # [up, dealer's result]
-        no_natural = unsplit.weight - unsplit.naturals
-        whole_round = no_natural * pay[:, DRAWS] + unsplit.naturals * pay[:, DEALER_NATURAL]
-        return whole_round - self.peeked
+        opening, up = np.nonzero(unsplit.graph.early_index != NONE)
+        if len(opening):
+            pay = self.tables.pay[FIRST_BET, self.tables.gave_up[FIRST_BET], DEALER_NATURAL]
+            unsplit.immediate[opening, SURRENDER, up] += unsplit.naturals[opening, up] * pay - self.peeked[opening, up]
 
 
 def _ups_unlike(shared: Array, coefficients: Array) -> Array:
     """[up] whether its coefficients differ from the `shared` ones."""
-    return (coefficients != shared[..., None]).any(axis=(0, 1))
+    return (coefficients != shared[:, None]).any(axis=0)

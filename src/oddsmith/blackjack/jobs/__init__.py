@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from oddsmith.core.lazy import modules_on_demand
 
 if TYPE_CHECKING:
-    from oddsmith.blackjack.jobs import charting, counting, evolving_counts, listing_rules, replaying  # noqa: F401
+    from oddsmith.blackjack.jobs import charting, counting, evolving_counts, explaining_rules, listing_rules, replaying  # noqa: F401
 else:
     __getattr__ = modules_on_demand(__name__)

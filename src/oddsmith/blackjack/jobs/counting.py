@@ -107,6 +107,7 @@ def _result(plan: Plan, tally: CountTally, risk: RiskSpec, sampling: Sampling) -
         estimate=plan.system.estimate,
         spots=betting.steps_of(plan.spots, rounds_at),
         rounds_per_hour=risk.rounds_per_hour,
+        imbalance=plan.system.imbalance(game),
     )
 
 

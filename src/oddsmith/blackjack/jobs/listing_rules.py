@@ -1,10 +1,10 @@
 """`rules`: what can be typed as a game of blackjack."""
 
 from oddsmith.blackjack.deck_sources import DECK_NAMES
-from oddsmith.blackjack.rules import PRESETS
+from oddsmith.blackjack.results import RuleList
+from oddsmith.blackjack.rules import PRESET_DECKS, PRESETS
 from oddsmith.blackjack.shorthand import format_rules
-from oddsmith.cli.printing import print_table, say
-from oddsmith.core.pages import TextTable
+from oddsmith.workbench.results.base import with_deck
 
 _RULES = {
     "decks": "6D; 1D to 100D; INF",
@@ -19,11 +19,15 @@ _RULES = {
     "insurance": "INS; NINS",
     "drawn 21": "loses to a dealer's natural; PUSH21",
     "shuffle": "75% dealt; 4.5/6; CSM after every round",
+    "a long hand": "is like any other; CHARLIE4 to CHARLIE9 wins with so many cards",
+    "a dealer's 22": "is a bust; PUSH22 pushes",
+    "equal totals": "push; TIESLOSE",
+    "your 21": "is like any total; WIN21 always wins; BONUS21 pays more for five cards or more, 6-7-8 and 7-7-7",
+    "a doubled hand": "stands; RESCUE may surrender; REDOUBLE2, REDOUBLE3 may double again, to so many doubles",
+    "free bets": "none; FREEDOUBLE on hard 9 to 11; FREESPLIT on any pair but tens",
 }
 
 
-def list_rules() -> None:
-    print_table(TextTable(["Rule", "Tokens, the default first"], list(_RULES.items()), words=2))
-    presets = [[name, format_rules(rules)] for name, rules in PRESETS.items()]
-    print_table(TextTable(["Preset", "Rules"], presets, words=2))
-    say(f"Decks for --deck: {', '.join(DECK_NAMES)}")
+def list_rules() -> RuleList:
+    presets = {name: with_deck(format_rules(rules), PRESET_DECKS.get(name)) for name, rules in PRESETS.items()}
+    return RuleList(tokens=dict(_RULES), presets=presets, decks=list(DECK_NAMES))

@@ -11,7 +11,8 @@ from oddsmith.blackjack.exact.graphs import HandGraph
 from oddsmith.blackjack.exact.hands import rank_of_each_card
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.observation import Observation
-from oddsmith.blackjack.tables import ACTIONS, STAND, SURRENDER, UNSPLIT
+from oddsmith.blackjack.rulebook.choices import ACTIONS, STAND, SURRENDER, UNSPLIT
+from oddsmith.blackjack.rulebook.wagers import Wager
 from oddsmith.core.bot import Asked
 from oddsmith.core.errors import InputError
 from oddsmith.core.judge import NotExact
@@ -21,6 +22,7 @@ from oddsmith.core.protocol import Array
 FIRST_HAND_REPEATS = 20  # they are few and common, so chance in a single one of them would matter
 
 _Question = tuple[Observation, list[int]]
+_Key = tuple[int, Wager, int, int, bool]  # a hand, its wager, the up card, the legal mask, and whether it is split
 
 
 class _Decision(NamedTuple):
@@ -39,7 +41,7 @@ class AskedStrategy:
         for card, rank in zip(game.cards, game.shoe.ranks, strict=True):
             if rank.copies:
                 self._alike.setdefault(card.label, []).append(card)
-        self._answers: dict[tuple[int, int, int, bool], int] = {}  # by hand, up card, legal mask, and whether split
+        self._answers: dict[_Key, int] = {}
 
     def choices(self, graph: HandGraph) -> Array:
         places = np.argwhere(graph.index != NONE).tolist()
@@ -66,8 +68,11 @@ class AskedStrategy:
     def _ask(self, graph: HandGraph, decisions: list[_Decision]) -> list[int]:
         """The player hears only the questions that it has not answered before."""
         is_split = graph.context != UNSPLIT
-        keys = [(int(graph.hand[node]), up, legal, is_split) for node, up, legal in decisions]
-        new: dict[tuple[int, int, int, bool], _Question] = {}
+        wagers = [wager.as_seen for wager in self.game.tables.wagers]
+        keys = [
+            (int(graph.hand[node]), wagers[graph.wager[node]], up, legal, is_split) for node, up, legal in decisions
+        ]
+        new: dict[_Key, _Question] = {}
         for key, decision in zip(keys, decisions, strict=True):
             if key not in self._answers and key not in new:
                 new[key] = (self._observation(graph, decision, is_split), actions_in(decision.legal))
@@ -81,7 +86,10 @@ class AskedStrategy:
     def _observation(self, graph: HandGraph, decision: _Decision, is_split: bool) -> Observation:
         hand = self.game.tables.hands[graph.rule_hand[decision.node]]
         cards = tuple(self._highest_first(graph.counts[decision.node]))
-        return Observation(cards, self._cards[decision.up], as_number(hand.total), hand.soft, is_split)
+        up = self._cards[decision.up]
+        own, free, doubles, _ = self.game.tables.wagers[graph.wager[decision.node]]
+        total = as_number(hand.total)
+        return Observation(cards, up, total, hand.soft, is_split, stake=own, free=free, doubles=doubles)
 
     def _highest_first(self, counts: Array) -> list[Card]:
         cards = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 
-from oddsmith.blackjack.deck_sources import DECK_NAMES, load_deck
+from oddsmith.blackjack.deck_sources import load_deck
 from oddsmith.blackjack.decks import POINT, Deck, Rank, as_number
 from oddsmith.blackjack.players.simple import below_threshold
 
@@ -83,7 +83,8 @@ def generate_deck(suits: Iterable[str] = SUITS, ranks: Iterable[tuple[str, float
     return [Card(suit, rank, value) for suit in suits for rank, value in pairs]
 
 
-deck_types = {name: cards_of(load_deck(name, random.randrange(1 << 30))) for name in DECK_NAMES}
+_COURSES_DECKS = ("default", "red", "high", "low", "even", "odd", "random")
+deck_types = {name: cards_of(load_deck(name, random.randrange(1 << 30))) for name in _COURSES_DECKS}
 
 
 class Player:

@@ -50,7 +50,7 @@ def _own_action_class(names: Mapping[str, object]) -> Any:
 
 
 class _Student(Player):
-    """It never insures or surrenders."""
+    """It never insures or surrenders, and stands after a double."""
 
     def __init__(self, student: Any, adapter: ClassroomAdapter) -> None:
         self.student = student
@@ -76,6 +76,8 @@ class _Student(Player):
     def act(self, observation: Observation, legal: list[str]) -> str:
         if "decline" in legal:
             return "decline"
+        if observation.doubles:
+            return "stand"
         cards = []  # distinct cards of its deck, so that it can remove them
         met: Counter[str] = Counter()
         for card in (*observation.cards, observation.up):

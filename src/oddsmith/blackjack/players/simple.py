@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from oddsmith.blackjack.charts import action_for
+from oddsmith.blackjack.chart_codes import action_for, case_of
 from oddsmith.blackjack.decks import POINT
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.core.protocol import Array
@@ -25,14 +25,9 @@ def below_threshold(total: int, up: int) -> bool:
 
 
 def _table(game: Blackjack, hits: Callable[[int, int], bool]) -> Array:
-    totals = {hand.row: hand.total for hand in game.tables.hands}
-    totals |= {f"pair {hand.pair}": hand.total for hand in game.tables.hands if hand.cards == 2}
     values = {rank.label: rank.value for rank in game.shoe.ranks}
-    return np.array(
-        [
-            action_for("H" if hits(totals.get(row, 0), values[up]) else "S", legal)
-            for row, legal in game.tables.situations
-            for up in game.labels
-        ],
-        np.int64,
-    )
+    actions = []
+    for situation, hand in zip(game.tables.situations, game.tables.examples, strict=True):
+        for up in game.labels:
+            actions.append(action_for("H" if hits(hand.total, values[up]) else "S", case_of(situation)))
+    return np.array(actions, np.int64)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from html import escape
+from itertools import chain
 
 from oddsmith.blackjack.chart_codes import NEVER_MET
-from oddsmith.blackjack.chart_views import COLOURS, Marks, html_chart, legend
+from oddsmith.blackjack.chart_views import COLOURS, Marks, html_chart, legend, sections_of
 from oddsmith.blackjack.charts import Chart
 from oddsmith.workbench.reports.pdf import typst_list, typst_text
 
@@ -26,13 +27,19 @@ class Charts:
 
     def typst(self) -> str:
         charts = typst_list(self._typst_chart(title, chart) for title, chart in self.charts.items())
-        return f"#block(breakable: false, grid(columns: {len(self.charts)}, gutter: 16pt, ..{charts}))"
+        is_long = any(len(sections_of(chart)) > 1 for chart in self.charts.values())  # more than a page may hold
+        return f"#block(breakable: {str(is_long).lower()}, grid(columns: {len(self.charts)}, gutter: 16pt, ..{charts}))"
 
     def _typst_chart(self, title: str, chart: Chart) -> str:
-        cells = [typst_text(text) for text in ("", *chart.ups)]
-        for row, codes in chart.items():
-            cells.append(typst_text(row))
-            cells += [self._typst_cell(row, up, code) for up, code in codes.items()]
+        cells = []
+        for section in sections_of(chart):
+            if section.title:
+                heading = f"strong({typst_text(section.title)})"
+                cells.append(f"table.cell(colspan: {len(chart.ups) + 1}, align: left, inset: (top: 9pt), {heading})")
+            cells += [typst_text(text) for text in ("", *chart.ups)]
+            for row in chain.from_iterable(section.groups):
+                cells.append(typst_text(row))
+                cells += [self._typst_cell(row, up, code) for up, code in chart[row].items()]
         key = ";  ".join(f"{codes} {meaning}" for codes, meaning in legend(chart).items())
         look = f"columns: {len(chart.ups) + 1}, align: center, stroke: white, inset: 3pt"
         table = f"table({look}, ..{typst_list(cells)})"

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from oddsmith.blackjack.counting.indices import Index
+from oddsmith.blackjack.counting.systems import is_balanced_on_usual_deck
 from oddsmith.blackjack.results import CountResult, SimulatedScore
 from oddsmith.core.pages import TextTable
 from oddsmith.workbench.reports.tables import NOTHING, interval, payoff, percent
@@ -38,6 +39,18 @@ def how_to_count(balanced: bool, start: float, rounding: str = "floor", estimate
         return f"{running} Bet and play by the running count itself ({_ROUNDED[rounding]})."
     true = f"the running count divided by the decks unseen{_DECKS_LEFT[estimate]}"
     return f"{running} Bet and play by the true count: {true} ({_ROUNDED[rounding]})."
+
+
+def how_it_counts(result: CountResult) -> str:
+    """With a word of warning, where a system that people know as balanced is not so on this deck."""
+    counting = how_to_count(result.balanced, result.initial_count, result.rounding, result.estimate)
+    if result.balanced or not is_balanced_on_usual_deck(result.tags):
+        return counting
+    return (
+        f"The tags are not balanced on this deck: they sum to {result.imbalance:+g} a deck, so the running count "
+        f"drifts by that much with every deck dealt, and a true count from 0 would mislead. {counting} "
+        "The bets and indices here are for that count, and those published for true counts do not apply."
+    )
 
 
 def summary_table(result: CountResult) -> TextTable:

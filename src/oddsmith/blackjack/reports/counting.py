@@ -30,7 +30,7 @@ def count_report(result: CountResult, plan: Plan, command: str) -> Document:
         Paragraph(f"{tables.verdict(result)} The figures come from {result.n:,} rounds with seed {result.seed}."),
         tables.summary_table(result),
         Heading("Advantage by count"),
-        Paragraph(tables.how_to_count(result.balanced, result.initial_count, result.rounding, result.estimate)),
+        Paragraph(tables.how_it_counts(result)),
         figure(_advantage(result), "The advantage at each count, with its interval"),
         tables.by_count_table(result),
         tables.effects_table(result),

@@ -7,7 +7,8 @@ from altair.typing import ChartType as Plot
 from oddsmith.blackjack.chart_views import COLOURS
 from oddsmith.blackjack.decks import POINT, ace_first
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import ACTIONS, UNSPLIT
+from oddsmith.blackjack.rulebook.choices import ACTIONS, UNSPLIT
+from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.core.protocol import Array
 from oddsmith.workbench.reports.plots import Datum, plot_of
 
@@ -24,20 +25,20 @@ def value_and_policy(game: Blackjack, actions: Array, values: Array) -> Plot:
         hands = _hands_by_total(game, soft)
         if hands:
             totals = sorted(hands)
-            indices = np.array([game.tables.index[UNSPLIT, hands[total], columns] for total in totals])
+            indices = np.array([game.tables.index[UNSPLIT, FIRST_BET, hands[total], columns] for total in totals])
             policy = _policy(title, totals, ups, actions[indices])
             panels.append(alt.hconcat(policy, _surface(totals, ups, values[indices])))
     return alt.vconcat(*panels)
 
 
 def _hands_by_total(game: Blackjack, soft: bool) -> dict[float, int]:
-    """The longest hand stands for its total, since it can only hit or stand."""
+    """A hand of three cards stands for its total where there is one, since it can seldom do more than hit or stand."""
     hands = game.tables.hands
     by_total = {}
-    for number in sorted(range(len(hands)), key=lambda number: hands[number].cards):
+    for number in sorted(range(len(hands)), key=lambda number: hands[number].cards == 3):
         hand = hands[number]
-        has_a_choice = game.tables.legal[UNSPLIT, number, 0]
-        if hand.soft == soft and hand.total >= LOWEST_TOTAL * POINT and has_a_choice:
+        has_a_choice = game.tables.legal[UNSPLIT, FIRST_BET, number, 0]
+        if hand.cards <= 3 and hand.soft == soft and hand.total >= LOWEST_TOTAL * POINT and has_a_choice:
             by_total[hand.total / POINT] = number
     return by_total
 

@@ -21,7 +21,7 @@ from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.compiling.vectors import WIDTH, aligned, as_mask, load, store, top_of_product
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array, State
-from oddsmith.core.rng import Stream, below, bits, fill, scaled
+from oddsmith.core.rng import Stream, below, bits, fill, mix, scaled
 
 LANES = 256  # shoes
 ROWS = 8  # cards dealt to each at a time
@@ -54,9 +54,11 @@ class Shoes(NamedTuple):
     dealer: State  # _DEALER
     words: Array  # the dealer's `randoms`, four to a word
     rng: Stream
+    suit_rng: Stream  # apart, since whether suits are drawn depends on the play
 
     def shuffle(self, luck: Stream) -> None:
         self.rng[0] = bits(luck)
+        self.suit_rng[0] = mix(self.rng[0])
         self.dealer["ready"] = 0
         for symbol in range(len(self.full) - 1):  # the last total is the cards left, which is alike in every lane
             for lane in range(LANES):
@@ -81,6 +83,9 @@ class Shoes(NamedTuple):
         symbol = self.cards[unsigned(place), self.dealer["lane"]]
         return self.ranks[symbol]
 
+    def next_suiting(self, engine: BlackjackEngine, state: State) -> int:
+        return engine.random_suiting(state, self.suit_rng)
+
 
 def new_shoes(counts: Array, ranks: Array, removal: int, size: int) -> Shoes:
     """`counts[symbol]` make a full shoe. With no removal, `size` is just how many cards may be asked for."""
@@ -94,6 +99,7 @@ def new_shoes(counts: Array, ranks: Array, removal: int, size: int) -> Shoes:
         dealer=dealer,
         words=dealer["randoms"].reshape(-1).view(np.uint64),
         rng=np.zeros(1, np.uint64),
+        suit_rng=np.zeros(1, np.uint64),
     )
 
 

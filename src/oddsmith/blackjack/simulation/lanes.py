@@ -13,7 +13,7 @@ import numpy as np
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.simulation.dealing import LANES, Shoes, new_shoes
-from oddsmith.blackjack.simulation.machine import ASKS, EVENT_SHIFT, OFFSET, SPLITS, START, WAKES, Machine
+from oddsmith.blackjack.simulation.machine import ASKS, EVENT_SHIFT, LEAVES, OFFSET, START, WAKES, Machine
 from oddsmith.core.compiling.intrinsics import rarely, signed, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.compiling.vectors import WIDTH, aligned, as_mask, load, store
@@ -24,7 +24,9 @@ from oddsmith.core.rng import Stream, stream
 
 ENDLESS_CUT = 240  # an infinite deck is played in stretches of about so many cards
 SHORTEST_ROUND = 3  # cards
-SLOTS = 64  # for payoffs: four hands with insurance can make at most 40
+SLOTS = 256  # for the payoffs of the engine's rounds
+
+_SPILLED = np.dtype([("bin", "i8"), ("payoff", "f8")], align=True)
 
 # One record, so that the hot loop reaches all of it from a single register.
 _LANES = np.dtype(
@@ -33,6 +35,7 @@ _LANES = np.dtype(
         ("start", "u4", LANES),  # [lane] the place in the shoe at which its round began
         ("bin", "u4", LANES),  # [lane] of that round
         ("stuck", "u4", LANES),  # a list of the lanes whose round the engine must finish
+        ("spilled", "i8"),  # how many rounds `_Play.spilled` holds
     ],
     align=True,
 )
@@ -69,6 +72,7 @@ class _Play(NamedTuple):
     states: Array  # [1] for the engine
     events: Array  # [bin, event] how often it happened
     payoffs: Array  # [event]; after the machine's events, a hash table of what the engine's rounds paid
+    spilled: Array  # [round] _SPILLED, for those whose slot in that table was taken
 
 
 @dataclass(frozen=True)
@@ -94,13 +98,19 @@ def play_lanes(game: Blackjack, machine: Machine, seat: Seat, bins: int, seed: i
         states=game.new_states(),
         events=np.zeros((bins, len(payoffs)), np.int64),
         payoffs=payoffs,
+        spilled=np.empty(chunk.size, _SPILLED),  # only the part that is written takes memory
     )
     engine = game.engine._replace(removal=0)  # its cards come from the lanes' shoes, so it keeps none
     _play_shoes(engine, seat, play, stream(seed, chunk.number), chunk.size)
 
     play.events[:, WAKES] = 0  # those rounds were tallied when the engine paid them
     bins_met, events_met = np.nonzero(play.events)
-    return Played(bins_met, payoffs[events_met], play.events[bins_met, events_met])
+    spilled = play.spilled[: play.lanes["spilled"]]
+    return Played(
+        bins=np.append(bins_met, spilled["bin"]),
+        payoffs=np.append(payoffs[events_met], spilled["payoff"]),
+        rounds=np.append(play.events[bins_met, events_met], np.ones(len(spilled), np.int64)),
+    )
 
 
 @kernel
@@ -129,14 +139,18 @@ def _play_shoes(engine: BlackjackEngine, seat: Seat, play: _Play, luck: Stream, 
             if len(machine.answers):
                 _answer(seat, play, place)
             ended, stuck = _settle(seat, play, place)
+            if rarely(place == shoes.size):
+                stuck = _list_unfinished(play, active)
+            awake = False
+            if ended < rounds:
+                for at in range(stuck):
+                    awake |= _play_by_engine(engine, seat, play, lanes["stuck"][at], place)
+            if rarely(awake):
+                also_ended, _ = _settle(seat, play, place)
+                ended += also_ended
             rounds -= ended
             if place >= play.cut:  # those were their shoes' last rounds
                 playing -= ended
-            if rarely(place == shoes.size):
-                stuck = _list_unfinished(play, active)
-            if rounds:
-                for at in range(stuck):
-                    _play_by_engine(engine, seat, play, lanes["stuck"][at], place)
         seat.leave(active)
 
 
@@ -166,7 +180,7 @@ def _answer(seat: Seat, play: _Play, place: int) -> None:
 
 @outlined_kernel
 def _settle(seat: Seat, play: _Play, place: int) -> tuple[int, int]:
-    """Pay the rounds that ended and begin the next. Returns how many ended, and how many are `stuck` at a split."""
+    """Pay the rounds that ended and begin the next. Returns how many ended, and how many are `stuck`."""
     machine = play.machine
     lanes = play.lanes
     next_entry = START if place < play.cut else machine.parked
@@ -179,7 +193,7 @@ def _settle(seat: Seat, play: _Play, place: int) -> tuple[int, int]:
             eventful = without_first(eventful)
             event = lanes["entry"][lane] >> EVENT_SHIFT
             bet_bin = lanes["bin"][lane]
-            if rarely(event == SPLITS):
+            if rarely(event == LEAVES):
                 lanes["stuck"][stuck] = lane
                 stuck += 1
                 continue
@@ -214,15 +228,18 @@ def _list_unfinished(play: _Play, active: int) -> int:
 
 
 @kernel
-def _play_by_engine(engine: BlackjackEngine, seat: Seat, play: _Play, lane: int, place: int) -> None:
-    """Go on from a split, or play again from its start a round that ran out of cards."""
+def _play_by_engine(engine: BlackjackEngine, seat: Seat, play: _Play, lane: int, place: int) -> bool:
+    """Go on from a snapshot, or play again from its start a round that ran out of cards.
+
+    Returns whether it needed no further card, so that the lane is ready for its next round at once.
+    """
     machine = play.machine
     shoes = play.shoes
     lanes = play.lanes
     state = play.states[0]
     entry = lanes["entry"][lane]
     start = signed(lanes["start"][lane])
-    if rarely(entry >> EVENT_SHIFT != SPLITS):
+    if rarely(entry >> EVENT_SHIFT != LEAVES):
         engine.start(state)
         shoes.seek(lane, start, start)
     else:
@@ -237,22 +254,28 @@ def _play_by_engine(engine: BlackjackEngine, seat: Seat, play: _Play, lane: int,
 
     won = engine.payoff(state, 0)
     bet_bin = lanes["bin"][lane]
-    play.events[bet_bin, _event_for(play, won)] += 1
+    _tally(play, bet_bin, won)
     seat.collect(lane, bet_bin, won, 0)
+    if rarely(shoes.dealer["place"] == place and entry >> EVENT_SHIFT == LEAVES):
+        lanes["entry"][lane] = WAKES << EVENT_SHIFT
+        return True
 
     # The lane sleeps through the cards that it has read ahead. When it WAKES, `_settle` begins its next round.
     read_ahead = min(shoes.dealer["place"], shoes.size) - place
     lanes["entry"][lane] = machine.parked + max(read_ahead, 1) * len(machine.ranks)
+    return False
 
 
 @kernel
-def _event_for(play: _Play, won: float) -> int:
-    """The event that stands for this payoff, from a hash table with linear probing. A new payoff takes a free slot."""
-    first = len(play.machine.payoffs)
-    slot = int(2 * won) % SLOTS  # most payoffs are whole numbers of half bets
-    while rarely(play.payoffs[first + slot] != won):
-        if np.isnan(play.payoffs[first + slot]):
-            play.payoffs[first + slot] = won
-        else:
-            slot = (slot + 1) % SLOTS
-    return first + slot
+def _tally(play: _Play, bet_bin: int, won: float) -> None:
+    """A payoff has one slot, which it takes if that is free. If another has it, the round is listed by itself."""
+    event = len(play.machine.payoffs) + int(2 * won) % SLOTS  # most payoffs are whole numbers of half bets
+    if rarely(np.isnan(play.payoffs[event])):
+        play.payoffs[event] = won
+    if rarely(play.payoffs[event] != won):
+        spilled = play.spilled[play.lanes["spilled"]]
+        spilled["bin"] = bet_bin
+        spilled["payoff"] = won
+        play.lanes["spilled"] += 1
+    else:
+        play.events[bet_bin, event] += 1

@@ -8,7 +8,8 @@ where an ordinary entry is the offset of the next state's row. Any other holds a
 of the round with some payoff.
 
 The table is found by running the engine itself on every card from every state, so it restates no rule.
-Rounds with a split would need too many states: they leave the table, with a snapshot to go on from.
+Some rounds leave the table, with a snapshot for the engine to go on from: a split would need too many states,
+suits are no card, and there are only so many events for payoffs.
 """
 
 from typing import NamedTuple
@@ -17,7 +18,9 @@ import numpy as np
 
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.state import SUITING
 from oddsmith.core.compiling.kernels import compiled, kernel
+from oddsmith.core.errors import InputError
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import NOBODY, Array, Policy
 from oddsmith.core.rng import Stream, stream
@@ -30,17 +33,17 @@ START = np.uint32(0)  # the entry from which a round begins
 # The events. With 0 the round goes on.
 WAKES = 1  # a lane has waited out the cards of a round that the engine played
 FIRST_PAYOFF = 2  # this and those after it end the round, and number its payoff
-SPLITS = 254
+LEAVES = 254  # the engine must finish the round
 ASKS = 255  # the policies differ here
 
 
 @compiled
 class Machine(NamedTuple):
-    entries: Array  # [state * symbols + symbol] uint32; under SPLITS the rest numbers a snapshot
+    entries: Array  # [state * symbols + symbol] uint32; under LEAVES the rest numbers a snapshot
     parked: np.uint32  # a state that ignores every card; the nth after it WAKES after n cards
     answers: Array  # [the rest of an entry under ASKS, policy] the entry to use instead
     payoffs: Array  # [event]
-    snapshots: Array  # [snapshot] engine states just after a split
+    snapshots: Array  # [snapshot] engine states just after they left the table
     ranks: Array  # [symbol] a rank that it stands for
     counts: Array  # [symbol] in a full shoe
 
@@ -139,14 +142,18 @@ class _Search:
         return [self.known[signature] for signature in signatures]
 
     def _new_entry(self, states: Array, at: int, payoff: float) -> int:
-        if states["mover"][at] == NOBODY:
+        is_over = states["mover"][at] == NOBODY
+        has_event = payoff in self.events or FIRST_PAYOFF + len(self.events) < LEAVES
+        if is_over and has_event:
             event = self.events.setdefault(payoff, FIRST_PAYOFF + len(self.events))
             return _entry(event, 0)
-        if states["opened"][at]:
+        if is_over or states["opened"][at] or states["phase"][at] == SUITING:
             self.snapshots.append(states[at : at + 1])
-            return _entry(SPLITS, len(self.snapshots) - 1)
+            return _entry(LEAVES, len(self.snapshots) - 1)
         self.fresh.append(states[at : at + 1])
         self.last_offset += len(self.ranks)
+        if self.last_offset > OFFSET:
+            raise InputError("This player has too many hands to simulate with this deck. Use basic, or a chart.")
         return self.last_offset
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.tables import ACTIONS
+from oddsmith.blackjack.rulebook.choices import ACTIONS
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.executor import Chunk
 from oddsmith.core.protocol import NOBODY, Array

@@ -29,7 +29,7 @@ def _count(given: CountIn, folder: Path) -> Json:
         count_tables.ramp_table(result),
         count_tables.indices_table(result.indices),
     )
-    counting = count_tables.how_to_count(result.balanced, result.initial_count)
+    counting = count_tables.how_it_counts(result)
     return {
         "verdict": f"{count_tables.verdict(result)} From {result.n:,} rounds with seed {result.seed}. {counting}",
         "tables": [asdict(table) for table in tables],

@@ -27,6 +27,8 @@ class HandOut(BaseModel):
     active: bool = False
     stake: float = 0
     net: float | None = None
+    free: float = Field(default=0, description="A free bet, beside the stake.")
+    suits: str | None = Field(default=None, description="Of a 6-7-8 or 7-7-7 with a bonus: mixed, suited or spades.")
 
 
 class BlackjackOut(BaseModel):

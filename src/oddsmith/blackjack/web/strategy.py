@@ -4,11 +4,13 @@ from dataclasses import asdict
 
 from fastapi import APIRouter
 
+from oddsmith.blackjack.chart_codes import DOUBLED_CODES, LIMITED_CODES
 from oddsmith.blackjack.chart_files.reading import parse_chart
 from oddsmith.blackjack.charts import Chart, codes_for
 from oddsmith.blackjack.exact.solver import solver_for
-from oddsmith.blackjack.game import require_blackjack
+from oddsmith.blackjack.game import Blackjack, require_blackjack
 from oddsmith.blackjack.players.named import chart_bot
+from oddsmith.blackjack.rulebook.situations import ChartRow
 from oddsmith.blackjack.web.models import ChartIn, StrategyOut
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import parse_spec
@@ -32,7 +34,7 @@ def strategy(given: ChartIn) -> StrategyOut:
         if given.files:
             sheets = [sheet for file in given.files for sheet in sheets_of(file)]
             chart, notes = parse_chart(sheets, game, parse_spec(f":{given.options}").settings)
-        _check_codes(chart)
+        _check_codes(chart, game)
         graded = grade_bot(kit, chart_bot("chart", chart, game.off_the_top))
         return StrategyOut(
             rules=game.name,
@@ -42,14 +44,15 @@ def strategy(given: ChartIn) -> StrategyOut:
             best=solver.chart,
             chart=chart,
             ups=list(game.labels),
-            choices={row: codes_for(row) for row in chart},
+            choices={row: codes_for(row, game) for row in chart},
             mistakes=TextTable(**asdict(mistakes_table(graded.mistakes, kit.terms))),
             notes=notes,
         )
 
 
-def _check_codes(chart: Chart) -> None:
+def _check_codes(chart: Chart, game: Blackjack) -> None:
     for row, cells in chart.items():
-        allowed = codes_for(row)
-        if wrong := set(cells.values()) - set(allowed):
+        allowed = codes_for(row, game)
+        also_read = DOUBLED_CODES if ChartRow.of(row).is_doubled else LIMITED_CODES  # they may play as another does
+        if wrong := set(cells.values()) - {*allowed, *also_read}:
             raise InputError(f"{quoted(row)} cannot hold {quoted(min(wrong))}. Use {' '.join(allowed)}.")

@@ -4,15 +4,15 @@ from typing import cast
 
 import numpy as np
 
-from oddsmith.blackjack.chart_codes import CODES
+from oddsmith.blackjack.chart_codes import ALL_CODES, meaning_of
 from oddsmith.blackjack.counting.systems import DECK, SYSTEMS, System, named_tags
 from oddsmith.blackjack.deck_sources import DECK_NAMES, parse_deck
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.judge import BlackjackJudge, judge_of_shoe
 from oddsmith.blackjack.narration import BlackjackRound
+from oddsmith.blackjack.rulebook.hands import SUITINGS
 from oddsmith.blackjack.shorthand import MEANINGS
 from oddsmith.blackjack.state import NO_CARD
-from oddsmith.blackjack.tables import ACTIONS
 from oddsmith.blackjack.web import strategy
 from oddsmith.blackjack.web.counting import COUNTING
 from oddsmith.blackjack.web.models import BlackjackOut, HandOut
@@ -49,7 +49,7 @@ class BlackjackView(GameView):
             return view
         played = cast(BlackjackRound, runner.round)
         state = played.state
-        view.dealer = HandOut(cards=list(played.dealer), total=played.total(state["dealer"]))
+        view.dealer = HandOut(cards=list(played.dealer), total=played.dealers_total())
         view.face_down = bool(state["hole"] != NO_CARD)
         view.shuffled = bool(played.fresh and played.game.engine.removal)
         view.hands = [[_hand(runner, seat, branch) for branch in played.branches_of(seat)] for seat in seats]
@@ -70,10 +70,12 @@ class BlackjackView(GameView):
         by_value = np.bincount(game.shoe.columns, unseen).astype(int).tolist()
         count = ShoeCount(unseen=dict(zip(game.labels, by_value, strict=True)), running=None, true=None)
         if game.shoe.has_usual_values:
-            tags = System(*named_tags("Hi-Lo", game)).count_rule(game).tags
+            hi_lo = System(*named_tags("Hi-Lo", game))
             seen = game.engine.full[: len(unseen)] - unseen
-            count.running = float(tags @ seen)
-            count.true = count.running * DECK / max(int(unseen.sum()), 1)
+            rule = hi_lo.count_rule(game)
+            count.running = rule.start + float(rule.tags @ seen)
+            if not hi_lo.imbalance(game):  # else the running count is the one to go by
+                count.true = count.running * DECK / max(int(unseen.sum()), 1)
         return count
 
     def judge_of_cards_left(self, session: Session, node: Node) -> BlackjackJudge | None:
@@ -88,7 +90,7 @@ class BlackjackView(GameView):
         return judge_of_shoe(game, tuple(copies.tolist()))
 
     def catalogue(self) -> Json:
-        codes = {code: ", else ".join(ACTIONS[action] for action in actions) for code, actions in CODES.items()}
+        codes = {code: meaning_of(code) for code in ALL_CODES}
         return {"decks": list(DECK_NAMES), "rules": MEANINGS, "systems": list(SYSTEMS), "codes": codes}
 
 
@@ -96,11 +98,15 @@ def _hand(runner: Runner, seat: int, branch: int) -> HandOut:
     played = cast(BlackjackRound, runner.round)
     state = played.state
     bet = runner.bets[seat]
+    wager = played.wager_on(branch)
+    suiting = played.game.tables.hands[state["hand"][branch]].suiting
     return HandOut(
         cards=list(played.hands[branch]),
-        total=played.total(state["hand"][branch]),
+        total=played.total(branch),
         active=not runner.over and bool(branch == state["turn"]),
-        stake=2 * bet if state["doubled"][branch] else bet,
+        stake=bet * wager.own,
+        free=bet * wager.free,
+        suits=None if suiting is None else SUITINGS[suiting],
         net=bet * played.game.engine.branch_payoff(state, branch) if runner.over else None,
     )
 

@@ -250,11 +250,15 @@ class DeepQ(Trainer):
         for number, moment in enumerate(self.moments):
             arrays[f"moment {number}"] = np.asarray(moment)
         arrays["blocks"] = np.array(self.blocks)
+        arrays["state version"] = np.array(self.game.state_version)
         return arrays
 
     def restore(self, arrays: dict[str, Array], n: int) -> None:
         for name, raw in self._raw_bytes().items():
             raw[:] = arrays[name]
+        version = int(arrays["state version"].item()) if "state version" in arrays else 1
+        for states in (self.envs.states, self.memory.states):
+            self.game.upgrade_states(states, version)
         self.weights = arrays["online"]
         self.moments = [arrays[f"moment {number}"].reshape(old.shape) for number, old in enumerate(self.moments)]
         self.blocks = int(arrays["blocks"].item())

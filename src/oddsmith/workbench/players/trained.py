@@ -63,6 +63,8 @@ def _saved_rows(path: str, file: saved.Saved, kit: Kit) -> Array:
     """[table index] matched by name, so that a table also plays other rules that ask the same questions."""
     game = kit.game
     refusal = f"{path} was made for another game ({file.header['game']})"
+    if reason := kit.why_another_game(file.header["game"]):
+        raise InputError(f"{refusal}: {reason}. Train it on {game.name}.")
     if file.header["actions"] != list(game.actions) or not game.table_size:
         raise InputError(f"{refusal}. Train it on {game.name}.")
     row_of = {situation: row for row, situation in enumerate(file.header["situations"])}

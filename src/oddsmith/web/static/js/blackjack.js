@@ -6,6 +6,7 @@ import { seatName } from "./timeline.js";
 export const TITLE = "Blackjack";
 const KEYS = { split: "p", surrender: "r", decline: "n" };
 const CHIPS = [1, 5, 25];
+const ONE_SUIT = { spades: 0, suited: 1 };
 let lastDrawn = new Set();
 
 /** @param {string} move */
@@ -22,22 +23,25 @@ export function drawBoard(view, table) {
   const shown = view.blackjack;
   const drawn = new Set();
 
-  // Suits play no part in the game. They are picked so that a card keeps its own.
-  function card(rank, owner) {
+  // Only a bonus hand has suits that matter. The others are picked so that a card keeps its own, and no run is suited.
+  function card(rank, owner, suits) {
     let copy = 0;
     while (drawn.has(`${view.step.round} ${owner} ${rank} ${copy}`)) copy++;
     const key = `${view.step.round} ${owner} ${rank} ${copy}`;
-    const suit = (view.step.round + owner + copy + rank.codePointAt(0)) % 4;
+    const suit = ONE_SUIT[suits] ?? (view.step.round + owner + copy + rank.codePointAt(0)) % 4;
     const name = rank === "T" ? "10" : rank;
     drawn.add(key);
     return h(`div.card.${suit % 2 ? "red" : ""}.${lastDrawn.has(key) ? "" : "new"}`, { role: "img", "aria-label": name }, h("b", {}, name.slice(0, 4)), `${"♠♥♣♦"[suit]}\ufe0e`);
   }
 
-  function hand({ cards, total, active, stake, net }, seat) {
+  function hand({ cards, total, active, stake, net, free, suits }, seat) {
     const outcome = net === null ? "" : net === 0 ? " · push" : ` · ${signed(net)}`;
     return h(`div.hand.${active ? "active" : ""}`, {},
-      h("div.cards", {}, cards.map((rank) => card(rank, seat))),
-      h("div.row", {}, h(`span.${chipClass(stake)}`, { role: "img", "aria-label": `Bet ${stake}` }, stake), h(`span.pill.${net > 0 ? "good" : net < 0 ? "bad" : ""}`, {}, active && "▸ ", total, outcome)));
+      h("div.cards", {}, cards.map((rank) => card(rank, seat, suits))),
+      h("div.row", {},
+        stake > 0 && h(`span.${chipClass(stake)}`, { role: "img", "aria-label": `Bet ${stake}` }, stake),
+        free > 0 && h("span.pill", {}, `${free} free`),
+        h(`span.pill.${net > 0 ? "good" : net < 0 ? "bad" : ""}`, {}, active && "▸ ", total, outcome)));
   }
 
   const seats = shown.hands.map((hands, seat) =>

@@ -5,6 +5,9 @@ import { h } from "./dom.js";
 /** @param {Record<string, string>} cells @returns {string[]} its up cards, which JSON objects do not keep in order */
 const upsOf = (cells) => Object.keys(cells).sort((a, b) => ({ T: 10, A: 99 }[a] ?? +a) - ({ T: 10, A: 99 }[b] ?? +b));
 
+/** @param {string} row such as "free hard 16" @returns {string} all of its name but the last word */
+const groupOf = (row) => row.slice(0, row.lastIndexOf(" "));
+
 /**
  * @param {Record<string, Record<string, string>>} chart
  * @param {Record<string, Record<string, string>>} best
@@ -23,7 +26,7 @@ export function drawChart(chart, best, meanings, edit) {
     return h("td", {}, h(`${edit ? "button" : "span"}.code.${code[0]}.${differs ? "differs" : ""}`, { title: label, ...control }, code));
   }
 
-  const body = rows.map((row, at) => h(`tr.${at && rows[at - 1][0] !== row[0] ? "first" : ""}`, {}, h("th", { scope: "row" }, row), ups.map((up) => cell(row, up))));
+  const body = rows.map((row, at) => h(`tr.${at && groupOf(rows[at - 1]) !== groupOf(row) ? "first" : ""}`, {}, h("th", { scope: "row" }, row), ups.map((up) => cell(row, up))));
   const used = new Set(rows.flatMap((row) => Object.values(chart[row])));
   return h("div.stack", {},
     h("div.scroll", {}, h("table.chart", {}, h("thead", {}, h("tr", {}, h("td"), ups.map((up) => h("th", { scope: "col" }, up)))), h("tbody", {}, body))),

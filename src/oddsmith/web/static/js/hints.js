@@ -26,7 +26,7 @@ export function hintsPanel(kind) {
 
   function drawShoe({ unseen, running, true: count }) {
     const left = Object.entries(unseen);
-    const counts = running === null ? {} : { "Hi-Lo count": signed(running), "True count": signed(count, 1) };
+    const counts = running === null ? {} : { "Hi-Lo count": signed(running), ...(count !== null && { "True count": signed(count, 1) }) };
     return [figures({ ...counts, "Cards left": String(left.reduce((sum, [, n]) => sum + n, 0)) }), h("div.left", {}, left.map(([card, n]) => h("span", {}, h("b", {}, card), n)))];
   }
 

@@ -20,12 +20,12 @@ export function gameFields(catalogue, game) {
   const showTokens = () => menus.forEach(({ tokens, menu }) => (menu.value = words().find((word) => Object.hasOwn(tokens, word)) ?? ""));
   showTokens();
 
-  const deck = select(catalogue.decks);
+  const deck = select([["", "the game's own"], ...catalogue.decks.map((name) => [name, name])]);
   const file = h("input", { type: "file", accept: ".csv,.txt,.xlsx" });
   const more = [...menus.map(({ name, menu }) => field(name, menu)), field("Deck", deck), field("Or a deck file", file)];
   return {
     element: h("div.stack", {}, field("Rules", text), h("details", {}, h("summary", {}, "Choose rules and cards"), h("div.fields", {}, more))),
-    read: async () => ({ game: text.value, deck: deck.value, deck_file: file.files[0] ? await upload(file.files[0]) : null }),
+    read: async () => ({ game: text.value, deck: deck.value || null, deck_file: file.files[0] ? await upload(file.files[0]) : null }),
   };
 }
 
