@@ -18,8 +18,8 @@ FAULTS = {
     "the peek": ("blackjack/rulebook/dealer.py", 'up.label in ("A", "T")', 'up.label == "A"', BLACKJACK),
     "the engine's peek": (
         "blackjack/engine.py",
-        "if engine.peeks[state.up_column] and engine.dealer_add",
-        "if not engine.peeks[state.up_column] and engine.dealer_add",
+        "if engine.peeks[state.up_column] and engine.dealer",
+        "if not engine.peeks[state.up_column] and engine.dealer",
         "blackjack/test_rules.py",
     ),
     "a free bet": ("blackjack/rulebook/payoffs.py", "return -wager.own\n", "return -wager.stake\n", VARIANTS),

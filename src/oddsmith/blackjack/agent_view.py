@@ -29,8 +29,7 @@ BUST_TOTAL = 22
 class HandDisplay(NamedTuple):
     """Once the round is over, it shows the seat's first hand."""
 
-    totals: Array  # [hand]
-    soft: Array  # [hand]
+    hands: Array  # [hand, TOTAL or SOFT]
     up_values: Array  # [rank]
     details: Array  # [table index, detail]
 
@@ -38,9 +37,9 @@ class HandDisplay(NamedTuple):
         is_over = engine.mover(state) == NOBODY
         hand = state.hand[seat] if is_over else state.hand[state.turn]
         legal = 0 if is_over else engine.legal(state)
-        out[0, TOTAL] = self.totals[hand]
+        out[0, TOTAL] = self.hands[hand, TOTAL]
         out[0, UP] = self.up_values[state.up]
-        out[0, SOFT] = self.soft[hand]
+        out[0, SOFT] = self.hands[hand, SOFT]
         for flag in range(FLAGS):
             out[0, FIRST_FLAG + flag] = legal >> (DOUBLE + flag) & 1
         for detail in range(self.details.shape[1]):
@@ -70,9 +69,11 @@ def _view_of_hand(game: Blackjack, observation: str) -> AgentView:
     actions = max(2, int(game.tables.legal.max()).bit_length())
     if observation != "box":
         return replace(usual_view(game, observation), actions=actions, idle_mask=1 << STAND, instead=DECLINE)
+    hands = np.zeros((len(game.tables.hands), SOFT + 1), np.float32)
+    hands[:, TOTAL] = [_total_of(hand) for hand in game.tables.hands]
+    hands[:, SOFT] = [hand.soft for hand in game.tables.hands]
     display = HandDisplay(
-        totals=np.array([_total_of(hand) for hand in game.tables.hands], np.float32),
-        soft=np.array([hand.soft for hand in game.tables.hands], np.float32),
+        hands=hands,
         up_values=np.array([rank.value / POINT for rank in game.shoe.ranks], np.float32),
         details=_details_by_index(game),
     )

@@ -13,7 +13,7 @@ import numpy as np
 from oddsmith.blackjack.decks import MAX_RANKS
 from oddsmith.blackjack.rulebook.choices import BEFORE_PEEK, DOUBLE, HIT, INSURE, INSURING, SPLIT, SURRENDER, UNSPLIT
 from oddsmith.blackjack.rulebook.dealer import DEALER_NATURAL, DRAWS
-from oddsmith.blackjack.rulebook.hands import EMPTY, MIXED, NATURAL, SPADES, SUITED, after_the_deal
+from oddsmith.blackjack.rulebook.hands import EMPTY, MIXED, NATURAL, SPADES, SUITED, SUITINGS, after_the_deal
 from oddsmith.blackjack.rulebook.payoffs import insurance_value
 from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.blackjack.state import DEAL, DEALER_DRAW, DRAW, END, NO_CARD, OFFER, OVER, PLAY, SUITING
@@ -26,6 +26,20 @@ from oddsmith.core.rng import Stream, below, uniform
 OUT_OF_CARDS = "A round used up the whole shoe. Use more decks, fewer seats or fewer splits (SP2)."
 
 CARD = np.dtype([("rank", "u2"), ("place", "u2")], align=True)  # its place among that rank
+
+# The small tables of `Tables` travel as records, since each further array slows every call from Python.
+STAKED_HAND = np.dtype(
+    [
+        ("live", "u1"),
+        ("has_suits", "u1"),  # whether chance has yet to settle them
+        ("doubled", "u1"),  # the wager after a double
+        ("added", "u1"),  # that of the hand that a split adds
+        ("gave_up", "u2"),
+        ("suitings", "f8", len(SUITINGS)),
+    ],
+    align=True,
+)
+DEALERS_HAND = np.dtype([("result", "u2"), ("add", "u2", MAX_RANKS)], align=True)
 
 
 class CardSource(Protocol):
@@ -48,17 +62,13 @@ class BlackjackEngine(NamedTuple):
     column: Array  # [rank] its column in a chart
     # The rest is described in `Tables`.
     add: Array  # [hand, rank]
-    suitings: Array  # [wager, hand, suiting]
-    live: Array  # [hand]
-    dealer_add: Array  # [dealer's hand, rank]
-    dealer: Array  # [dealer's hand]
+    staked: Array  # [wager, hand] STAKED_HAND
+    dealer: Array  # [dealer's hand] DEALERS_HAND
     peeks: Array  # [up column]
-    wager_after: Array  # [wager, action, hand]
     pay: Array  # [wager, hand, dealer's result]
     legal_at: Array  # [context, wager, hand, up column]
     index_at: Array  # [context, wager, hand, up column]
     after_split: Array  # [rank, hands the seat now has]
-    gave_up: Array  # [wager]
 
     def start(self, state: State) -> None:
         if state.before_cut <= 0:  # shuffle
@@ -102,12 +112,11 @@ class BlackjackEngine(NamedTuple):
                 return card["rank"]
 
     def random_suiting(self, state: State, rng: Stream) -> int:
-        wager = state.wager[state.turn]
-        hand = state.hand[state.turn]
+        chances = _in_play(self, state)["suitings"]
         luck = uniform(rng)
-        if luck < self.suitings[wager, hand, SPADES]:
+        if luck < chances[SPADES]:
             return SPADES
-        return MIXED if luck >= 1 - self.suitings[wager, hand, MIXED] else SUITED
+        return MIXED if luck >= 1 - chances[MIXED] else SUITED
 
     def resolve(self, state: State, outcome: int) -> None:
         """The outcome is a rank, or in the phase SUITING a suiting."""
@@ -148,7 +157,7 @@ class BlackjackEngine(NamedTuple):
     def apply(self, state: State, action: int) -> None:
         turn = state.turn
         if action == SURRENDER:
-            state.hand[turn] = self.gave_up[state.wager[turn]]
+            state.hand[turn] = _in_play(self, state)["gave_up"]
         if state.phase == OFFER:
             if action == INSURE:
                 state.insured[turn] = 1
@@ -156,7 +165,7 @@ class BlackjackEngine(NamedTuple):
         elif action == HIT:
             state.mover, state.phase = CHANCE, DRAW
         elif action == DOUBLE:
-            state.wager[turn] = self.wager_after[state.wager[turn], DOUBLE, state.hand[turn]]
+            state.wager[turn] = _in_play(self, state)["doubled"]
             state.mover, state.phase = CHANCE, DRAW
         elif action == SPLIT:
             _split(self, state)
@@ -172,7 +181,7 @@ class BlackjackEngine(NamedTuple):
         peeked = state.phase != OFFER and self.peeks[state.up_column]
         while True:
             state.hole = self.random_card(state, rng)
-            if not peeked or self.dealer_add[state.dealer, state.hole] != NATURAL:
+            if not peeked or self.dealer[state.dealer]["add"][state.hole] != NATURAL:
                 break
         state.left[state.hole] -= self.removal
         state.remaining -= self.removal
@@ -184,7 +193,7 @@ class BlackjackEngine(NamedTuple):
         return state.opened
 
     def branch_payoff(self, state: State, branch: int) -> float:
-        result = self.dealer[state.dealer]
+        result = self.dealer[state.dealer]["result"]
         won = _pay(self, state, branch, result)
         if branch < self.seats and state.insured[branch]:
             won += insurance_value(1.0 if result == DEALER_NATURAL else 0.0)
@@ -211,6 +220,12 @@ class _Shoe(NamedTuple):
 
     def next_suiting(self, engine: BlackjackEngine, state: State) -> int:
         return engine.random_suiting(state, self.rng)
+
+
+@kernel
+def _in_play(engine: BlackjackEngine, state: State) -> State:
+    """The STAKED_HAND of the branch in play."""
+    return engine.staked[state.wager[state.turn], state.hand[state.turn]]
 
 
 @kernel
@@ -250,7 +265,7 @@ def _deal(engine: BlackjackEngine, state: State, seats: int, place: int, rank: i
     elif place == seats:
         state.up = rank
         state.up_column = engine.column[rank]
-        state.dealer = engine.dealer_add[EMPTY, rank]
+        state.dealer = engine.dealer[EMPTY]["add"][rank]
     elif place <= 2 * seats:
         seat = np.uint8(place - seats - 1)
         state.second[seat] = rank
@@ -281,7 +296,7 @@ def _offer(engine: BlackjackEngine, state: State, context: int, first_seat: int)
                     state.mover, state.phase = seat, OFFER
                     return
             first_seat = 0
-        if engine.peeks[state.up_column] and engine.dealer_add[state.dealer, state.hole] == NATURAL:
+        if engine.peeks[state.up_column] and engine.dealer[state.dealer]["add"][state.hole] == NATURAL:
             state.dealer = NATURAL
             state.hole = NO_CARD
             state.mover, state.phase = NOBODY, OVER
@@ -317,9 +332,9 @@ def _next_hand(engine: BlackjackEngine, state: State, first: int) -> None:
         branch = np.uint8(_finish_hand(engine, state))
 
     if state.hole != NO_CARD:  # turn it over
-        state.dealer = engine.dealer_add[state.dealer, state.hole]
+        state.dealer = engine.dealer[state.dealer]["add"][state.hole]
         state.hole = NO_CARD
-    must_draw = engine.dealer[state.dealer] == DRAWS
+    must_draw = engine.dealer[state.dealer]["result"] == DRAWS
     if must_draw and (state.live or (rarely(not engine.hole_cards) and _awaits_natural(engine, state))):
         state.mover, state.phase = CHANCE, DEALER_DRAW
     else:
@@ -340,7 +355,7 @@ def _draw(engine: BlackjackEngine, state: State, outcome: int) -> None:
 
     if engine.legal(state):
         state.mover, state.phase = state.owner[turn], PLAY
-    elif rarely(engine.suitings[state.wager[turn], state.hand[turn], MIXED] > 0):
+    elif rarely(_in_play(engine, state)["has_suits"] != 0):
         state.mover, state.phase = CHANCE, SUITING
     else:
         _next_hand(engine, state, _finish_hand(engine, state))
@@ -354,7 +369,7 @@ def _split(engine: BlackjackEngine, state: State) -> None:
     new_branch = engine.seats + state.opened
     state.opened += 1
     state.hands[seat] += 1
-    state.wager[new_branch] = engine.wager_after[state.wager[turn], SPLIT, state.hand[turn]]
+    state.wager[new_branch] = _in_play(engine, state)["added"]
     _open_hand(engine, state, new_branch, seat, state.second[turn], state.after[turn])
     _open_hand(engine, state, turn, seat, state.first[turn], new_branch)
     _turn_to(state, turn)
@@ -365,7 +380,7 @@ def _split(engine: BlackjackEngine, state: State) -> None:
 @kernel
 def _finish_hand(engine: BlackjackEngine, state: State) -> int:
     """Returns the branch to play next."""
-    state.live |= engine.live[state.hand[state.turn]]  # no branch, since whether a hand busts cannot be predicted
+    state.live |= _in_play(engine, state)["live"]  # no branch, since whether a hand busts cannot be predicted
     return state.after[state.turn]
 
 
@@ -374,7 +389,7 @@ def _awaits_natural(engine: BlackjackEngine, state: State) -> bool:
     """With no hole card, whether some bet still hangs on the dealer's second card."""
     possible = False
     for rank in range(len(engine.column)):
-        if engine.dealer_add[state.dealer, rank] == NATURAL:
+        if engine.dealer[state.dealer]["add"][rank] == NATURAL:
             possible = True
     matters = False
     for branch in range(engine.seats + state.opened):
@@ -388,8 +403,8 @@ def _awaits_natural(engine: BlackjackEngine, state: State) -> bool:
 @kernel
 def _dealer_draw(engine: BlackjackEngine, state: State, rank: int) -> None:
     """With no live hand, the dealer takes only the one card that shows whether there is a natural."""
-    state.dealer = engine.dealer_add[state.dealer, rank]
-    if not state.live or engine.dealer[state.dealer] != DRAWS:
+    state.dealer = engine.dealer[state.dealer]["add"][rank]
+    if not state.live or engine.dealer[state.dealer]["result"] != DRAWS:
         state.mover, state.phase = NOBODY, OVER
 
 

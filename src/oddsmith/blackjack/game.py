@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from oddsmith.blackjack.decks import MAX_RANKS, Card, Deck
-from oddsmith.blackjack.engine import CARD, OUT_OF_CARDS, BlackjackEngine
-from oddsmith.blackjack.rulebook.choices import ACTIONS, DOUBLE, INSURE, INSURING, describe_legal
+from oddsmith.blackjack.engine import CARD, DEALERS_HAND, OUT_OF_CARDS, STAKED_HAND, BlackjackEngine
+from oddsmith.blackjack.rulebook.choices import ACTIONS, DOUBLE, INSURE, INSURING, SPLIT, describe_legal
 from oddsmith.blackjack.rulebook.hands import BLACKJACK
 from oddsmith.blackjack.rules import MAX_SEATS, Rules
 from oddsmith.blackjack.shoes import cards_to_finish
@@ -185,17 +185,13 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
         cards=np.stack([ranks, places], axis=1).astype(np.uint16).view(CARD).ravel(),
         column=np.array(shoe.columns, np.uint8),
         add=tables.add,
-        suitings=tables.suitings,
-        live=tables.live,
-        dealer_add=tables.dealer_add,
-        dealer=tables.dealer,
+        staked=_staked_hands(tables),
+        dealer=_dealers_hands(tables),
         peeks=tables.peeks,
-        wager_after=tables.wager_after,
         pay=tables.pay,
         legal_at=tables.legal,
         index_at=tables.index,
         after_split=tables.after_split,
-        gave_up=tables.gave_up,
     )
     return Blackjack(
         name=format_rules(rules),
@@ -212,3 +208,22 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
         tables=tables,
         penetration=rules.penetration,
     )
+
+
+def _staked_hands(tables: Tables) -> Array:
+    staked = np.zeros(tables.pay.shape[:2], STAKED_HAND)
+    staked["live"] = tables.live
+    staked["has_suits"] = tables.suitings.any(axis=2)
+    staked["doubled"] = tables.wager_after[:, DOUBLE]
+    staked["added"] = tables.wager_after[:, SPLIT]
+    staked["gave_up"] = tables.gave_up[:, None]
+    staked["suitings"] = tables.suitings
+    return staked
+
+
+def _dealers_hands(tables: Tables) -> Array:
+    hands, ranks = tables.dealer_add.shape
+    dealer = np.zeros(hands, DEALERS_HAND)
+    dealer["result"] = tables.dealer
+    dealer["add"][:, :ranks] = tables.dealer_add
+    return dealer

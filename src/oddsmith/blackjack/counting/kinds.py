@@ -14,7 +14,7 @@ from oddsmith.blackjack.tables import Tables
 from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import Array
 
-NOWHERE = -1  # in place of a kind, where an action is never taken
+NOWHERE = 0  # any kind will do where an action is never taken, and the first is valued before the others
 
 
 @compiled
@@ -50,9 +50,9 @@ def kinds_of(tables: Tables, ranks: tuple[int, ...]) -> Kinds:
     return Kinds(
         of=of,
         pay=np.array([future.pay for future in futures]),
-        after_hit=np.array([future.after_hit for future in futures], np.int32),
-        after_double=np.array([future.after_double for future in futures], np.int32),
-        after_surrender=np.array([future.after_surrender for future in futures], np.int32),
+        after_hit=np.array([future.after_hit for future in futures], np.uint32),
+        after_double=np.array([future.after_double for future in futures], np.uint32),
+        after_surrender=np.array([future.after_surrender for future in futures], np.uint32),
         legal=np.array([legal for _, legal in finder.kinds], np.uint8),
     )
 

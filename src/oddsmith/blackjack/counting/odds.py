@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.counting.kinds import NOWHERE, Kinds, kinds_of
+from oddsmith.blackjack.counting.kinds import Kinds, kinds_of
 from oddsmith.blackjack.decks import POINT
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.exact.hands import rank_of_each_card
@@ -124,25 +124,27 @@ def _value_hands(odds: Odds, up: int) -> None:
         for result in range(DEALER_BUST, len(odds.ends_in_play)):
             stand += odds.ends_in_play[result] * kinds.pay[kind, result]
 
-        worth = odds.worth[up, kind]
-        worth["stand"] = stand
-        worth["hit"] = _value_of_drawing(odds, kinds.after_hit, kind, up)
-        worth["double"] = _value_of_drawing(odds, kinds.after_double, kind, up)
-
+        hit = 0.0
+        double = 0.0
         legal = kinds.legal[kind, up]
-        _, best = _stand_hit_or_double(odds, kind, up, legal)
+        if legal:
+            for card in range(len(odds.shares)):
+                hit += odds.shares[card] * odds.worth[up, kinds.after_hit[kind, card]]["best"]
+                double += odds.shares[card] * odds.worth[up, kinds.after_double[kind, card]]["best"]
+
+        best = stand
+        if allows(legal, HIT):
+            best = max(best, hit)
+        if allows(legal, DOUBLE):
+            best = max(best, double)
         if allows(legal, SURRENDER):
             best = max(best, odds.worth[up, kinds.after_surrender[kind]]["stand"])
+
+        worth = odds.worth[up, kind]
+        worth["stand"] = stand
+        worth["hit"] = hit
+        worth["double"] = double
         worth["best"] = best
-
-
-@kernel
-def _value_of_drawing(odds: Odds, leads_to: Array, kind: int, up: int) -> float:
-    value = 0.0
-    if leads_to[kind, 0] != NOWHERE:
-        for card in range(len(odds.shares)):
-            value += odds.shares[card] * odds.worth[up, np.uint32(leads_to[kind, card])]["best"]
-    return value
 
 
 @kernel
@@ -153,7 +155,7 @@ def best_action(
     kind = odds.kinds.of[wager, hand]
     action, value = _stand_hit_or_double(odds, kind, up, legal)
     if allows(legal, SPLIT):
-        added = signed(engine.wager_after[wager, SPLIT, hand])
+        added = signed(engine.staked[wager, hand]["added"])
         split = _split_hand_value(engine, odds, wager, rank, up) + _split_hand_value(engine, odds, added, rank, up)
         if split > value:
             action, value = SPLIT, split
@@ -191,6 +193,6 @@ def _split_hand_value(engine: BlackjackEngine, odds: Odds, wager: int, rank: int
 @kernel
 def early_surrender_value(engine: BlackjackEngine, odds: Odds, hand: int, up: int) -> float:
     """The plays leave out what a peeked natural does to the hand. To compare with them, this has it taken away."""
-    given_up = engine.gave_up[FIRST_BET]
+    given_up = engine.staked[FIRST_BET, hand]["gave_up"]
     against_natural = engine.pay[FIRST_BET, given_up, DEALER_NATURAL] - engine.pay[FIRST_BET, hand, DEALER_NATURAL]
     return odds.worth[up, odds.kinds.of[FIRST_BET, given_up]]["stand"] + odds.natural_under(up) * against_natural

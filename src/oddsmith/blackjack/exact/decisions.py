@@ -89,7 +89,7 @@ class DecisionValues(NamedTuple):
         while branch != END and state.second[branch] == NO_CARD:
             others += 1
             branch = state.after[branch]
-        added = engine.wager_after[wager, SPLIT, state.hand[turn]]
+        added = engine.staked[wager, state.hand[turn]]["added"]
         with_resplit = self.waiting[first, wager, others + 2, hands + 1, up]
         values[SPLIT] = with_resplit - self.waiting[first, added, others, hands, up]
         return SPLIT

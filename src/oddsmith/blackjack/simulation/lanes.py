@@ -24,7 +24,7 @@ from oddsmith.core.rng import Stream, stream
 
 ENDLESS_CUT = 240  # an infinite deck is played in stretches of about so many cards
 SHORTEST_ROUND = 3  # cards
-SLOTS = 256  # for the payoffs of the engine's rounds
+SLOTS = 64  # for the payoffs of the engine's rounds
 
 _SPILLED = np.dtype([("bin", "i8"), ("payoff", "f8")], align=True)
 
