@@ -72,9 +72,9 @@ def test_with_splits(seed, tmp_path):
     check_all_routes(tiny_game(seed, tmp_path, "SP2"), seed)
 
 
-@pytest.mark.parametrize("rules", first_are_quick(1, ["SP3 RSA", "SP3 OBO RANK WIN21 DSA RESCUE", "SP4 RSA NOPEEK"]))
+@pytest.mark.parametrize("rules", first_are_quick(2, ["SP3", "SP4 ENHC", "SP3 OBO RANK WIN21 RESCUE", "SP4 NOPEEK"]))
 def test_a_free_hand_may_resplit_otherwise_than_the_first(rules, tmp_path):
-    deck = deck_file(tmp_path, _9=(9, 6), Nine=(9, 3), T=(10, 8), A=(11, 3))
+    deck = deck_file(tmp_path, _9=(9, 9), Nine=(9, 3 if "RANK" in rules else 0), T=(10, 8))
     game = load_game(f"1D {rules} FREESPLIT PUSH22", deck).off_the_top
     for seed in range(3):
         table = random_table(game, seed)

@@ -27,7 +27,8 @@ OUT_OF_CARDS = "A round used up the whole shoe. Use more decks, fewer seats or f
 
 CARD = np.dtype([("rank", "u2"), ("place", "u2")], align=True)  # its place among that rank
 
-# The small tables of `Tables` travel as records, since each further array slows every call from Python.
+# The tables of `Tables` travel as records. Then a look-up needs few registers, and a call from Python few arrays.
+CHOICE = np.dtype([("index", "u4"), ("legal", "u1")], align=True)
 STAKED_HAND = np.dtype(
     [
         ("live", "u1"),
@@ -39,7 +40,14 @@ STAKED_HAND = np.dtype(
     ],
     align=True,
 )
-DEALERS_HAND = np.dtype([("result", "u2"), ("add", "u2", MAX_RANKS)], align=True)
+DEALERS_HAND = np.dtype(
+    [
+        ("result", "u2"),
+        ("add", "u2", MAX_RANKS),
+        ("stops", "u1", MAX_RANKS),  # [rank] whether that card is the last, so that this need not wait for `add`
+    ],
+    align=True,
+)
 
 
 class CardSource(Protocol):
@@ -66,8 +74,7 @@ class BlackjackEngine(NamedTuple):
     dealer: Array  # [dealer's hand] DEALERS_HAND
     peeks: Array  # [up column]
     pay: Array  # [wager, hand, dealer's result]
-    legal_at: Array  # [context, wager, hand, up column]
-    index_at: Array  # [context, wager, hand, up column]
+    choices: Array  # [context, wager, hand, up column] CHOICE
     after_split: Array  # [rank, hands the seat now has]
 
     def start(self, state: State) -> None:
@@ -87,11 +94,11 @@ class BlackjackEngine(NamedTuple):
 
     def legal(self, state: State) -> int:
         turn = state.turn
-        return signed(self.legal_at[state.context, state.wager[turn], state.hand[turn], state.up_column])
+        return signed(self.choices[state.context, state.wager[turn], state.hand[turn], state.up_column]["legal"])
 
     def table_index(self, state: State) -> int:
         turn = state.turn
-        return self.index_at[state.context, state.wager[turn], state.hand[turn], state.up_column]
+        return self.choices[state.context, state.wager[turn], state.hand[turn], state.up_column]["index"]
 
     def unseen(self, state: State, rank: int) -> int:
         """Cards of a rank that no seat has seen: those in the shoe, and the hole card if it is one."""
@@ -290,7 +297,7 @@ def _offer(engine: BlackjackEngine, state: State, context: int, first_seat: int)
     if engine.offers >> state.up_column & 1:
         for offer in range(context, BEFORE_PEEK + 1):
             for seat in range(first_seat, engine.seats):
-                if engine.legal_at[offer, FIRST_BET, state.hand[seat], state.up_column]:
+                if engine.choices[offer, FIRST_BET, state.hand[seat], state.up_column]["legal"]:
                     _turn_to(state, seat)
                     state.context = offer
                     state.mover, state.phase = seat, OFFER
@@ -403,8 +410,9 @@ def _awaits_natural(engine: BlackjackEngine, state: State) -> bool:
 @kernel
 def _dealer_draw(engine: BlackjackEngine, state: State, rank: int) -> None:
     """With no live hand, the dealer takes only the one card that shows whether there is a natural."""
-    state.dealer = engine.dealer[state.dealer]["add"][rank]
-    if not state.live or engine.dealer[state.dealer]["result"] != DRAWS:
+    before = engine.dealer[state.dealer]
+    state.dealer = before["add"][rank]
+    if not state.live or before["stops"][rank]:
         state.mover, state.phase = NOBODY, OVER
 
 

@@ -3,15 +3,16 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from oddsmith.blackjack.decks import MAX_RANKS, Card, Deck
-from oddsmith.blackjack.engine import CARD, DEALERS_HAND, OUT_OF_CARDS, STAKED_HAND, BlackjackEngine
+from oddsmith.blackjack.engine import CARD, CHOICE, DEALERS_HAND, OUT_OF_CARDS, STAKED_HAND, BlackjackEngine
 from oddsmith.blackjack.rulebook.choices import ACTIONS, DOUBLE, INSURE, INSURING, SPLIT, describe_legal
+from oddsmith.blackjack.rulebook.dealer import DRAWS
 from oddsmith.blackjack.rulebook.hands import BLACKJACK
 from oddsmith.blackjack.rules import MAX_SEATS, Rules
 from oddsmith.blackjack.shoes import cards_to_finish
@@ -189,8 +190,7 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
         dealer=_dealers_hands(tables),
         peeks=tables.peeks,
         pay=tables.pay,
-        legal_at=tables.legal,
-        index_at=tables.index,
+        choices=_choices(tables),
         after_split=tables.after_split,
     )
     return Blackjack(
@@ -210,6 +210,15 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
     )
 
 
+@lru_cache(maxsize=8)
+def _choices(tables: Tables) -> Array:
+    choices = np.zeros(tables.legal.shape, CHOICE)
+    choices["index"] = tables.index
+    choices["legal"] = tables.legal
+    return choices
+
+
+@lru_cache(maxsize=8)
 def _staked_hands(tables: Tables) -> Array:
     staked = np.zeros(tables.pay.shape[:2], STAKED_HAND)
     staked["live"] = tables.live
@@ -221,9 +230,11 @@ def _staked_hands(tables: Tables) -> Array:
     return staked
 
 
+@lru_cache(maxsize=8)
 def _dealers_hands(tables: Tables) -> Array:
     hands, ranks = tables.dealer_add.shape
     dealer = np.zeros(hands, DEALERS_HAND)
     dealer["result"] = tables.dealer
     dealer["add"][:, :ranks] = tables.dealer_add
+    dealer["stops"][:, :ranks] = tables.dealer[tables.dealer_add] != DRAWS
     return dealer

@@ -266,10 +266,12 @@ def _list_situations(
     index = np.zeros(legal.shape, np.uint32)
     ups = legal.shape[-1]
     for wager in range(len(wagers)):
-        for context, hand, up in np.argwhere(legal[:, wager]).tolist():
-            mask = int(legal[context, wager, hand, up])
-            situation = situation_of(rules, context, wagers[wager], hands[hand], mask)
-            examples.setdefault(situation, hands[hand])
-            number = numbers.setdefault(situation, len(numbers))
-            index[context, wager, hand, up] = number * ups + up
+        for context, hand in np.argwhere(legal[:, wager].any(axis=2)).tolist():
+            masks = legal[context, wager, hand].tolist()  # [up]
+            number_of = {0: 0}  # by mask
+            for mask in dict.fromkeys(filter(None, masks)):
+                situation = situation_of(rules, context, wagers[wager], hands[hand], mask)
+                examples.setdefault(situation, hands[hand])
+                number_of[mask] = numbers.setdefault(situation, len(numbers))
+            index[context, wager, hand] = [number_of[mask] * ups + up for up, mask in enumerate(masks)]
     return examples, index

@@ -40,12 +40,16 @@ class _Future(NamedTuple):
 def kinds_of(tables: Tables, ranks: tuple[int, ...]) -> Kinds:
     """`ranks[card]` stands for each card value."""
     finder = _Finder(tables, list(ranks))
-    of = np.zeros((len(tables.wagers), len(tables.hands)), np.uint32)
+    undoubled = [number for number, wager in enumerate(tables.wagers) if not wager.doubles]
     # Longer hands come first, so that a fresh hand can share the kind of one that is drawn to.
     for hand in sorted(range(len(tables.hands)), key=lambda hand: -tables.hands[hand].cards):
-        for wager in range(len(tables.wagers)):
-            if tables.hands[hand].cards > 1:
-                of[wager, hand] = finder.kind_of(wager, hand)
+        if tables.hands[hand].cards > 1:
+            for wager in undoubled:
+                finder.kind_of(wager, hand)  # which finds all that follow from it too
+
+    of = np.full((len(tables.wagers), len(tables.hands)), NOWHERE, np.uint32)
+    for (wager, hand), kind in finder.known.items():
+        of[wager, hand] = kind
     futures = [future for future, _ in finder.kinds]
     return Kinds(
         of=of,

@@ -30,7 +30,7 @@ from oddsmith.blackjack.rulebook.dealer import DEALER_BUST, DEALER_NATURAL, DRAW
 from oddsmith.blackjack.rulebook.hands import EMPTY, after_the_deal
 from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.blackjack.tables import Tables
-from oddsmith.core.compiling.intrinsics import signed
+from oddsmith.core.compiling.intrinsics import signed, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.protocol import Array
 
@@ -51,7 +51,7 @@ class Odds(NamedTuple):
 
     rank_of: Array  # [card] one of its ranks
     kinds: Kinds
-    dealer_draws: Array  # the dealer's hands that must draw, each after all that it leads to
+    dealer_draws: Array  # the dealer's hands of two cards or more that must draw, each after all that it leads to
     dealer_next: Array  # [dealer's hand, card]
     # The rest is rewritten for each shoe, so each thread needs its own copy.
     shares: Array  # [card] p(c)
@@ -84,35 +84,37 @@ def _dealer_draws(tables: Tables) -> Array:
     """A card raises the total with every ace as 1, so the highest of those come first."""
     hard_totals = {}
     for number, hand in enumerate(tables.dealer_hands):
-        if tables.dealer[number] == DRAWS and hand.total > 0:
+        if tables.dealer[number] == DRAWS and hand.total > 0 and hand.cards > 1:
             hard_totals[number] = hand.total - 10 * POINT if hand.soft else hand.total
     return np.array(sorted(hard_totals, key=lambda number: -hard_totals[number]), np.uint32)
 
 
 @outlined_kernel
-def work_out(engine: BlackjackEngine, odds: Odds, first_up: int, end_up: int) -> None:
+def work_out(peeks: Array, odds: Odds, first_up: int, end_up: int) -> None:
     """Solve the recurrences for a range of up cards. `odds.shares` comes as numbers of cards, and leaves as shares."""
     unseen = odds.shares.sum()
     for card in range(len(odds.shares)):
         odds.shares[card] /= unseen
-    _play_dealer(odds)
+    for hand in odds.dealer_draws:
+        _play_dealer(odds, signed(hand))
     for up in range(first_up, end_up):
+        shown = signed(odds.dealer_next[EMPTY, up])
+        _play_dealer(odds, shown)
         for result in range(len(odds.ends)):
-            odds.ends_in_play[result] = odds.ends[result, odds.dealer_next[EMPTY, up]]
-        if engine.peeks[up]:
+            odds.ends_in_play[result] = odds.ends[result, shown]
+        if peeks[up]:
             odds.ends_in_play[DEALER_NATURAL] = 0.0
         _value_hands(odds, up)
 
 
 @kernel
-def _play_dealer(odds: Odds) -> None:
-    """P(dealer ends on r | h) for every hand."""
-    for hand in odds.dealer_draws:
-        for result in range(DEALER_BUST, len(odds.ends)):
-            chance = 0.0
-            for card in range(len(odds.shares)):
-                chance += odds.shares[card] * odds.ends[result, odds.dealer_next[hand, card]]
-            odds.ends[result, hand] = chance
+def _play_dealer(odds: Odds, hand: int) -> None:
+    """P(dealer ends on r | h), once that is known for all that the hand leads to."""
+    for result in range(DEALER_BUST, len(odds.ends)):
+        chance = 0.0
+        for card in range(len(odds.shares)):
+            chance += odds.shares[card] * odds.ends[result, odds.dealer_next[unsigned(hand), card]]
+        odds.ends[result, unsigned(hand)] = chance
 
 
 @kernel
@@ -156,7 +158,9 @@ def best_action(
     action, value = _stand_hit_or_double(odds, kind, up, legal)
     if allows(legal, SPLIT):
         added = signed(engine.staked[wager, hand]["added"])
-        split = _split_hand_value(engine, odds, wager, rank, up) + _split_hand_value(engine, odds, added, rank, up)
+        first_hand = _split_hand_value(engine, odds, wager, rank, up)
+        added_hand = first_hand if added == wager else _split_hand_value(engine, odds, added, rank, up)
+        split = first_hand + added_hand
         if split > value:
             action, value = SPLIT, split
     if allows(legal, SURRENDER):
@@ -184,7 +188,7 @@ def _split_hand_value(engine: BlackjackEngine, odds: Odds, wager: int, rank: int
     value = 0.0
     for card in range(len(odds.shares)):
         hand = after_the_deal(engine.add[one_card, odds.rank_of[card]])
-        legal = engine.legal_at[context, wager, hand, up]
+        legal = engine.choices[context, wager, hand, up]["legal"]
         _, played = _stand_hit_or_double(odds, odds.kinds.of[wager, hand], up, legal)
         value += odds.shares[card] * played
     return value

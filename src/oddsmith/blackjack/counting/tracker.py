@@ -53,7 +53,7 @@ class Tracker(NamedTuple):
         odds.shares[:] = 0.0
         for rank in range(len(engine.column)):
             odds.shares[engine.column[rank]] += engine.unseen(state, rank)
-        work_out(engine, odds, up, up + 1)
+        work_out(engine.peeks, odds, up, up + 1)
 
         if state.context == INSURING:
             natural = odds.natural_under(up)
@@ -62,7 +62,7 @@ class Tracker(NamedTuple):
         # Early surrender is weighed against the plays that will be legal after the peek.
         before_peek = state.context == BEFORE_PEEK
         context = UNSPLIT if before_peek else state.context
-        legal = signed(engine.legal_at[context, wager, hand, up])
+        legal = signed(engine.choices[context, wager, hand, up]["legal"])
         action, value = best_action(engine, odds, wager, hand, first_rank, up, legal)
         if before_peek:
             return SURRENDER if early_surrender_value(engine, odds, hand, up) > value else DECLINE
@@ -77,7 +77,7 @@ class Tracker(NamedTuple):
             odds.shares[engine.column[rank]] += shoe[rank]
             cards_left += shoe[rank]
         cards = len(odds.shares)
-        work_out(engine, odds, 0, cards)
+        work_out(engine.peeks, odds, 0, cards)
 
         advantage = self.correction / cards_left
         for first in range(cards):
@@ -102,14 +102,14 @@ class Tracker(NamedTuple):
 @kernel
 def _deal_value(engine: BlackjackEngine, odds: Odds, hand: int, first_rank: int, up: int) -> float:
     """worth(first + second, up): the best play, the rounds that end at the peek, and insurance where it pays."""
-    legal = signed(engine.legal_at[UNSPLIT, FIRST_BET, hand, up])
+    legal = signed(engine.choices[UNSPLIT, FIRST_BET, hand, up]["legal"])
     _, value = best_action(engine, odds, signed(FIRST_BET), hand, first_rank, up, legal)
-    if engine.legal_at[BEFORE_PEEK, FIRST_BET, hand, up]:
+    if engine.choices[BEFORE_PEEK, FIRST_BET, hand, up]["legal"]:
         value = max(value, early_surrender_value(engine, odds, hand, up))
     natural = odds.natural_under(up)
     if engine.peeks[up]:
         value += natural * engine.pay[FIRST_BET, hand, DEALER_NATURAL]
-    if engine.legal_at[INSURING, FIRST_BET, hand, up]:
+    if engine.choices[INSURING, FIRST_BET, hand, up]["legal"]:
         value += max(insurance_value(natural), 0.0)
     return value
 

@@ -62,7 +62,7 @@ class DecisionValues(NamedTuple):
             return INSURE if values[INSURE] > 0 else DECLINE
 
         if state.context == BEFORE_PEEK:  # to decline is to make the best play after the peek
-            plays = engine.legal_at[UNSPLIT, FIRST_BET, state.hand[turn], up]
+            plays = engine.choices[UNSPLIT, FIRST_BET, state.hand[turn], up]["legal"]
             play = best_action(self.early, node, up, plays, _CONDITIONAL)
             values[SURRENDER] = self.early[node, SURRENDER, up]
             values[DECLINE] = self.early[node, play, up]

@@ -96,7 +96,7 @@ class ExactCards(NamedTuple):
         up = state.up_column
         legal = engine.legal(state)
         if state.context == BEFORE_PEEK:  # early surrender is held against the plays that would follow the peek
-            legal = engine.legal_at[UNSPLIT, FIRST_BET, state.hand[state.turn], up] | MAY_SURRENDER
+            legal = engine.choices[UNSPLIT, FIRST_BET, state.hand[state.turn], up]["legal"] | MAY_SURRENDER
 
         node = self.finder.node_in_play(state)
         action = STAND

@@ -94,17 +94,24 @@ class WeightedHands:
             needed = np.ones(len(held.order), bool)
         held = Held(held.counts, held.rule_hand, held.order[needed[held.order]])
 
+        sums = self._sums(held, unweighted)
+        if len(graph.plain) == len(needed):  # all its nodes are plain, so nothing need be copied
+            immediate = immediate_values(graph, np.flatnonzero(needed), self._prices, sums)
+            return WeightedGraph(graph, unweighted.opening_paths, immediate, sums.weight, sums.naturals)
+        immediate = immediate_values(graph, np.flatnonzero(needed[graph.plain]), self._prices, sums)
+        weight, naturals = sums.weight[graph.plain], sums.naturals[graph.plain]
+        return WeightedGraph(graph, unweighted.opening_paths, immediate, weight, naturals)
+
+    def _sums(self, held: Held, unweighted: UnweightedGraph) -> Sums:
         prices = self._prices
-        standing = np.zeros((len(prices.profiles), len(needed), self.ups))
-        for profile in {int(prices.profile[wager]) for wager in graph.priced}:
+        if len(prices.profiles) == 1:
+            found = self._dealer_sums(held, prices.profiles[0], unweighted)
+            return Sums(found[WEIGHT], found[NATURALS], found[None, STANDING])
+        standing = np.zeros((len(prices.profiles), len(held.rule_hand), self.ups))
+        for profile in set(prices.profile[unweighted.graph.priced].tolist()):
             found = self._dealer_sums(held, prices.profiles[profile], unweighted)
             standing[profile] = found[STANDING]
-        sums = Sums(found[WEIGHT], found[NATURALS], standing)  # the weights are alike in every profile
-
-        immediate = immediate_values(graph, np.flatnonzero(needed.take(graph.plain)), prices, sums)
-        weight = sums.weight.take(graph.plain, axis=0)
-        naturals = sums.naturals.take(graph.plain, axis=0)
-        return WeightedGraph(graph, unweighted.opening_paths, immediate, weight, naturals)
+        return Sums(found[WEIGHT], found[NATURALS], standing)  # the weights are alike in every profile
 
     def _dealer_sums(self, held: Held, pay: Array, unweighted: UnweightedGraph) -> Array:
         """[sum, plain node, up]. One pass serves all the up cards that have the same coefficients, as most do."""

@@ -32,6 +32,7 @@ _DEALER = np.dtype(
         ("randoms", "u2", (ROWS, 2, LANES)),  # [row, half, lane]
         ("picks", "u2", LANES),  # [lane] for the row being dealt
         ("totals", "u2", (MAX_RANKS, LANES)),  # [symbol, lane] cards left of this symbol and those before it
+        ("suit_rng", "u8", (1,)),  # a stream apart, since whether suits are drawn depends on the play
         ("ready", "i8"),  # rows of `cards` dealt so far
         # Where `next_card` reads.
         ("lane", "u8"),
@@ -54,11 +55,10 @@ class Shoes(NamedTuple):
     dealer: State  # _DEALER
     words: Array  # the dealer's `randoms`, four to a word
     rng: Stream
-    suit_rng: Stream  # apart, since whether suits are drawn depends on the play
 
     def shuffle(self, luck: Stream) -> None:
         self.rng[0] = bits(luck)
-        self.suit_rng[0] = mix(self.rng[0])
+        self.dealer["suit_rng"][0] = mix(self.rng[0])
         self.dealer["ready"] = 0
         for symbol in range(len(self.full) - 1):  # the last total is the cards left, which is alike in every lane
             for lane in range(LANES):
@@ -84,7 +84,7 @@ class Shoes(NamedTuple):
         return self.ranks[symbol]
 
     def next_suiting(self, engine: BlackjackEngine, state: State) -> int:
-        return engine.random_suiting(state, self.suit_rng)
+        return engine.random_suiting(state, self.dealer["suit_rng"])
 
 
 def new_shoes(counts: Array, ranks: Array, removal: int, size: int) -> Shoes:
@@ -99,7 +99,6 @@ def new_shoes(counts: Array, ranks: Array, removal: int, size: int) -> Shoes:
         dealer=dealer,
         words=dealer["randoms"].reshape(-1).view(np.uint64),
         rng=np.zeros(1, np.uint64),
-        suit_rng=np.zeros(1, np.uint64),
     )
 
 

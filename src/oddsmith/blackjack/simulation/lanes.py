@@ -137,8 +137,9 @@ def _play_shoes(engine: BlackjackEngine, seat: Seat, play: _Play, luck: Stream, 
             _sweep(machine.entries, shoes.cards[place], lanes)
             place += 1
             if len(machine.answers):
-                _answer(seat, play, place)
-            ended, stuck = _settle(seat, play, place)
+                _answer(seat, shoes, machine.answers, lanes, place)
+            next_entry = START if place < play.cut else machine.parked
+            ended, stuck = _settle(seat, play.payoffs, play.events, lanes, next_entry, place)
             if rarely(place == shoes.size):
                 stuck = _list_unfinished(play, active)
             awake = False
@@ -146,7 +147,7 @@ def _play_shoes(engine: BlackjackEngine, seat: Seat, play: _Play, luck: Stream, 
                 for at in range(stuck):
                     awake |= _play_by_engine(engine, seat, play, lanes["stuck"][at], place)
             if rarely(awake):
-                also_ended, _ = _settle(seat, play, place)
+                also_ended, _ = _settle(seat, play.payoffs, play.events, lanes, next_entry, place)
                 ended += also_ended
             rounds -= ended
             if place >= play.cut:  # those were their shoes' last rounds
@@ -165,25 +166,23 @@ def _sweep(entries: Array, cards: Array, lanes: State) -> None:
 
 
 @outlined_kernel
-def _answer(seat: Seat, play: _Play, place: int) -> None:
+def _answer(seat: Seat, shoes: Shoes, answers: Array, lanes: State, place: int) -> None:
     """Where the machine's policies differ, take the entry of the one that the seat names."""
-    lanes = play.lanes
     for first in range(0, LANES, 2 * WIDTH):
         asking = _lanes_from(ASKS, lanes, first)
         while asking:
             lane = unsigned(first + first_of(asking))
             asking = without_first(asking)
-            policy = seat.answer(play.shoes, lane, lanes["start"][lane], place)
+            policy = seat.answer(shoes, lane, lanes["start"][lane], place)
             question = lanes["entry"][lane] & OFFSET
-            lanes["entry"][lane] = play.machine.answers[question, policy]
+            lanes["entry"][lane] = answers[question, policy]
 
 
 @outlined_kernel
-def _settle(seat: Seat, play: _Play, place: int) -> tuple[int, int]:
+def _settle(
+    seat: Seat, payoffs: Array, events: Array, lanes: State, next_entry: np.uint32, place: int
+) -> tuple[int, int]:
     """Pay the rounds that ended and begin the next. Returns how many ended, and how many are `stuck`."""
-    machine = play.machine
-    lanes = play.lanes
-    next_entry = START if place < play.cut else machine.parked
     ended = 0
     stuck = 0
     for first in range(0, LANES, 2 * WIDTH):
@@ -197,8 +196,8 @@ def _settle(seat: Seat, play: _Play, place: int) -> tuple[int, int]:
                 lanes["stuck"][stuck] = lane
                 stuck += 1
                 continue
-            play.events[bet_bin, event] += 1
-            seat.collect(lane, bet_bin, machine.payoffs[event], 1)
+            events[bet_bin, event] += 1
+            seat.collect(lane, bet_bin, payoffs[event], 1)
             next_bin = seat.bin_at(lane, place)
             lanes["entry"][lane] = next_entry
             lanes["start"][lane] = place
