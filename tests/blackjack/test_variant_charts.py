@@ -80,7 +80,7 @@ def test_sections_under_headings_as_people_write_them(tmp_path):
         "17,N,N,N,N,N,N,N,N,N,Y",
     )
     chart = oddsmith.chart("spanish21 FREESPLIT", path).chart
-    assert list(chart["free hard 17"].values())[-3:] == ["H", "S4", "Ds3"]
+    assert list(chart["free hard 17"].values())[-3:] == ["H", "S4", "Dh3"]
     assert chart["free soft 18"]["2"] == "H" and chart["soft 18"]["2"] == "Ds"
     assert [chart["doubled hard 14"][up] for up in "78"] == ["S", "Rs"]
     assert [chart["doubled hard 17"][up] for up in "TA"] == ["S", "Rs"]

@@ -166,7 +166,7 @@ def test_the_fast_path_deals_to_the_cut_as_the_engine_does(rules):
 @pytest.mark.parametrize("decks, one_suit", [("1D", 0), ("3D", 2 / 110), ("INF", 1 / 16)])
 def test_three_sevens_are_paid_by_their_suits(decks, one_suit, tmp_path):
     """A deck of nothing but sevens makes 7-7-7 in every round."""
-    game = load_game(f"{decks} SP1 WIN21 BONUS21", deck_file(tmp_path, _7=(7, 30)))
+    game = load_game(f"{decks} SP1 ND WIN21 BONUS21", deck_file(tmp_path, _7=(7, 30)))
     chart = oddsmith.solve(game).chart
     outcomes = oddsmith.simulate(game, chart, n=400_000, seed=1).players[0].outcomes
     expected = {1.5: 1 - one_suit, 2.0: one_suit * 3 / 4, 3.0: one_suit / 4}

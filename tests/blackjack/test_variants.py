@@ -15,7 +15,8 @@ from oddsmith.blackjack.rules import Rules
 from oddsmith.blackjack.shorthand import ALL_TOKENS, format_rules, parse_rules
 from oddsmith.core.storage import saved
 from oddsmith.gym import grade_policy
-from tests.support import DATA, agrees, cli, load_game, load_method, random_variant, reference
+from oddsmith.workbench.loading import kit_for
+from tests.support import DATA, agrees, cli, deck_file, load_game, load_method, random_variant, reference
 
 PRESETS = ["spanish21", "freebet"]
 
@@ -244,15 +245,17 @@ def test_q_learning_learns_it(game):
     assert later["chart_regret"] < min(0.003, early["chart_regret"] / 10)
 
 
-@pytest.mark.parametrize("rules", ["INF SP1 BONUS21 WIN21 DAN RESCUE", "INF SP1 FREEDOUBLE DAN"])
-def test_a_situation_holds_all_that_bears_on_the_odds(rules):
+@pytest.mark.parametrize("rules", ["BONUS21 WIN21 RESCUE", "FREEDOUBLE REDOUBLE2 CHARLIE4"])
+def test_a_situation_holds_all_that_bears_on_the_odds(rules, tmp_path):
     """Else the best table would fall short of best play."""
-    assert oddsmith.train(rules, "value-iteration").to_dict()["regret"] == pytest.approx(0, abs=1e-9)
+    deck = deck_file(tmp_path, _3=(3, 1), _6=(6, 1), _7=(7, 1), _8=(8, 1), T=(10, 2))
+    solved = oddsmith.train(f"INF SP1 DAN {rules}", "value-iteration", deck=deck)
+    assert solved.to_dict()["regret"] == pytest.approx(0, abs=1e-9)
 
 
 def test_evolution_breeds_limits_and_rescues():
     game = "INF SP1 D11 CHARLIE4 RESCUE"
-    evolved = oddsmith.train(game, "genetic", n=200, seed=1).to_dict()
+    evolved = oddsmith.train(game, "genetic", n=350, seed=1).to_dict()
     assert evolved["chart_regret"] < 0.001
     assert evolved["chart"]["hard 13"]["4"] == "S3" and evolved["chart"]["doubled hard 15"]["T"] == "Rs"
 
@@ -329,7 +332,7 @@ def test_a_network_stopped_before_wagers_existed_resumes(tmp_path):
     file = saved.load(tmp_path / "player")
     game = load_game("6D OBO", "high").off_the_top
     method = "dqn:memory=1000,games=4,hidden=4"
-    trainer = load_method(method, game).make(1)
+    trainer = load_method(method, game).new_trainer(kit_for(game), 1)
     trainer.restore(file.arrays, file.header["n"])
 
     states = np.concatenate([trainer.envs.states, trainer.memory.states])

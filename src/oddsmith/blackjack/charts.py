@@ -176,6 +176,9 @@ def chart_of(actions: Array, game: Blackjack) -> Chart:
     for two_cards, total in totals_of(game).items():  # a fallback that is never used follows the total's
         if two_cards in rows and total in rows:
             agreement[rows.index(two_cards)] += agreement[rows.index(total)] / 1000
+    for number, row in enumerate(rows):  # where a double is always allowed, a low hand is not said to stand instead
+        if not ChartRow.of(row).is_doubled and row_number(totals_of(game).get(row, row)) < 18:
+            agreement[number, :, ALL_CODES.index("Ds")] -= 1e-6
     agreement = np.where(allowed_codes(game, rows)[:, None], agreement, -1.0)
     return chart_from(rows, game.labels, agreement.argmax(axis=2)).without_implied_rows()
 

@@ -15,6 +15,7 @@ from oddsmith.core.rng import choose_seed
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.players.lookup import load_player
+from oddsmith.workbench.results.base import with_deck
 from oddsmith.workbench.runner import USUAL_LIMITS, Runner
 from oddsmith.workbench.sessions.hints import hint
 from oddsmith.workbench.specs import GameSpec, PlayerSpec
@@ -47,7 +48,7 @@ def open_table(game: GameSpec, players: Sequence[PlayerSpec], how: PlaySpec, see
     delay = how.delay
     if delay is None:
         delay = USUAL_DELAY if sys.stdout.isatty() else 0.0
-    say(f"{kit.name}, seed {seed}", "bold")
+    say(f"{with_deck(kit.name, kit.deck_name)}, seed {seed}", "bold")
     Terminal(kit, seats, seed, how.hints, delay).run(rounds)
 
 

@@ -10,6 +10,7 @@ from fastapi import HTTPException
 from oddsmith import games
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.storage.files import decode
+from oddsmith.core.storage.records import Json
 from oddsmith.core.storage.sheets import Sheet, parse_sheets
 from oddsmith.web.models import GameIn, Upload
 from oddsmith.web.view import views
@@ -40,6 +41,12 @@ def kit_of(given: GameIn) -> Kit:
     """Whatever is random in a game's set-up is always that of seed 0, since its name would show the seed."""
     view = views()[games.named_by(given.game).name]
     return load_kit(GameSpec.of(given.game, view.deck_of(given)), seed=0)
+
+
+def as_recorded(given: GameIn) -> Json:
+    """The request, with its deck named even if it was left to the game."""
+    view = views()[games.named_by(given.game).name]
+    return given.model_dump() | {"deck": given.deck or view.usual_deck(given.game)}
 
 
 def game_of(given: GameIn) -> GameSpec:

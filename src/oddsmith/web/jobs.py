@@ -19,6 +19,7 @@ from pydantic import BaseModel, Field
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import write_atomically
 from oddsmith.core.storage.records import Json
+from oddsmith.web.inputs import as_recorded
 from oddsmith.web.job_kinds import JOB_KINDS, TRAINING, player_file
 from oddsmith.web.models import ChartCells, TextTable
 from oddsmith.web.view import JobKind
@@ -184,7 +185,7 @@ class Jobs:
             job = secrets.token_hex(2)
             while job in self.kept:
                 job = secrets.token_hex(2)
-            out = JobOut(id=job, kind=kind, status="running", request=given.model_dump(), **first_fields)
+            out = JobOut(id=job, kind=kind, status="running", request=as_recorded(given), **first_fields)
             found = _Job(out, Path(tempfile.mkdtemp(dir=self.root.name)))
             self.kept[job] = found
             self._launch(found)

@@ -17,7 +17,7 @@ from oddsmith.core.storage import records
 from oddsmith.core.storage.files import unsealed
 from oddsmith.core.storage.records import Json
 from oddsmith.web.drawing import AnyNodeOut, NodeOut, drawn, step_of
-from oddsmith.web.inputs import costly, kit_of, text_of
+from oddsmith.web.inputs import as_recorded, costly, kit_of, text_of
 from oddsmith.web.jobs import Jobs
 from oddsmith.web.models import AnalysisOut, MoveIn, TableIn, TableOut, Upload
 from oddsmith.web.view import view_name, view_of
@@ -96,7 +96,7 @@ class Tables:
             for node in session.nodes[1:]:
                 bets = node.runner.bets if node.move == DEAL else None
                 moves.append((node.parent, node.move, bets))
-            opened_with = self.open[table].given.model_dump() | {"seed": session.seed}
+            opened_with = as_recorded(self.open[table].given) | {"seed": session.seed}
             return records.stamped("game", {"table": opened_with, "moves": moves})
 
     def move(self, table: str, given: MoveIn) -> AnyNodeOut:

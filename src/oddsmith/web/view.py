@@ -43,6 +43,10 @@ class GameView(ABC):
     def draw(self, session: Session, node: Node) -> BaseModel:
         """A position as the page may see it. Only what lies face up may be read."""
 
+    def usual_deck(self, game: str) -> str:
+        """The name of the deck that goes with this game, if a request names none."""
+        return "default"
+
     def deck_of(self, given: GameIn) -> object:
         """As `CardsSpec` takes it."""
         return None

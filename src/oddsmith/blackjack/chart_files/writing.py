@@ -14,7 +14,7 @@ from oddsmith.core.storage.sheets import csv_text
 WIDE, HIGH = 40, 20  # a drawn cell
 LEFT, TOP = 84, 62  # the margins
 GAP = 8  # between kinds of hand, and beside a label
-LETTER = 6  # the width of one in a label, near enough
+LETTER = 6.5  # the width of one in a label, near enough
 USUAL_COLUMN = 8  # the letters that a workbook's column shows unless it is widened
 
 
@@ -76,7 +76,7 @@ def _workbook(rows: list[list[str]], title: str) -> bytes:
 
 
 def _drawing(chart: Chart, title: str) -> str:
-    left = max(LEFT, LETTER * max(map(len, chart)) + 2 * GAP)
+    left = max(LEFT, round(LETTER * max(map(len, chart))) + 2 * GAP)
     parts = [_text(12, 10, title, "start", "bold")]
     y = TOP - HIGH
     for section in sections_of(chart):

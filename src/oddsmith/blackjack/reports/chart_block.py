@@ -5,7 +5,7 @@ from html import escape
 from itertools import chain
 
 from oddsmith.blackjack.chart_codes import NEVER_MET
-from oddsmith.blackjack.chart_views import COLOURS, Marks, html_chart, legend, sections_of
+from oddsmith.blackjack.chart_views import COLOURS, Marks, Section, html_chart, legend, sections_of
 from oddsmith.blackjack.charts import Chart
 from oddsmith.workbench.reports.pdf import typst_list, typst_text
 
@@ -31,19 +31,20 @@ class Charts:
         return f"#block(breakable: {str(is_long).lower()}, grid(columns: {len(self.charts)}, gutter: 16pt, ..{charts}))"
 
     def _typst_chart(self, title: str, chart: Chart) -> str:
-        cells = []
-        for section in sections_of(chart):
-            if section.title:
-                heading = f"strong({typst_text(section.title)})"
-                cells.append(f"table.cell(colspan: {len(chart.ups) + 1}, align: left, inset: (top: 9pt), {heading})")
-            cells += [typst_text(text) for text in ("", *chart.ups)]
-            for row in chain.from_iterable(section.groups):
-                cells.append(typst_text(row))
-                cells += [self._typst_cell(row, up, code) for up, code in chart[row].items()]
+        tables = " ".join(f"#{self._typst_section(chart, section)}" for section in sections_of(chart))
         key = ";  ".join(f"{codes} {meaning}" for codes, meaning in legend(chart).items())
+        return f"[#strong({typst_text(title)}) #text(size: 8pt, [{tables} #{typst_text(key)}])]"
+
+    def _typst_section(self, chart: Chart, section: Section) -> str:
+        cells = [typst_text(text) for text in ("", *chart.ups)]
+        for row in chain.from_iterable(section.groups):
+            cells.append(typst_text(row))
+            cells += [self._typst_cell(row, up, code) for up, code in chart[row].items()]
         look = f"columns: {len(chart.ups) + 1}, align: center, stroke: white, inset: 3pt"
         table = f"table({look}, ..{typst_list(cells)})"
-        return f"[#strong({typst_text(title)}) #text(size: 8pt, [#{table} #{typst_text(key)}])]"
+        if not section.title:
+            return table
+        return f"block(breakable: false, [#strong({typst_text(section.title)}) #{table}])"
 
     def _typst_cell(self, row: str, up: str, code: str) -> str:
         mark = self.marks.get((row, up), "") if self.marks else ""

@@ -42,7 +42,7 @@ def count_report(result: CountResult, plan: Plan, command: str) -> Document:
         figure(_fan(result, horizon), "A fan of bankroll paths"),
         *_card(result, plan, tables.ramp_table(result)),
     ]
-    return Document(f"Counting with {result.system}", result.rules, command, blocks)
+    return Document(f"Counting with {result.system}", with_deck(result.rules, result.deck), command, blocks)
 
 
 def evolved_count_report(result: EvolvedCount, plan: Plan, command: str) -> Document:
@@ -53,7 +53,7 @@ def evolved_count_report(result: EvolvedCount, plan: Plan, command: str) -> Docu
         tables.scores_table(result.scores),
         *_card(result, plan, bets),
     ]
-    return Document("An evolved counting strategy", result.rules, command, blocks)
+    return Document("An evolved counting strategy", with_deck(result.rules, result.deck), command, blocks)
 
 
 def _card(result: CountResult | EvolvedCount, plan: Plan, bets: TextTable) -> list[Block]:

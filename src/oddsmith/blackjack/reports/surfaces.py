@@ -12,7 +12,8 @@ from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.core.protocol import Array
 from oddsmith.workbench.reports.plots import Datum, plot_of
 
-_COLOURS = {action: COLOURS[code] for action, code in zip(ACTIONS, "SHDPR", strict=False)}
+_LETTERS = dict(zip(ACTIONS, "SHDPR", strict=False))
+_COLOURS = {action: COLOURS[letter] for action, letter in _LETTERS.items()}
 LOWEST_TOTAL = 12  # below it, a hit cannot bust
 
 
@@ -47,7 +48,7 @@ def _policy(title: str, totals: list[float], ups: list[str], actions: Array) -> 
     cells: list[Datum] = []
     for (row, column), action in np.ndenumerate(actions):
         name = ACTIONS[action]
-        cells.append({"total": totals[row], "up": ups[column], "action": name, "code": name[0].upper()})
+        cells.append({"total": totals[row], "up": ups[column], "action": name, "code": _LETTERS[name]})
     used = [name for name in _COLOURS if ACTIONS.index(name) in actions]
     grid = plot_of(cells).properties(title=title, width=240, height=max(240, 12 * len(totals)))
     grid = grid.encode(

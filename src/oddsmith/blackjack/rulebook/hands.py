@@ -32,7 +32,7 @@ class Hand(NamedTuple):
 
     total: int
     soft: bool = False
-    cards: int = 3  # the number that `cards_counted` gives stands for any more
+    cards: int = 3  # the highest that the rules count stands for any more
     pair: str = ""  # of one card, what would pair it; of two, their label if they pair
     run: str = ""  # under BONUS21, its cards if they are an open or a whole run
     suiting: int | None = None  # of a whole run, once chance has settled it
@@ -89,6 +89,8 @@ def add_card(rules: Rules, hand: Hand, card: Rank) -> Hand:
     cards = min(hand.cards + 1, cards_counted(rules))
     if total == BLACKJACK:  # it stands by itself, so whether it is soft no longer matters
         return Hand(total, cards=cards, run=run)
+    if not rules.charlie:  # one card short of the longest bonus, any 21 will earn it
+        cards = min(cards, LONGEST_BONUS - 1)
     return Hand(total, soft, cards)
 
 

@@ -11,7 +11,7 @@ from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.judge import BlackjackJudge, judge_of_shoe
 from oddsmith.blackjack.narration import BlackjackRound
 from oddsmith.blackjack.rulebook.hands import SUITINGS
-from oddsmith.blackjack.shorthand import MEANINGS
+from oddsmith.blackjack.shorthand import MEANINGS, parse_game
 from oddsmith.blackjack.state import NO_CARD
 from oddsmith.blackjack.web import strategy
 from oddsmith.blackjack.web.counting import COUNTING
@@ -55,6 +55,10 @@ class BlackjackView(GameView):
         view.hands = [[_hand(runner, seat, branch) for branch in played.branches_of(seat)] for seat in seats]
         view.insured = [bool(state["insured"][seat]) for seat in seats]
         return view
+
+    def usual_deck(self, game: str) -> str:
+        _, deck = parse_game(game)
+        return deck
 
     def deck_of(self, given: GameIn) -> object:
         if given.deck_file is None:

@@ -3,6 +3,8 @@
 import { upload } from "./api.js";
 import { field, h, select } from "./dom.js";
 
+const NAMED_GAME = "Named game"; // the menu of presets, whose rules any other token would override
+
 /**
  * @param {any} catalogue
  * @param {string} game the shorthand to start from
@@ -13,7 +15,12 @@ export function gameFields(catalogue, game) {
   const words = () => text.value.toUpperCase().split(/[\s,]+/);
   const menus = Object.entries(catalogue.rules).map(([name, tokens]) => {
     const menu = select([["", "usual"], ...Object.entries(tokens).map(([token, meaning]) => [token, meaning])], {
-      oninput: () => (text.value = [...words().filter((word) => !Object.hasOwn(tokens, word)), menu.value].join(" ").trim()),
+      oninput: () => {
+        const startsAfresh = name === NAMED_GAME && menu.value !== "";
+        const kept = startsAfresh ? [] : words().filter((word) => !Object.hasOwn(tokens, word));
+        text.value = [...kept, menu.value].join(" ").trim();
+        showTokens();
+      },
     });
     return { name, tokens, menu };
   });
