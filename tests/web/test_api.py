@@ -27,6 +27,16 @@ def play(api, table, moves, move=lambda legal: None):
     return views
 
 
+def test_a_variant_brings_its_deck_and_shows_its_free_bets(api):
+    table = start(api, game="spanish21 FREEDOUBLE", seed=3)
+    bold = ("deal", "decline", "double", "stand")
+    views = play(api, table, 40, lambda legal: next(move for move in bold if move in legal))
+    hands = [hand for view in views for hand in view["blackjack"]["hands"][0]]
+    assert any(hand["free"] == hand["stake"] for hand in hands)
+    assert not any("T" in hand["cards"] for hand in hands)
+    assert api.get(f"{table}/saved").json()["table"]["deck"] == "spanish"
+
+
 def test_no_response_depends_on_the_hole_card(api):
     """Deals that look alike must get the very same answers, whatever lies face down."""
     deck, answers, holes = upload("rank,value,count\n7,7,20\n9,9,20"), {}, {}

@@ -21,7 +21,7 @@ from oddsmith.core.storage.files import write_atomically
 from oddsmith.core.storage.records import Json
 from oddsmith.web.inputs import as_recorded
 from oddsmith.web.job_kinds import JOB_KINDS, TRAINING, player_file
-from oddsmith.web.models import ChartCells, TextTable
+from oddsmith.web.models import ChartCells, GameIn, TextTable
 from oddsmith.web.view import JobKind
 
 MAX_RUNNING = 2
@@ -185,7 +185,8 @@ class Jobs:
             job = secrets.token_hex(2)
             while job in self.kept:
                 job = secrets.token_hex(2)
-            out = JobOut(id=job, kind=kind, status="running", request=as_recorded(given), **first_fields)
+            request = as_recorded(given) if isinstance(given, GameIn) else given.model_dump()
+            out = JobOut(id=job, kind=kind, status="running", request=request, **first_fields)
             found = _Job(out, Path(tempfile.mkdtemp(dir=self.root.name)))
             self.kept[job] = found
             self._launch(found)
