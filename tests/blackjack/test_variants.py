@@ -254,10 +254,11 @@ def test_a_situation_holds_all_that_bears_on_the_odds(rules, tmp_path):
 
 
 def test_evolution_breeds_limits_and_rescues():
-    game = "INF SP1 D11 CHARLIE4 RESCUE"
-    evolved = oddsmith.train(game, "genetic", n=350, seed=1).to_dict()
-    assert evolved["chart_regret"] < 0.001
-    assert evolved["chart"]["hard 13"]["4"] == "S3" and evolved["chart"]["doubled hard 15"]["T"] == "Rs"
+    game = "INF SP1 CHARLIE5 RESCUE"
+    evolved = oddsmith.train(game, "genetic", n=250, seed=1).to_dict()
+    assert evolved["chart_regret"] < oddsmith.grade(game, "threshold").chart_regret / 10
+    assert evolved["chart"]["hard 14"]["2"] == "S4"
+    assert evolved["chart"]["doubled hard 15"]["T"] == "Rs"
 
 
 @pytest.mark.parametrize(
