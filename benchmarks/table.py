@@ -11,7 +11,7 @@ def race_row(
 ) -> list[str]:
     ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
     rates = f"{_figure(median(ours))} {unit}", f"{peer}: {_figure(median(theirs))}"
-    return [work, *rates, _spread(ratios), _verdict(f"{target:,g}", median(ratios) >= target)]
+    return [work, *rates, _spread(ratios), _verdict(f"{target:,.4g}", median(ratios) >= target)]
 
 
 def time_row(work: str, times: Sequence[float], unit: str, limit: float, remark: str = "") -> list[str]:
