@@ -46,7 +46,8 @@ def hand_in(folder, pid_file):
     uses_helper = player("return 'hit' if seen.total < helper.STOP else 'stand'", "import helper")
     files = {
         "syntax.py": player("return ("),
-        "hog.py": player("self.kept = [b'x' * 10**8 for _ in range(100)]"),
+        # Zeros are not written, so it meets the limit on memory long before the one on time.
+        "hog.py": player("self.kept = [bytes(10**8) for _ in range(100)]"),
         "exits.py": player("sys.exit(0)", "import sys"),
         "dies.py": player("os._exit(3)", "import os"),
         "asks.py": player("return input('Well? ')"),
