@@ -126,8 +126,11 @@ class BlackjackRound(Round):
             return "rescues the double"
         if wager.doubles and action == DOUBLE:
             return "doubles again"
-        is_free = after.free > wager.free if action == DOUBLE else action == SPLIT and after.free > 0
-        return f"{_VERBS[action]} with a free bet" if is_free else _VERBS[action]
+        if action == DOUBLE and after.free > wager.free:
+            return "doubles with a free bet"
+        if action == SPLIT and after.free:
+            return "splits with a free bet"
+        return _VERBS[action]
 
     def _place_of_next_card(self, phase: int, turn: int) -> list[Card] | None:
         """None for the hole card. The deal goes round the seats and the dealer twice."""

@@ -52,7 +52,9 @@ def deal_position(
     up = _take(game, left, up)
     undoubled = len(cards) - stake.doubles
     if stake.free:  # its first card is the one that was split, so the order is kept
-        first, second, *drawn = cards[0], _take(game, left, cards[0]), *cards[1:undoubled]
+        first = cards[0]
+        second = _take(game, left, first)
+        drawn = cards[1:undoubled]
     else:
         first, second, *drawn = in_an_order_to_deal(game, cards[:undoubled])
     is_first_decision = not drawn and not stake.doubles

@@ -69,9 +69,11 @@ class AskedStrategy:
         """The player hears only the questions that it has not answered before."""
         is_split = graph.context != UNSPLIT
         wagers = [wager.as_seen for wager in self.game.tables.wagers]
-        keys = [
-            (int(graph.hand[node]), wagers[graph.wager[node]], up, legal, is_split) for node, up, legal in decisions
-        ]
+        keys: list[_Key] = []
+        for node, up, legal in decisions:
+            hand = int(graph.hand[node])
+            wager = wagers[graph.wager[node]]
+            keys.append((hand, wager, up, legal, is_split))
         new: dict[_Key, _Question] = {}
         for key, decision in zip(keys, decisions, strict=True):
             if key not in self._answers and key not in new:
