@@ -171,7 +171,7 @@ def chart_of(actions: Array, game: Blackjack) -> Chart:
     for number, situation in enumerate(game.tables.situations):
         if situation.row in rows:
             span = slice(number * ups, (number + 1) * ups)
-            agrees = actions[span, None] == _action_of_each_code(case_of(situation))
+            agrees = actions[span, None] == action_of_each_code(case_of(situation))
             agreement[rows.index(situation.row)] += np.where(agrees, weights[span, None], 0)
     for two_cards, total in totals_of(game).items():  # a fallback that is never used follows the total's
         if two_cards in rows and total in rows:
@@ -184,7 +184,8 @@ def chart_of(actions: Array, game: Blackjack) -> Chart:
 
 
 @lru_cache(maxsize=512)
-def _action_of_each_code(case: Case) -> Array:
+def action_of_each_code(case: Case) -> Array:
+    """[place in ALL_CODES]"""
     return np.array([action_for(code, case) for code in ALL_CODES])
 
 

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.chart_codes import ALL_CODES, Case, action_for
-from oddsmith.blackjack.charts import Chart, allowed_codes, chart_actions, chart_from, chart_rows
+from oddsmith.blackjack.chart_codes import ALL_CODES, Case
+from oddsmith.blackjack.charts import Chart, action_of_each_code, allowed_codes, chart_actions, chart_from, chart_rows
 from oddsmith.blackjack.exact.cells import Cells, add_by_cell, layout_of
 from oddsmith.blackjack.exact.constants import MAY_DOUBLE, MAY_SURRENDER, NONE, PLAYS
 from oddsmith.blackjack.exact.strategies import TIE, TableStrategy, Values, evaluate, paths_through
@@ -38,8 +38,8 @@ def _actions_of_codes(cases: list[Case]) -> Array:
     A trace of the code's fallback settles that where it is never used, as on a pair of fives.
     """
     without_choices = [case._replace(legal=case.legal & ~(MAY_DOUBLE | MAY_SURRENDER)) for case in cases]
-    action = [[action_for(code, case) for case in cases] for code in ALL_CODES]
-    fallback = [[action_for(code, case) for case in without_choices] for code in ALL_CODES]
+    action = np.column_stack([action_of_each_code(case) for case in cases])
+    fallback = np.column_stack([action_of_each_code(case) for case in without_choices])
     certainly = np.eye(PLAYS)
     return (1 - TRACE) * certainly[action] + TRACE * certainly[fallback]
 

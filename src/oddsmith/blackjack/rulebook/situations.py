@@ -29,10 +29,6 @@ class ChartRow(NamedTuple):
         return cls(section, kind, label)
 
     @property
-    def name(self) -> str:
-        return in_section(self.section, f"{self.kind} {self.label}")
-
-    @property
     def is_doubled(self) -> bool:
         return "doubled" in self.section
 
