@@ -13,7 +13,7 @@ _HOMES = {
     "core.player": ("Player",),
     "core.compiling.kernels": ("compiled",),
     "workbench.commands": ("advise", "compare", "grade", "mark", "mdp", "simulate", "solve", "study", "train", "tune"),
-    "blackjack.commands": ("chart", "count", "evolve_count", "replay", "rules"),
+    "blackjack.commands": ("ask", "chart", "count", "evolve_count", "replay", "rules"),
 }
 __all__ = [
     "CHANCE",
@@ -23,6 +23,7 @@ __all__ = [
     "Learner",
     "Player",
     "advise",
+    "ask",
     "chart",
     "compare",
     "compiled",
@@ -41,7 +42,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from oddsmith.blackjack.commands import chart, count, evolve_count, replay, rules
+    from oddsmith.blackjack.commands import ask, chart, count, evolve_count, replay, rules
     from oddsmith.core.compiling.kernels import compiled
     from oddsmith.core.errors import InputError
     from oddsmith.core.learner import Learner

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from oddsmith.blackjack.chart_codes import IMPLIED_HITS, NEVER_MET, REDOUBLE_OR_RESCUE, limit_of, without_limit
 from oddsmith.blackjack.rulebook.situations import ChartRow
-from oddsmith.core.bot import ChartCells
+from oddsmith.core.pages import ChartCells
 
 Marks = dict[tuple[str, str], str]  # notes in cells, by row and up card
 

@@ -4,16 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from oddsmith.blackjack import jobs
+from oddsmith.blackjack.count_specs import RISK, ROUNDS_PER_HOUR, TRIP_ROUNDS, RiskSpec, Sizing
 from oddsmith.blackjack.specs import (
-    RISK,
-    ROUNDS_PER_HOUR,
-    TRIP_ROUNDS,
     Bets,
     EvolutionSpec,
     Indices,
     Ramp,
     ReplaySpec,
-    RiskSpec,
     Spots,
     Tags,
 )
@@ -35,6 +32,7 @@ from oddsmith.workbench.options import (
     Seen,
     Shoe,
     Threads,
+    Usual,
 )
 from oddsmith.workbench.specs import Cards, GameSpec, Number, Output, PlayerSpec, RunSpec
 
@@ -42,6 +40,20 @@ _PLAY = "The system"
 _BETS = "Bets"
 _RISK = "Risk"
 Rounds = Annotated[Number | None, Option("Rounds to simulate; 200M by default.", flag="-n")]
+Bankroll = Annotated[Number | None, Option("Such as 10k; 400 minimum bets by default.", panel=_RISK)]
+OwnRamp = Annotated[Ramp | None, Option("Your own bets by count, such as 1:10,2:50,4:150, or a file.", panel=_BETS)]
+Chip = Annotated[Number | None, Option("Bets are multiples of it.", panel=_BETS)]
+Wong = Annotated[int | str | None, Option("Sit out below this count; best finds it.", panel=_BETS)]
+Kelly = Annotated[Number | None, Option("Bet for the most growth, at this fraction of Kelly.", panel=_BETS)]
+MaxRisk = Annotated[Number | None, Option("Bet for the highest win within this risk, such as 5%.", panel=_BETS)]
+Spread = Annotated[Number | None, Option("The top bet is at most so many times the lowest.", panel=_BETS)]
+Goal = Annotated[Number | None, Option("A win to stop at; by default the bankroll.", panel=_RISK)]
+Report = Annotated[PathLike | None, Option("Write a report, .html or .pdf, with a card to print.")]
+Save = Annotated[PathLike | None, Option("Keep the finished count, for `oddsmith ask`.")]
+_HOURLY = Option("For the hourly figures; 100 alone, and fewer with others.", float, panel=_RISK)
+_TRIP = Option("Rounds in a trip.", panel=_RISK)
+_RISK_WANTED = Option("The risk to size a bankroll for.", panel=_RISK)
+_USUAL_PACE = Usual(ROUNDS_PER_HOUR)
 
 
 def chart(
@@ -81,27 +93,33 @@ def count(
     game: GameArgument,
     *,
     system: Annotated[
-        PathLike, Option("hi-lo, ko, hi-opt-i, hi-opt-ii, omega-ii, zen, wong-halves or a file.", panel=_PLAY)
+        PathLike, Option("hi-lo, ko, red-7, hi-opt-i, hi-opt-ii, omega-ii, zen, wong-halves or a file.", panel=_PLAY)
     ] = "hi-lo",
     tags: Annotated[Tags | None, Option("Your own tags, for A 2…9 T.", panel=_PLAY)] = None,
     bets: Annotated[Bets | None, Option("The table's limits, such as 10-150; 1-12 by default.", panel=_BETS)] = None,
-    bankroll: Annotated[float | str | None, Option("Such as 10k; 400 minimum bets by default.", panel=_RISK)] = None,
-    ramp: Annotated[
-        Ramp | None, Option("Your own bets by count, such as 1:10,2:50,4:150, or a file.", panel=_BETS)
-    ] = None,
-    chip: Annotated[float | str | None, Option("Bets are multiples of it.", panel=_BETS)] = None,
+    bankroll: Bankroll = None,
+    ramp: OwnRamp = None,
+    chip: Chip = None,
+    kelly: Kelly = None,
+    max_risk: MaxRisk = None,
+    spread: Spread = None,
     indices: Annotated[Indices | None, Option("all, none, the best N, or a table's file.", panel=_PLAY)] = None,
     insurance: Annotated[bool, Option("Use the insurance index.", panel=_PLAY)] = True,
     rounding: Annotated[str, Option("floor, truncate or round the true count.", panel=_PLAY)] = "floor",
     estimate: Annotated[str, Option("Decks left: exact, half or whole.", panel=_PLAY)] = "exact",
-    wong: Annotated[int | None, Option("Sit out below this count.", int, panel=_BETS)] = None,
+    side_count: Annotated[str | None, Option("ace: count the aces apart, for the bet.", panel=_PLAY)] = None,
+    initial_count: Annotated[float | None, Option("Where an unbalanced count starts.", float, panel=_PLAY)] = None,
+    wong: Wong = None,
+    leave: Annotated[int | None, Option("Once seated, get up below this count.", int, panel=_BETS)] = None,
+    others: Annotated[int, Option("So many basic players share the table.", int)] = 0,
     spots: Annotated[Spots, Option("Hands played at once; or by count, like 1,1,2.", panel=_BETS)] = 1,
-    rounds_per_hour: Annotated[float, Option("For the hourly figures.", float, panel=_RISK)] = ROUNDS_PER_HOUR,
-    trip: Annotated[int | str, Option("Rounds in a trip.", panel=_RISK)] = TRIP_ROUNDS,
-    goal: Annotated[float | str | None, Option("A win to stop at; by default the bankroll.", panel=_RISK)] = None,
-    risk: Annotated[float, Option("The risk to size a bankroll for.", float, panel=_RISK)] = RISK,
+    rounds_per_hour: Annotated[float, _HOURLY] = _USUAL_PACE,
+    trip: Annotated[int | str, _TRIP] = TRIP_ROUNDS,
+    goal: Goal = None,
+    risk: Annotated[Number, _RISK_WANTED] = RISK,
     n: Rounds = None,
-    out: Annotated[PathLike | None, Option("Write a report, .html or .pdf, with a card to print.")] = None,
+    out: Report = None,
+    save: Save = None,
     force: Force = False,
     checkpoint: Checkpoint = None,
     resume: Resume = False,
@@ -114,7 +132,8 @@ def count(
 ) -> "jobs.counting.CountResult":
     """What a count system wins and risks, with its indices and best bets.
 
-    It simulates `n` rounds of a counter with the best ramp, or the one given.
+    It simulates `n` rounds of a counter with the ramp that is given, or sized to the bankroll, or else the one
+    with the highest SCORE.
     """
     from oddsmith.blackjack.players.plans import CounterSettings  # it brings in Pydantic
 
@@ -130,15 +149,51 @@ def count(
         "ramp": ramp,
         "wong": wong,
         "spots": spots,
+        "leave": leave,
+        "side_count": side_count,
+        "initial_count": initial_count,
+        "others": others or None,
     }
+    pace = None if isinstance(rounds_per_hour, Usual) else rounds_per_hour
+    risks = {"bankroll": bankroll, "rounds_per_hour": pace, "trip": trip, "goal": goal, "risk": risk}
     return jobs.counting.count(
         GameSpec.of(game, deck, shoe, seen),
         CounterSettings.parse("count", counter),
-        RiskSpec.parse(bankroll, rounds_per_hour, trip, goal, risk),
+        Sizing().changed(kelly, max_risk, spread),
+        RiskSpec().changed(risks),
         n,
-        Output(out, force),
+        jobs.counting.Outputs(Output(out, force), Output(save, force)),
         RunSpec(seed, threads, cluster, checkpoint, resume),
     )
+
+
+def ask(
+    count: Annotated[object, Option("The file that `oddsmith count --save` wrote.", metavar="FILE")],
+    *,
+    bets: Annotated[Bets | None, Option("The table's limits, such as 10-150.", panel=_BETS)] = None,
+    bankroll: Bankroll = None,
+    ramp: OwnRamp = None,
+    chip: Chip = None,
+    kelly: Kelly = None,
+    max_risk: MaxRisk = None,
+    spread: Spread = None,
+    wong: Wong = None,
+    rounds_per_hour: Annotated[float | None, _HOURLY] = None,
+    trip: Annotated[int | str | None, _TRIP] = None,
+    goal: Goal = None,
+    risk: Annotated[Number | None, _RISK_WANTED] = None,
+    out: Report = None,
+    save: Save = None,
+    force: Force = False,
+) -> "jobs.asking.AskedCount":
+    """Ask a finished count again, with other bets or another bankroll.
+
+    `count` is what `count` returned, or its saved file. An option that is left out stays as it was, and `none`
+    takes one away. Nothing is simulated, so the answer comes at once.
+    """
+    changes = jobs.asking.Changes(bets, ramp, chip, wong, kelly, max_risk, spread)
+    risks = {"bankroll": bankroll, "rounds_per_hour": rounds_per_hour, "trip": trip, "goal": goal, "risk": risk}
+    return jobs.asking.ask(count, changes, risks, Output(out, force), Output(save, force))
 
 
 def evolve_count(
@@ -152,6 +207,7 @@ def evolve_count(
         str | Sequence[int] | None, Option("The only counts that may be indices, such as 0,3,6.")
     ] = None,
     one_switch: Annotated[bool, Option("Each row of the chart changes at one count only.")] = False,
+    side_count: Annotated[str | None, Option("ace: it may count the aces apart, if that wins more.")] = None,
     bets: Annotated[Bets, Option("The table's limits.")] = "1-12",
     generations: Annotated[int, Option("Of 300 strategies each.", int)] = 100,
     n: Rounds = None,
@@ -170,7 +226,7 @@ def evolve_count(
     """
     return jobs.evolving_counts.evolve_count(
         GameSpec.of(game, deck, shoe, seen),
-        EvolutionSpec(level, balanced, indices, index_values, one_switch, bets, generations),
+        EvolutionSpec(level, balanced, indices, index_values, one_switch, bets, generations, side_count),
         n,
         Output(out, force),
         Output(report, force or resume),
@@ -201,6 +257,7 @@ COMMANDS = (
     Command(chart),
     Command(replay),
     Command(count),
+    Command(ask, is_quick=True),
     Command(evolve_count),
     Command(rules),
 )

@@ -4,6 +4,7 @@ A round goes: the deal, the offers of insurance and early surrender, the peek, e
 dealer's draw. Each step below runs on until a card or a choice is needed, and notes which in `state.phase`.
 
 The shoe is a count of each rank, so it has no order to leak. The hole card is the only secret.
+A burnt card is never seen, so it may as well stay in the shoe. It only brings the cut card nearer.
 """
 
 from typing import NamedTuple, Protocol
@@ -63,6 +64,7 @@ class BlackjackEngine(NamedTuple):
     seats: int
     removal: int  # 1, or 0 for an infinite deck
     cut: int  # cards dealt before a shuffle is due
+    rounds: int  # the most between shuffles, or 0 for no limit
     hole_cards: int  # 1, or 0 where none is dealt
     offers: int  # mask of the up columns that bring insurance, early surrender or a peek
     full: Array  # [MAX_RANKS] the shoe after a shuffle
@@ -82,6 +84,11 @@ class BlackjackEngine(NamedTuple):
             copy_into(state.left, self.full)
             state.remaining = len(self.cards)
             state.before_cut = self.cut
+            state.rounds_left = self.rounds
+        if rarely(self.rounds > 0):
+            state.rounds_left -= 1
+            if state.rounds_left == 0:  # as if the cut card were out
+                state.before_cut = 0
         copy_into(state.left_at_start, state.left)
         state.mover, state.phase = CHANCE, DEAL
         state.hole = NO_CARD

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, cast
@@ -14,7 +13,7 @@ from oddsmith.blackjack.engine import CARD, CHOICE, DEALERS_HAND, OUT_OF_CARDS, 
 from oddsmith.blackjack.rulebook.choices import ACTIONS, DOUBLE, INSURE, INSURING, SPLIT, describe_legal
 from oddsmith.blackjack.rulebook.dealer import DRAWS
 from oddsmith.blackjack.rulebook.hands import BLACKJACK
-from oddsmith.blackjack.rules import MAX_SEATS, Rules
+from oddsmith.blackjack.rules import EVERY_ROUND, MAX_SEATS, Rules, Shuffling
 from oddsmith.blackjack.shoes import cards_to_finish
 from oddsmith.blackjack.shorthand import format_rules
 from oddsmith.blackjack.state import DEAL, DEALER_DRAW, NO_CARD, OVER, STATE, STATE_VERSION, SUITING
@@ -26,7 +25,7 @@ from oddsmith.core.protocol import Array, Engine, Game, State
 MAX_HAND_CARDS = 250  # a state counts a hand's cards in bytes
 
 # A signature holds every field of the state that it is not told to pass over, so a new one cannot be forgotten.
-_OF_THE_SHOE = ("left", "left_at_start", "remaining", "before_cut")
+_OF_THE_SHOE = ("left", "left_at_start", "remaining", "before_cut", "rounds_left")
 _IMPLIED = ("mover", "turn", "up", "owner", "after", "hands")  # by the others, with one seat and up to a split
 _ONLY_AT_TIMES = ("hole", "up_column", "context", "held", "first", "second")
 _ALWAYS = [name for name in STATE.names or () if name not in (*_OF_THE_SHOE, *_IMPLIED, *_ONLY_AT_TIMES)]
@@ -44,7 +43,7 @@ class Blackjack(Game):
     rules: Rules
     shoe: Deck  # after a shuffle
     tables: Tables
-    penetration: Fraction  # of the table as the user gave it
+    shuffling: Shuffling  # of the table as the user gave it
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -63,15 +62,15 @@ class Blackjack(Game):
     @cached_property
     def off_the_top(self) -> "Blackjack":
         """The game that is graded and learned: one seat, a fresh shoe every round, no insurance."""
-        rules = replace(self.rules, penetration=Fraction(0), insurance=False)
+        rules = replace(self.rules.with_shuffling(EVERY_ROUND), insurance=False)
         if rules == self.rules and self.seats == 1:
             return self
-        return replace(blackjack(rules, self.shoe), penetration=self.penetration)
+        return replace(blackjack(rules, self.shoe), shuffling=self.shuffling)
 
     @cached_property
     def dealt_to_cut(self) -> "Blackjack":
         """For a game off the top, the same with its cut card back."""
-        return blackjack(replace(self.rules, penetration=self.penetration), self.shoe)
+        return blackjack(self.rules.with_shuffling(self.shuffling), self.shoe)
 
     def with_seats(self, seats: int) -> "Blackjack":
         return self if seats == self.seats else blackjack(self.rules, self.shoe, seats)
@@ -179,7 +178,8 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
     engine = BlackjackEngine(
         seats=seats,
         removal=int(rules.decks is not None),
-        cut=max(1, math.ceil(rules.penetration * shoe.size)),
+        cut=_cards_before_cut(rules, shoe),
+        rounds=rules.rounds if rules.rounds and rules.decks else 0,
         hole_cards=int(rules.deals_hole_card),
         offers=sum(1 << column for column in np.flatnonzero(eventful).tolist()),
         full=np.pad(copies, (0, MAX_RANKS - len(copies))).astype(np.int16),
@@ -206,8 +206,16 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
         rules=rules,
         shoe=shoe,
         tables=tables,
-        penetration=rules.penetration,
+        shuffling=rules.shuffling,
     )
+
+
+def _cards_before_cut(rules: Rules, shoe: Deck) -> int:
+    """Less those that are burnt. A shoe that is shuffled after every round still deals that round."""
+    cut = math.ceil(rules.penetration * shoe.size)
+    if rules.decks and rules.burnt >= (cut or shoe.size):
+        raise InputError(f"BURN{rules.burnt} leaves no card to play before the next shuffle. Burn fewer.")
+    return max(1, cut - rules.burnt)
 
 
 @lru_cache(maxsize=8)

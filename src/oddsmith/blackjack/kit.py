@@ -16,8 +16,10 @@ from oddsmith.blackjack.players.named import PLAYERS, chart_bot
 from oddsmith.blackjack.rulebook.choices import DECLINE
 from oddsmith.blackjack.shoes import cards_to_finish, fill_shoe
 from oddsmith.blackjack.shorthand import VARIANT_TOKENS, parse_game, variant_tokens
-from oddsmith.core.bot import Bot, ChartCells
+from oddsmith.blackjack.terms import TERMS
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
+from oddsmith.core.pages import ChartCells
 from oddsmith.core.player import Interface, Limits, Table
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Game, Policy, State
@@ -27,7 +29,6 @@ from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.kit_parts import Learned, Position, Scorekeeper, Simulator
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.players.guarded import Adapter
-from oddsmith.workbench.results.base import Terms
 from oddsmith.workbench.specs import CardsSpec, GameSpec, PlayerSpec, PositionSpec
 
 if TYPE_CHECKING:
@@ -52,8 +53,8 @@ class BlackjackKit(Kit):
     round_class = BlackjackRound
     players = PLAYERS
     methods = MappingProxyType({"genetic": "oddsmith.blackjack.evolution.charts:EvolvedChart"})
-    measures = MappingProxyType({"count": "oddsmith.blackjack.jobs.playing_plans:COUNT_MEASURE"})
-    terms = Terms(in_bets=True, conditions="off the top", conditions_in_full="off the top of the shoe")
+    measures = MappingProxyType({"count": "oddsmith.blackjack.jobs.measuring_scores:COUNT_MEASURE"})
+    terms = TERMS
     interface = CLASSROOM
     takes_bets = True
     web_view = "oddsmith.blackjack.web.view:VIEW"

@@ -87,10 +87,18 @@ def _sentence(rules: Rules, field: str) -> str:
             return _HOLE_CARDS[value]
         case "natural_pays":
             return f"A natural pays {value.numerator}:{value.denominator}."
-        case "penetration" if rules.decks is None:
+        case "penetration" | "rounds" | "burnt" if rules.decks is None:
+            return ""
+        case "penetration" if rules.rounds and value == 1:
             return ""
         case "penetration":
             return f"The shoe is dealt to {float(value):.0%}." if value else "The cards are shuffled after every round."
+        case "rounds":
+            return f"The cards are shuffled after round {value}." if value else ""
+        case "burnt" if value == 1:
+            return "One card is burnt unseen after each shuffle."
+        case "burnt":
+            return f"{value} cards are burnt unseen after each shuffle." if value else ""
         case "charlie":
             return f"A hand of {value} cards that is not bust wins, unless the dealer has a natural." if value else ""
         case "doubles":
@@ -105,6 +113,10 @@ def _token(rules: Rules, field: str) -> str:
             return token
     if field == "decks":
         return f"{value}D"
+    if field == "rounds":
+        return f"RO{value}"
+    if field == "burnt":
+        return f"BURN{value}"
     if field == "natural_pays":
         return f"{value.numerator}:{value.denominator}"
     return format_penetration(rules)

@@ -2,13 +2,25 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 MAX_DECKS = 100
 MAX_SEATS = 7
 MAX_HANDS = 4  # of one seat, by splitting
 MAX_DOUBLES = 3  # of one hand
+MAX_ROUNDS = 1000  # to a shuffle
 CHARLIES = range(4, 10)  # cards
+
+
+class Shuffling(NamedTuple):
+    """The rules that only matter from one round to the next."""
+
+    penetration: Fraction
+    rounds: int | None
+    burnt: int
+
+
+EVERY_ROUND = Shuffling(penetration=Fraction(0), rounds=None, burnt=0)
 
 
 @dataclass(frozen=True)
@@ -28,6 +40,8 @@ class Rules:
     insurance: bool = True
     push_21: bool = False
     penetration: Fraction = Fraction(3, 4)  # the share dealt before a shuffle; 0 shuffles every round
+    rounds: int | None = None  # the most that are dealt before a shuffle
+    burnt: int = 0  # cards, unseen, after a shuffle
 
     # The rules of the variants. The classic game has none of them.
     charlie: int | None = None  # so many cards win
@@ -43,6 +57,13 @@ class Rules:
     @property
     def deals_hole_card(self) -> bool:
         return self.hole in ("PEEK", "NOPEEK")
+
+    @property
+    def shuffling(self) -> Shuffling:
+        return Shuffling(self.penetration, self.rounds, self.burnt)
+
+    def with_shuffling(self, shuffling: Shuffling) -> "Rules":
+        return replace(self, **shuffling._asdict())
 
 
 _HITSTICK = Rules(

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, cast
 
-from oddsmith.blackjack.counting.counter import Counter
-from oddsmith.blackjack.counting.simulator import COUNTING_ROUNDS, CountSimulation
+from oddsmith.blackjack.counting.counter import Counter, before_any_card, flat_player
+from oddsmith.blackjack.counting.simulator import COUNTING_ROUNDS, simulation_of
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.exact.optimal import ExactCards
 from oddsmith.blackjack.game import Blackjack
@@ -24,17 +24,36 @@ from oddsmith.workbench.sampling.simulation import Played, ProtocolSimulation
 
 def best_simulator(kit: Kit, bots: Sequence[Bot], seed: int, limits: Limits | None) -> Simulator:
     game = cast(Blackjack, kit.game)
-    if len(bots) == 1 and not bots[0].is_users:
-        player = bots[0].make()
-        if isinstance(player, Lookup | ExactCards):
-            return Simulator(FlatSimulation.of(game, player, seed), CHUNK_ROUNDS)
-        if isinstance(player, Counter):
-            return Simulator(CountSimulation.of(game, player, seed).money, COUNTING_ROUNDS)
+    if fast := _fast_simulator(game, bots, seed):
+        return fast
     if any(map(_varies_its_spots, bots)):
-        raise InputError("A counter whose spots change with the count must play alone. Give it one number of spots.")
+        raise InputError(
+            "A counter whose spots change with the count can sit only with charts and other counters. "
+            "Give it one number of spots."
+        )
     if any(bot.bets for bot in bots):
         return _WithBets(kit, bots, seed, limits).simulator()
     return ProtocolSimulation(kit, bots, seed, limits).simulator()
+
+
+def _fast_simulator(game: Blackjack, bots: Sequence[Bot], seed: int) -> Simulator | None:
+    """For players that go by a table of actions, or by the count."""
+    if any(bot.is_users for bot in bots):
+        return None
+    policies = [bot.make() for bot in bots]
+    is_alone = len(policies) == 1
+    if is_alone and isinstance(policies[0], Lookup | ExactCards) and not game.engine.rounds:
+        return Simulator(FlatSimulation.of(game, policies[0], seed), CHUNK_ROUNDS)
+
+    players = []
+    for policy in policies:
+        if isinstance(policy, Lookup):
+            players.append(flat_player(game, policy))
+        elif isinstance(policy, Counter):
+            players.append(policy if game.engine.removal else before_any_card(game, policy))
+        else:
+            return None
+    return Simulator(simulation_of(game, players, seed).money, COUNTING_ROUNDS)
 
 
 def _varies_its_spots(bot: Bot) -> bool:

@@ -5,7 +5,16 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple, cast
 
-from oddsmith.blackjack.rules import CHARLIES, MAX_DECKS, MAX_DOUBLES, MAX_HANDS, PRESET_DECKS, PRESETS, Rules
+from oddsmith.blackjack.rules import (
+    CHARLIES,
+    MAX_DECKS,
+    MAX_DOUBLES,
+    MAX_HANDS,
+    MAX_ROUNDS,
+    PRESET_DECKS,
+    PRESETS,
+    Rules,
+)
 from oddsmith.blackjack.spellings import ALIASES, UNSUPPORTED, words_of
 from oddsmith.core.errors import InputError, quoted, unknown
 
@@ -118,6 +127,11 @@ def parse_game(text: str) -> tuple[Rules, str]:
         share = _share(word, dealt / (rules.decks or 1))
         _give(given, "penetration", word, share)
         rules = replace(rules, penetration=share)
+    if "rounds" in given:
+        if "penetration" not in given:  # the rounds take the cut card's place
+            rules = replace(rules, penetration=Fraction(1))
+        elif not rules.penetration:
+            raise InputError(f"The rules 'CSM' and {quoted(given['rounds'].word)} conflict. Keep one.")
     return rules, PRESET_DECKS.get(preset, "default")
 
 
@@ -148,6 +162,10 @@ def _meaning(word: str) -> dict[str, object]:
     if match := re.fullmatch(f"{_NUMBER}/{_NUMBER}", token, re.ASCII):
         decks = _decks(word, Fraction(match[2]))
         return {"decks": decks, "penetration": _share(word, Fraction(match[1]) / decks)}
+    if match := re.fullmatch(r"RO(\d{1,9})", token, re.ASCII):
+        return {"rounds": _rounds(word, int(match[1]))}
+    if match := re.fullmatch(r"BURN(\d{1,9})?", token, re.ASCII):
+        return {"burnt": int(match[1] or 1)}
     if re.fullmatch(r"CHARLIE\d*", token):
         fix = f"Use CHARLIE{CHARLIES[0]} to CHARLIE{CHARLIES[-1]}."
         raise InputError(f"The rule {quoted(word)} needs a number of cards from {CHARLIES[0]} to {CHARLIES[-1]}. {fix}")
@@ -174,6 +192,12 @@ def _decks(word: str, decks: Fraction) -> int:
     return int(decks)
 
 
+def _rounds(word: str, rounds: int) -> int:
+    if not 1 <= rounds <= MAX_ROUNDS:
+        raise InputError(f"The rule {quoted(word)} is out of range. Use RO1 to RO{MAX_ROUNDS}.")
+    return rounds
+
+
 def _share(word: str, share: Fraction) -> Fraction:
     if not 0 < share <= 1:
         raise InputError(f"The rule {quoted(word)} must deal some of the shoe and at most all. Try 75% or CSM.")
@@ -188,9 +212,21 @@ def format_rules(rules: Rules) -> str:
             words.append(f"{rules.natural_pays.numerator}:{rules.natural_pays.denominator}")
         if getattr(rules, field) == value and token not in _UNSAID:
             words.append(token)
-    if rules.penetration and (rules.decks or rules.penetration != Rules.penetration):
+    if _states_penetration(rules):
         words.append(format_penetration(rules))
+    if rules.rounds:
+        words.append(f"RO{rules.rounds}")
+    if rules.burnt:
+        words.append(f"BURN{rules.burnt}")
     return " ".join(words + variant_tokens(rules))
+
+
+def _states_penetration(rules: Rules) -> bool:
+    if rules.rounds:
+        return rules.penetration < 1
+    if not rules.penetration:  # CSM is among the tokens
+        return False
+    return rules.decks is not None or rules.penetration != Rules.penetration
 
 
 def variant_tokens(rules: Rules) -> list[str]:

@@ -55,6 +55,14 @@ _PHRASES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\bfree[ -]?doubl(?:es?|ing)(?: downs?)?\b", "freedouble"),
     (r"\bfree[ -]?split(?:s|ting)?\b", "freesplit"),
     (rf"{_NO}(charlie|push22|p22|win21|bonus21|rescue|ddr|redouble|freedouble|freesplit)\b", r"n\1"),
+    # Rounds to a shuffle, and burnt cards.
+    (rf"\bro[ =:-](\d+){_ENDS}", r"ro\1"),
+    (r"(?<![\w.:/=])(\d+) rounds(?: (?:to a|per|a) (?:shuffle|shoe|deck))?\b", r"ro\1"),
+    (r"\bburn(?:s|t|ed)?[ =:-]?(\d+)[ -]?cards?\b", r"burn\1"),
+    (rf"\bburn(?:s|t|ed)?[ =:-](\d+){_ENDS}", r"burn\1"),
+    (r"(?<![\w.:/=])(\d+) (?:burn(?:t|ed)? cards?|cards? burn(?:t|ed))\b", r"burn\1"),
+    (rf"{_NO}burn(?: cards?)?\b", "burn0"),
+    (r"\b(?:(?:a|one) )?burn card\b", "burn1"),
     # How deep the shoe is dealt, in decks.
     (r"\b(?:dealt|deal) (?:to )?([\d.]+)(?![\d.]*(?:[:/%x]|d\b))(?: decks?)?", r"dealt=\1"),
     (r"\bcut(?:[ -]?off)?[ =:]?([\d.]+)(?![\d.]*(?:[:/%x]|d\b))(?: decks?(?! ?\w))?", r"cut=\1"),

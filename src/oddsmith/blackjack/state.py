@@ -56,6 +56,8 @@ STATE = np.dtype(
         ("after", "u1", BRANCHES),  # [branch] the branch played next, or END
         ("hands", "u1", MAX_SEATS),  # [seat] how many it has
         ("insured", "u1", MAX_SEATS),  # [seat]
+        # Of the shoe too, and kept only where the rounds are limited. It fills what was padding.
+        ("rounds_left", "u2"),  # that may yet begin before a shuffle is due
     ],
     align=True,
 )

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from oddsmith import games
-from oddsmith.cli.declaring import add_command, add_name_only, name_of
-from oddsmith.core.lazy import imported
+from oddsmith.cli.catalogue import name_of, own_commands
+from oddsmith.cli.declaring import add_command, add_name_only
+from oddsmith.core.user_code.blame import blame, users_frames
 from oddsmith.core.version import __version__
 from oddsmith.workbench import commands
 from oddsmith.workbench.options import Command, Deck, GameArgument, Option, Seed, Seen, Shoe
@@ -69,7 +69,7 @@ def methods() -> None:
 
 
 def _all_commands() -> list[Command]:
-    listed = [
+    return [
         Command(commands.compare),
         Command(commands.solve),
         Command(commands.advise),
@@ -79,13 +79,7 @@ def _all_commands() -> list[Command]:
         Command(commands.tune),
         Command(commands.study),
         Command(commands.mark),
-    ]
-    for game in games.BUILT_IN:
-        if game.commands is not None:
-            own: Sequence[Command] = imported(game.commands)
-            listed += own
-    return [
-        *listed,
+        *own_commands(),
         Command(play, has_result=False),
         Command(serve, has_result=False),
         Command(methods, has_result=False),
@@ -106,3 +100,14 @@ def new_app(typed: Sequence[str] = ()) -> typer.Typer:
         else:
             add_name_only(app, command)
     return app
+
+
+def call_app(typed: Sequence[str]) -> object:
+    """Returns the exit status, if the command gives one."""
+    try:
+        return new_app(typed)(prog_name="oddsmith", standalone_mode=False)
+    except typer.Abort as leaving:  # Typer turns any EOFError into it, as if a person had ended the input
+        cause = leaving.__context__
+        if cause and users_frames(cause):
+            raise blame("", cause, "in its code") from None
+        raise KeyboardInterrupt from None

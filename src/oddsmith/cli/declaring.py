@@ -2,11 +2,12 @@
 
 import inspect
 from inspect import Parameter
-from typing import TYPE_CHECKING, Annotated, cast, get_args
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
-from oddsmith.workbench.options import Command, Option
+from oddsmith.cli.catalogue import name_of, option_of
+from oddsmith.workbench.options import Command, Option, Usual
 
 if TYPE_CHECKING:
     from oddsmith.workbench.results.base import Result
@@ -47,22 +48,15 @@ def add_name_only(app: typer.Typer, command: Command) -> None:
     app.command(name_of(command), help=_summary_of(command))(lambda: None)
 
 
-def name_of(command: Command) -> str:
-    return command.function.__name__.replace("_", "-")
-
-
 def _summary_of(command: Command) -> str:
     first_line, _, _ = (inspect.getdoc(command.function) or "").partition("\n")
     return first_line
 
 
-def _option_of(parameter: Parameter) -> Option:
-    _, option = get_args(parameter.annotation)
-    return option
-
-
 def _as_passed(parameter: Parameter, typed: object) -> object:
-    option = _option_of(parameter)
+    option = option_of(parameter)
+    if typed is None and isinstance(parameter.default, Usual):
+        return parameter.default
     if option.joined_by is not None and isinstance(typed, list):
         return option.joined_by.join(typed)
     if option.if_absent is not None and not typed:
@@ -71,11 +65,11 @@ def _as_passed(parameter: Parameter, typed: object) -> object:
 
 
 def _for_typer(parameter: Parameter) -> Parameter:
-    option = _option_of(parameter)
+    option = option_of(parameter)
     takes_the_rest = parameter.kind is Parameter.VAR_POSITIONAL
     kind: object = bool if isinstance(parameter.default, bool) else option.typed_as
     default = parameter.default
-    if takes_the_rest and not option.required:
+    if isinstance(default, Usual) or (takes_the_rest and not option.required):
         default = None
     elif kind is str and default not in (None, Parameter.empty):
         default = str(default)

@@ -1,6 +1,5 @@
 """Printing results. Users' text is printed as text, and never as markup or control codes."""
 
-import json
 from collections.abc import Callable, Iterable
 
 import rich.box
@@ -8,9 +7,8 @@ import rich.table
 from rich.console import Console
 from rich.text import Text
 
-from oddsmith.core.bot import ChartCells
 from oddsmith.core.errors import printable
-from oddsmith.core.pages import Figure, TextTable
+from oddsmith.core.pages import ChartCells, Figure, TextTable
 from oddsmith.workbench.results.base import Result
 
 console = Console(markup=False, highlight=False, emoji=False)
@@ -18,7 +16,7 @@ console = Console(markup=False, highlight=False, emoji=False)
 
 def show(result: Result, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(result.to_dict(), allow_nan=False))
+        print(result.to_json())
     else:
         result.show_on(_TerminalPage())
 

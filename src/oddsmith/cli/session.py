@@ -6,12 +6,10 @@ import signal
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from typing import NoReturn
 
-import typer
-
 from oddsmith.core import progress
-from oddsmith.core.bars import Bars, errors
 from oddsmith.core.console import spell_out_missing_signs
 from oddsmith.core.errors import InputError, printable
 from oddsmith.core.storage import files
@@ -21,18 +19,17 @@ INTERRUPTED = 130  # the status that shells give to Ctrl-C
 GRACE_SECONDS = 1.0  # after Ctrl-C, for the job to save a checkpoint
 
 
-def run(app: typer.Typer) -> NoReturn:
+def run(command: Callable[[], object], watcher: progress.Watcher) -> NoReturn:
     """The command runs in a second thread: compiled code does not answer signals, but this one can."""
     spell_out_missing_signs()
-    bars = Bars()
     finished = threading.Event()
     status = INTERRUPTED
 
     def work() -> None:
         nonlocal status
         try:
-            with progress.watched_by(bars):
-                status = _call(app)
+            with progress.watched_by(watcher):
+                status = _call(command)
         finally:
             finished.set()
 
@@ -43,33 +40,28 @@ def run(app: typer.Typer) -> NoReturn:
             pass
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        bars.stop.set()
+        watcher.stop.set()
         finished.wait(GRACE_SECONDS)
-        for farewell in bars.farewells:
+        for farewell in watcher.farewells:
             farewell()
         with files.writing:
-            bars.close()
-            errors.print("Stopped.")
+            watcher.close()
+            print("Stopped.", file=sys.stderr, flush=True)
             os._exit(INTERRUPTED)
     gc.freeze()  # spares a slow last collection
     sys.exit(status)
 
 
-def _call(app: typer.Typer) -> int:
+def _call(command: Callable[[], object]) -> int:
     if sys.stdout is None:
         return _refuse("Cannot write the output: stdout is closed. Send it to a file instead.")
     try:
-        status = app(prog_name="oddsmith", standalone_mode=False)
+        status = command()
         sys.stdout.flush()
         return status if isinstance(status, int) else 0
     except InputError as error:
         return _refuse(str(error))
     except KeyboardInterrupt:
-        return INTERRUPTED
-    except typer.Abort as leaving:  # Typer turns any EOFError into it, as if a person had ended the input
-        cause = leaving.__context__
-        if cause and users_frames(cause):
-            return _refuse(str(blame("", cause, "in its code")))
         return INTERRUPTED
     except BrokenPipeError:  # such as `| head`
         _drop_output()

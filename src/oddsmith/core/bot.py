@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar, cast, runtime_checkable
 
+from oddsmith.core.pages import ChartCells
 from oddsmith.core.protocol import Array, Policy, State
 
 Made = TypeVar("Made")
-ChartCells = dict[str, dict[str, str]]  # a strategy as people write it down: {row: {column: code}}
 Question = tuple[object, list[int]]  # an observation, and the legal actions
 
 

@@ -5,8 +5,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from oddsmith.core.bot import ChartCells
 from oddsmith.core.errors import InputError
+from oddsmith.core.pages import ChartCells
 
 Columns = Mapping[str, Any]  # by name, each a list or an array
 

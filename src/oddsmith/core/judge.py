@@ -14,10 +14,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from oddsmith.core.bot import Bot, ChartCells
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
 from oddsmith.core.frames import Columns, chart_columns
 from oddsmith.core.masks import actions_in
+from oddsmith.core.pages import ChartCells
 from oddsmith.core.protocol import AnyEngine, Array, Engine, Game, Policy, State, writes_own
 from oddsmith.core.rng import Stream
 from oddsmith.core.storage.files import PathLike

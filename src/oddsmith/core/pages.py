@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any, Protocol
 
-from oddsmith.core.bot import ChartCells
+ChartCells = dict[str, dict[str, str]]  # a strategy as people write it down: {row: {column: code}}
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,19 @@ def amount_in(value: object) -> float | None:
     return amount if amount <= MAX_COUNT else None
 
 
+def share_in(value: object) -> float | None:
+    """A number typed as `0.05`, `5%` or `1/20`."""
+    text = str(value).strip()
+    top, slash, bottom = text.removesuffix("%").partition("/")
+    try:
+        share = float(top) / float(bottom) if slash else float(top)
+    except (ValueError, ZeroDivisionError):
+        return None
+    if not math.isfinite(share):
+        return None
+    return share / 100 if text.endswith("%") else share
+
+
 def parse_switch(value: object, what: str) -> bool:
     typed = str(value).strip().lower()
     if typed not in ("true", "yes", "on", "1", "false", "no", "off", "0"):

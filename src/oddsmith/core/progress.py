@@ -22,6 +22,9 @@ class Watcher:
     def end(self) -> None:
         """The innermost task is over."""
 
+    def close(self) -> None:
+        """Nothing more will be reported."""
+
     def note(self, text: str) -> None:
         """Something the user should know that is not part of the result."""
 

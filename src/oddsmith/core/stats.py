@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from oddsmith.core.intervals import Z95, student_t
+
 Numbers = NDArray[np.floating]
 
-Z95 = 1.959963984540054
-_T_OF_FEW = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776, 5: 2.571}
 FEWEST_ROUNDS = 10  # and as many shoes, where those are the samples
 PLENTY_OF_EVENTS = 50
 NONE_SEEN = 3  # an event that n rounds did not show may still come up to 3 times in n, at 95%
@@ -21,18 +21,6 @@ def mean_interval(sample: ArrayLike) -> tuple[float, float]:
     """The mean of a few values, and its 95% half-width by Student's t. One value is taken as exact."""
     moments = Moments.of(sample)
     return moments.mean, moments.ci95 if moments.n > 1 else 0.0
-
-
-def student_t(samples: float) -> float:
-    """What a standard error is multiplied by for 95%. NaN for one sample."""
-    df = int(samples) - 1  # degrees of freedom
-    if df < 1:
-        return math.nan
-    if df in _T_OF_FEW:
-        return _T_OF_FEW[df]
-    if df >= 10_000:
-        return Z95
-    return Z95 + 2.3723 / df + 2.8225 / df**2 + 2.556 / df**3  # the series in 1 / df
 
 
 def allowing_for_rare_events(ci95: float, rounds: int, swing: float) -> float:
@@ -51,20 +39,6 @@ def allowing_for_rare_events(ci95: float, rounds: int, swing: float) -> float:
 def has_few_events(ci95: float, rounds: int, swing: float) -> bool:
     """Whether the whole sample's variance is less than that of PLENTY_OF_EVENTS such swings."""
     return (ci95 / Z95 * rounds) ** 2 < PLENTY_OF_EVENTS * swing**2
-
-
-def rising_fit(values: Numbers, weights: Numbers) -> Numbers:
-    """The nearest sequence that never falls, by weighted least squares: neighbours that fall are pooled."""
-    pools: list[tuple[float, float, int]] = []  # mean, weight and length
-    for mean, weight in zip(values.tolist(), weights.tolist(), strict=True):
-        length = 1
-        while pools and pools[-1][0] > mean:
-            earlier_mean, earlier_weight, earlier_length = pools.pop()
-            mean = (mean * weight + earlier_mean * earlier_weight) / (weight + earlier_weight)
-            weight += earlier_weight
-            length += earlier_length
-        pools.append((mean, weight, length))
-    return np.array([mean for mean, _, length in pools for _ in range(length)])
 
 
 def expected_excess(gap: Numbers, sd: Numbers) -> Numbers:

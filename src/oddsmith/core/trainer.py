@@ -2,8 +2,8 @@
 
 from typing import ClassVar, Protocol
 
-from oddsmith.core.bot import ChartCells
 from oddsmith.core.executor import Executor
+from oddsmith.core.pages import ChartCells
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Settings
 from oddsmith.core.storage.records import Json

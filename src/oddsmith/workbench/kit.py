@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from oddsmith.core import progress
-from oddsmith.core.bot import Bot, ChartCells
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
 from oddsmith.core.judge import CannotSolve, Judge, listing_objection, seats_objection
+from oddsmith.core.pages import ChartCells
 from oddsmith.core.player import Interface, Limits, Table
 from oddsmith.core.protocol import Game, Policy, State
 from oddsmith.core.rounds import Round

@@ -12,8 +12,8 @@ from oddsmith.core.storage.files import PathLike
 from oddsmith.workbench.specs import Cards, Counts, Number
 
 if TYPE_CHECKING:
-    from oddsmith.core.bot import ChartCells
     from oddsmith.core.learner import Learner
+    from oddsmith.core.pages import ChartCells
     from oddsmith.core.player import Player
     from oddsmith.core.protocol import Game
     from oddsmith.workbench.kit import Kit
@@ -45,9 +45,14 @@ class Option(NamedTuple):
         return repr(self.help)
 
 
+class Usual(int):
+    """A default that a command can tell from the same number when it is given."""
+
+
 class Command(NamedTuple):
     function: Callable[..., object]
     has_result: bool = True  # if not, it prints for itself, and has no --json
+    is_quick: bool = False  # it answers in less time than Typer and Rich take to load
 
 
 _CARDS = "Cards"

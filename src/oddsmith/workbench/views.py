@@ -8,9 +8,9 @@ from itertools import groupby
 from oddsmith.core.lazy import imported
 from oddsmith.core.pages import Figure, Page, TextTable
 from oddsmith.workbench.reports import tables
+from oddsmith.workbench.reports.figures import amount, payoff, percent, short_count, unit_name, value_of_a_round
 from oddsmith.workbench.reports.marking_tables import how_marked, marks_table, shown_name
 from oddsmith.workbench.reports.study_tables import UNITS, needs_units, points_by_metric, study_table
-from oddsmith.workbench.reports.tables import amount, payoff, percent, short_count, unit_name, value_of_a_round
 from oddsmith.workbench.results.answers import Advice, Solution
 from oddsmith.workbench.results.base import Result
 from oddsmith.workbench.results.comparing import Comparison

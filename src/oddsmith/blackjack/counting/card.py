@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.blackjack.charts import Chart, chart_of
-from oddsmith.blackjack.counting.indices import Index, actions_by_count, code_in
+from oddsmith.blackjack.counting.index import Index
+from oddsmith.blackjack.counting.indices import actions_by_count, code_in
 from oddsmith.blackjack.counting.systems import COUNTS
 from oddsmith.blackjack.game import Blackjack
 

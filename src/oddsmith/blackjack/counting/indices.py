@@ -9,7 +9,6 @@ A doubled hand is asked whether to double again before whether to give up. A cel
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +16,10 @@ import numpy as np
 from oddsmith.blackjack.chart_codes import actions_of, is_past_limit
 from oddsmith.blackjack.chart_files.labels import ACE, parse_label
 from oddsmith.blackjack.charts import Chart, chart_rows, row_number, totals_of
+from oddsmith.blackjack.counting.bins import HIGHEST_COUNT
+from oddsmith.blackjack.counting.index import Index
 from oddsmith.blackjack.counting.index_forms import records_in
-from oddsmith.blackjack.counting.systems import COUNTS, HIGHEST_COUNT
+from oddsmith.blackjack.counting.systems import COUNTS
 from oddsmith.blackjack.decks import USUAL_LABELS
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.rulebook.choices import ACTIONS, DECLINE, DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, allows
@@ -47,22 +48,13 @@ class Question(NamedTuple):
     action: int
 
 
-@dataclass(frozen=True)
-class Index:
-    hand: str  # a chart row, or "insurance"
-    up: str
-    action: str
-    index: int
-    direction: str  # ">=" or "<"
-    gain: float | None = None  # a round, in minimum bets, as the model estimates it
+def question_of(index: Index) -> Question:
+    return Question(index.hand, index.up, ACTIONS.index(index.action))
 
-    @property
-    def question(self) -> Question:
-        return Question(self.hand, self.up, ACTIONS.index(self.action))
 
-    def holds(self) -> Array:
-        """[count bin] whether the answer is yes."""
-        return self.index <= COUNTS if self.direction == ">=" else self.index > COUNTS
+def says_yes(index: Index) -> Array:
+    """[count bin]"""
+    return index.index <= COUNTS if index.direction == ">=" else index.index > COUNTS
 
 
 def ladder_for(row: str) -> tuple[int, ...]:
@@ -80,7 +72,7 @@ def chart_says(chart: Chart, row: str, up: str, action: int) -> bool:
 
 def actions_by_count(game: Blackjack, chart: Chart, indices: Iterable[Index]) -> Array:
     """[count bin, table index]. A pair that is not split follows its total's indices."""
-    indexed = {index.question: index.holds() for index in indices}
+    indexed = {question_of(index): says_yes(index) for index in indices}
     totals = totals_of(game)
     columns = []
     for situation in game.tables.situations:
@@ -135,7 +127,7 @@ def parse_indices(records: Sequence[object], game: Blackjack, places: Sequence[s
             index = _parse_index(vars(record) if isinstance(record, Index) else record, game, rows)
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
-        earlier = found.setdefault(index.question, index)
+        earlier = found.setdefault(question_of(index), index)
         if earlier != index:
             raise InputError(f"{where}: {index.hand} against {index.up} has two indices to {index.action}. Keep one.")
     return list(found.values())

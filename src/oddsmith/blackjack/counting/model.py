@@ -1,36 +1,48 @@
-"""What a count says, worked out without simulation (after Griffin, *The Theory of Blackjack*).
+"""What a count says, worked out without playing a round (after Griffin, *The Theory of Blackjack*).
 
-Take the value of a round, and the margin of each question in the chart, as linear in the cards that are
-gone. Let p be the shares of the card values in a shoe of N cards, and t the tags less their mean. Then:
+`distribution` gives the cards that are gone at each count. Take the margin of each question in the chart as
+linear in those. An *index* is the count from which a question's answer should change.
 
-- After n cards the running count is about normal, with variance Σ p·t² · n (N − n) / (N − 1).
-- For each point that it lies above its mean, the cards most likely gone are p·t / Σ p·t².
-- Their effects of removal count (N − 1) / (N − n) times as much as they did in the full shoe.
+The round's value is not quite linear. With s the sum of the effects of removal,
 
-Averaging over the depths at which rounds begin gives each count's frequency, advantage and margins. An
-*index* is the count from which a question's answer should change.
+    advantage = the chart's value + s − curvature · (s² − the mean of s² at that depth)
 
-The model generates indices, first ramps and correlations. Figures of money come from simulation instead.
+The mean is taken away because a chart wins as much at one depth as at another. The variance of a round follows
+from how often it is doubled, split or surrendered.
+
+The model generates indices, first ramps and correlations, and is the fitness of evolved systems. Figures of
+money come from simulation instead.
 """
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.blackjack.counting.distribution import distribution_of, signals_of
 from oddsmith.blackjack.counting.effects import INSURANCE, Effects
-from oddsmith.blackjack.counting.indices import Index, Question
-from oddsmith.blackjack.counting.systems import COUNTS, DECK, System
+from oddsmith.blackjack.counting.index import Index
+from oddsmith.blackjack.counting.indices import Question, question_of, says_yes
+from oddsmith.blackjack.counting.stakes import Stakes
+from oddsmith.blackjack.counting.systems import COUNTS, DECK, MAX_TAG, System
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.rulebook.choices import ACTIONS, DOUBLE, STAND
+from oddsmith.blackjack.rulebook.choices import ACTIONS, DOUBLE, SPLIT, STAND, SURRENDER
 from oddsmith.blackjack.rulebook.situations import ChartRow
+from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array
 from oddsmith.core.stats import expected_excess
 
-DEPTHS = 40  # of the shoe, at which the count's distribution is worked out
-REACH = 5  # standard deviations of the running count, either way
 RARE = 2e-4  # an index that applies to a smaller share of rounds is not worth learning
+NEVER = 1e-12  # a count that is rarer does not occur
 LEAST_GAIN = 1e-6  # of an index, in minimum bets a round
 GRIFFINS_DEPTH = 20  # cards left of one deck
+RAMPS_TRIED = 100
+
+# These were fitted to simulations of 1 to 8 decks.
+PLAIN_VARIANCE = 1.0  # of a round that is only hit or stood
+ADDED_VARIANCE = {DOUBLE: 2.7, SPLIT: 2.4, SURRENDER: -0.65}  # by each such play
+VARIANCE_FALL = 2.2  # for each unit of advantage, since a rich shoe brings more ties and fewer doubles
 
 
 def round_variance(game: Blackjack) -> float:
@@ -38,54 +50,96 @@ def round_variance(game: Blackjack) -> float:
     return 1.3 if game.tables.ever_allows(DOUBLE) else 1.0
 
 
-class CountModel:
-    effects: Effects
-    variance: float  # of a round
-    shares: Array  # [value] p
-    centred: Array  # [value] t
+class Forecast(NamedTuple):
+    """What a bet of one wins, by the count at which it is made."""
+
     frequency: Array  # [count bin] the share of rounds that begin there
-    advantage: Array  # [count bin] of the chart, with no index
+    advantage: Array  # [count bin]
+    variance: Array  # [count bin]
+
+    def score(self, bets: Array) -> Array:
+        """Of `bets[..., count bin]`. It is negative in a losing game, so that less bad is still better."""
+        mean = bets @ (self.frequency * self.advantage)
+        variance = bets**2 @ (self.frequency * self.variance)
+        return 1e6 * mean * np.abs(mean) / np.maximum(variance, 1e-300)
+
+    def rough_ramp(self, stakes: Stakes) -> Array:
+        """[count bin] about the bets with the highest SCORE. It is quick, and leaves whole chips to `sizing`."""
+        bankrolls = stakes.high * np.geomspace(2, 2e4, RAMPS_TRIED)[:, None]
+        kelly_bets = bankrolls * self.advantage / self.variance  # [try, count bin]
+        bets = np.clip(kelly_bets, stakes.low, stakes.high) * stakes.plays()
+        return bets[self.score(bets).argmax()]
+
+    def best_score(self, stakes: Stakes) -> float:
+        return float(self.score(self.rough_ramp(stakes)))
+
+
+class CountModel:
+    """A signal is the running count, or the side count's aces. Bets and plays each go by a count bin."""
+
+    effects: Effects
+    shares: Array  # [value] p
+    frequency: Array  # [bet bin] the share of rounds that begin there
+    swing: Array  # [bet bin] s
+    by_chart: Forecast  # with no index
     high_counts_are_good: bool
-    slopes: Array  # [question] what a point of the count adds to its margin
-    gain_of_yes: Array  # [question, count bin] what answering yes gains over no, in a round
+    slopes: Array  # [question, signal] what a point adds to its margin
+    margins: Array  # [question] at no points
 
-    def __init__(self, game: Blackjack, effects: Effects, system: System) -> None:
+    def __init__(self, game: Blackjack, effects: Effects, system: System, seats: int = 1) -> None:
         self.effects = effects
-        self.variance = round_variance(game)
+        self.system = system
         self.shares = effects.counts / effects.counts.sum()
-        tags = np.array(system.tags)
-        self.centred = tags - self.shares @ tags
-        tag_variance = float(self.shares @ self.centred**2) or 1.0
-        gone_per_point = self.shares * self.centred / tag_variance
-        self.frequency, points = _count_distribution(game, system, self.shares @ tags, tag_variance)
+        self.signals = signals_of(game, system, self.shares)
+        self.distribution = distribution_of(game, system, self.shares, self.signals, seats)
+        self.frequency = self.distribution.rounds.sum(axis=1)
+        self.betting_tags = np.array(system.betting_tags(game))
+        self.colour_variance = float(self.shares @ system.red_extra(game) ** 2)
 
-        advantage_per_point = effects.on_round @ gone_per_point
-        self.advantage = effects.chart_ev + advantage_per_point * points
-        self.high_counts_are_good = bool(advantage_per_point >= 0)
+        per_point = self.signals.gone @ effects.on_round  # [signal]
+        self.high_counts_are_good = bool(self._correlation(effects.on_round, self.betting_tags) >= 0)
+        self.swing = self._mean_by_bet_bin(per_point @ self.distribution.points.sum(axis=2))
+        excess_square = per_point**2 @ self.distribution.excess + 2 * per_point.prod() * self.distribution.products
+        advantage = effects.chart_ev + self.swing - effects.curvature * self._mean_by_bet_bin(excess_square)
 
         # The cards in sight are part of the count, and the margin has them out already.
-        points_in_sight = effects.held @ self.centred
-        self.slopes = effects.on_margin @ gone_per_point
-        margins = effects.margin[:, None] + self.slopes[:, None] * (points - points_in_sight[:, None])
-        self.gain_of_yes = effects.frequency[:, None] * margins
+        points_in_sight = effects.held @ self.signals.tags.T  # [question, signal]
+        self.slopes = effects.on_margin @ self.signals.gone.T
+        self.margins = effects.margin - (self.slopes * points_in_sight).sum(axis=1)
+
+        added = [ADDED_VARIANCE.get(question.action, 0.0) for question in effects.questions]
+        self.variance_of_yes = effects.frequency * added  # [question]
+        usual_variance = PLAIN_VARIANCE + self.variance_of_yes @ effects.chart_answers
+        variance = usual_variance - VARIANCE_FALL * np.clip(self.swing, -0.1, 0.1)
+        self.by_chart = Forecast(self.frequency, advantage, variance)
 
     def index_gains(self, bets: Array) -> Array:
-        """[question, count bin] what an index at that count gains over the chart, in the direction of the slope."""
-        gain_at = self.gain_of_yes * self.frequency * bets
+        """[question, play bin] what an index at that count gains over the chart, in the direction of the slope."""
+        staked = bets @ self.distribution.rounds  # [play bin]
+        staked_points = bets @ self.distribution.points  # [signal, play bin]
+        margins = self.margins[:, None] * staked + self.slopes @ staked_points
+        gain_at = self.effects.frequency[:, None] * margins
+
         yes_at_or_above = np.cumsum(gain_at[:, ::-1], axis=1)[:, ::-1]
         always_yes = yes_at_or_above[:, :1]
         yes_below = always_yes - yes_at_or_above
-        by_index = np.where(self.slopes[:, None] > 0, yes_at_or_above, yes_below)
+        by_index = np.where(self.rises[:, None], yes_at_or_above, yes_below)
         by_chart = np.where(self.effects.chart_answers[:, None], always_yes, 0.0)
 
-        share_below = np.cumsum(self.frequency) - self.frequency
+        frequency = self.distribution.rounds.sum(axis=0)
+        share_below = np.cumsum(frequency) - frequency
         worth_learning = (share_below > RARE) & (share_below < 1 - RARE)
         return np.where(worth_learning, by_index - by_chart, 0.0)
+
+    @property
+    def rises(self) -> Array:
+        """[question] whether a high count favours yes."""
+        return self.slopes[:, 0] > 0
 
     def index(self, question: int, at: int, gain: float) -> Index:
         """The question's index, put at the count bin `at`."""
         row, up, action = self.effects.questions[question]
-        direction = ">=" if self.slopes[question] > 0 else "<"
+        direction = ">=" if self.rises[question] else "<"
         return Index(row, up, ACTIONS[action], int(COUNTS[at]), direction, float(gain))
 
     def indices(self, bets: Array) -> list[Index]:
@@ -96,30 +150,52 @@ class CountModel:
                 found.append(self.index(question, gains.argmax(), gains.max()))
         return sorted(found, key=lambda index: index.gain or 0, reverse=True)
 
-    def advantage_with(self, indices: list[Index]) -> Array:
-        """[count bin] of the chart with these indices."""
+    def forecast_with(self, indices: Sequence[Index]) -> Forecast:
         numbers = {question: number for number, question in enumerate(self.effects.questions)}
-        advantage = self.advantage.copy()
-        for index in indices:
-            number = numbers.get(index.question)
-            if number is not None:
-                # +1 where the index turns the chart's no into a yes, and -1 where it turns a yes into a no.
-                change = index.holds().astype(float) - self.effects.chart_answers[number]
-                advantage += self.gain_of_yes[number] * change
-        return advantage
+        asked = [index for index in indices if question_of(index) in numbers]
+        questions = np.array([numbers[question_of(index)] for index in asked], int)
+        answers = np.array([says_yes(index) for index in asked], bool).reshape(-1, len(COUNTS))
+        return self.forecast(questions, answers)
+
+    def forecast(self, questions: Array, answers: Array) -> Forecast:
+        """When `answers[index, play bin]` to these questions overrule the chart's."""
+        change = answers.astype(float) - self.effects.chart_answers[questions, None]  # +1 from no to yes, −1 back
+        asked = self.effects.frequency[questions, None] * change
+        gain = self.distribution.rounds @ (self.margins[questions] @ asked)
+        for points, slopes in zip(self.distribution.points, self.slopes[questions].T, strict=True):
+            gain += points @ (slopes @ asked)
+        added_variance = self.distribution.rounds @ (self.variance_of_yes[questions] @ change)
+        return Forecast(
+            frequency=self.frequency,
+            advantage=self.by_chart.advantage + self._mean_by_bet_bin(gain),
+            variance=self.by_chart.variance + self._mean_by_bet_bin(added_variance),
+        )
+
+    def cards_gone(self, play_bin: int) -> Array | None:
+        """[value] those off a full shoe that would tell as much as this count. None if it never occurs."""
+        frequency = self.distribution.rounds[:, play_bin].sum()
+        if frequency <= NEVER:
+            return None
+        return self.distribution.points[:, :, play_bin].sum(axis=1) / frequency @ self.signals.gone
 
     def correlations(self) -> dict[str, float]:
         return {
-            "betting": self._correlation(self.effects.on_round),
+            "betting": self._correlation(self.effects.on_round, self.betting_tags),
             "playing": self._playing_efficiency(),
-            "insurance": self._correlation(self.effects.on_margin[INSURANCE]),
+            "insurance": self._correlation(self.effects.on_margin[INSURANCE], self.signals.tags[0]),
         }
 
-    def _correlation(self, effect: Array) -> float:
-        """Of the tags with `effect[value]`, over the cards of the shoe."""
+    def _mean_by_bet_bin(self, totals: Array) -> Array:
+        """A count that never occurs takes after its neighbours."""
+        occurs = self.frequency > NEVER
+        return np.interp(COUNTS, COUNTS[occurs], totals[occurs] / self.frequency[occurs])
+
+    def _correlation(self, effect: Array, tags: Array) -> float:
+        """Of the two, by value, over the cards of the shoe."""
         effect = effect - self.shares @ effect
-        scale = math.sqrt((self.shares @ effect**2) * (self.shares @ self.centred**2))
-        return float(self.shares @ (effect * self.centred) / scale) if scale else 0.0
+        tags = tags - self.shares @ tags
+        scale = math.sqrt((self.shares @ effect**2) * (self.shares @ tags**2 + self.colour_variance))
+        return float(self.shares @ (effect * tags) / scale) if scale else 0.0
 
     def _playing_efficiency(self) -> float:
         """Griffin's: the share of perfect play's gain that the count captures, with 20 cards of one deck left.
@@ -142,7 +218,7 @@ class CountModel:
         perfect = gain(sd)
         if not perfect:
             return math.nan
-        correlations = [self._correlation(change) for change in changes]
+        correlations = [self._correlation(change, self.signals.tags[0]) for change in changes]
         return gain(sd * np.abs(correlations)) / perfect
 
 
@@ -154,38 +230,19 @@ def _counts_for_efficiency(question: Question) -> bool:
     return row.kind == "hard" and 10 <= float(row.label) <= 16 and question.action == STAND
 
 
-def _count_distribution(game: Blackjack, system: System, mean_tag: float, tag_variance: float) -> tuple[Array, Array]:
-    """[count bin] how often a round begins there, and the points off a full shoe that would tell as much."""
-    cards = game.shoe.size
-    dealt = np.unique(np.linspace(0, game.engine.cut - 1, DEPTHS).astype(int))[:, None]  # [depth, 1]
-    mean = dealt * mean_tag
-    sd = np.sqrt(tag_variance * dealt * (cards - dealt) / (cards - 1)) + 1e-6
+def best_ace_weight(game: Blackjack, effects: Effects, system: System) -> float:
+    """For a side count: what is missing from the ace's tag, if it is to match its effect as the other tags do theirs.
 
-    # These are all [depth, running count].
-    running = _possible_running_counts(np.array(system.tags), dealt, mean, REACH * sd.max())
-    unseen = np.broadcast_to(cards - dealt, running.shape)
-    squared_z = np.minimum(((running - mean) / sd) ** 2, 600)  # held back from underflow
-    chances = np.exp(-0.5 * squared_z)
-    chances /= chances.sum(axis=1, keepdims=True) * len(dealt)
-    points = (running - mean) * (cards - 1) / unseen
-
-    count_rule = system.count_rule(game)
-    bins = np.zeros(running.size, np.int64)
-    count_rule.bins(running.ravel() + count_rule.start, unseen.flatten(), bins)
-    frequency = np.bincount(bins, chances.ravel(), len(COUNTS))
-    total_points = np.bincount(bins, (chances * points).ravel(), len(COUNTS))
-    occurs = frequency > 1e-12
-    return frequency, np.interp(COUNTS, COUNTS[occurs], total_points[occurs] / frequency[occurs])
-
-
-def _possible_running_counts(tags: Array, dealt: Array, mean: Array, reach: float) -> Array:
-    """[depth, running count] the sums that so many tags can make, as far as `reach` either side of the mean.
-
-    They are all a whole number of steps from the sum in which every card had the first tag.
+    It is a whole number, or a half where the tags have halves.
     """
-    hundredths = np.round(100 * (tags - tags[0])).astype(int)
-    step = np.gcd.reduce(hundredths) / 100 or 1
-    origin = dealt * tags[0]
-    steps_to_mean = np.round((mean - origin) / step)
-    steps_out = math.ceil(reach / step)
-    return origin + step * (steps_to_mean + np.arange(-steps_out, steps_out + 1))
+    is_ace = np.array([label == "A" for label in game.labels])
+    if not is_ace.any():
+        raise InputError("This deck has no ace to count. Drop --side-count.")
+    tags = np.array(system.tags)
+    if len(set(tags[~is_ace])) < 2:
+        return 0.0
+    slope, intercept = np.polyfit(tags[~is_ace], effects.on_round[~is_ace], 1, w=np.sqrt(effects.counts[~is_ace]))
+    missing = tags[is_ace][0] - (effects.on_round[is_ace][0] - intercept) / slope
+    has_halves = np.any((tags + system.red_extra(game)) % 1)
+    step = 0.5 if has_halves else 1.0
+    return float(np.clip(round(missing / step) * step, -MAX_TAG, MAX_TAG))

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from oddsmith.blackjack.counting.bins import HIGHEST_COUNT
 from oddsmith.blackjack.counting.ramp_steps import COUNT, Step, bet_in, count_in, plain, step_in
-from oddsmith.blackjack.counting.systems import HIGHEST_COUNT
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import CURRENCY, amount_in

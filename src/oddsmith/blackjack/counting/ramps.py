@@ -1,7 +1,7 @@
-"""Choosing the bet for each count.
+"""The advantage at each count that the default ramp is chosen by.
 
 The Kelly bet at a count is proportional to its advantage over the mean square of its payoff, and there are
-two estimates of that advantage. The linear model's is good near a neutral count and wild at the rare extremes.
+two estimates of that advantage. The model's is good near a neutral count and wild at the rare extremes.
 A pilot run's is unbiased but noisy. If the model's error has the SD e, it tells as much as
 
     m = variance of a round / e²
@@ -17,12 +17,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.counting.betting import Stakes, best_ramp
-from oddsmith.blackjack.counting.indices import Index
+from oddsmith.blackjack.counting.bands import Yields, rising_fit
+from oddsmith.blackjack.counting.index import Index
 from oddsmith.blackjack.counting.model import CountModel
 from oddsmith.blackjack.counting.systems import COUNTS
 from oddsmith.core.protocol import Array
-from oddsmith.core.stats import rising_fit
 
 # These three were fitted to simulations of 70 games, of 1 to 8 decks dealt 50% to 98%, with every system.
 LARGEST_SWING = 0.1  # the real advantage levels off about this far from a full shoe's
@@ -44,30 +43,24 @@ class Pilot(NamedTuple):
 NO_PILOT = Pilot(rounds=np.zeros(len(COUNTS)), sums=np.zeros(len(COUNTS)), squares=np.zeros(len(COUNTS)))
 
 
-def choose_ramp(
-    stakes: Stakes, model: CountModel, indices: list[Index], spots: Array, pilot: Pilot = NO_PILOT
-) -> Array:
-    """[count bin] the bets with the highest SCORE. They never fall as the count gets better."""
-    rounds = pilot.rounds + MODEL_ROUNDS * model.frequency
+def expected_yields(model: CountModel, indices: list[Index], spots: Array, pilot: Pilot = NO_PILOT) -> Yields:
+    """With a Kelly bet that never falls as the count gets better."""
+    forecast = model.forecast_with(indices)
+    rounds = pilot.rounds + MODEL_ROUNDS * forecast.frequency
     frequency = rounds / rounds.sum()
-    mean_square = (pilot.squares + MODEL_ROUNDS * spots * model.variance) / (pilot.rounds + MODEL_ROUNDS)
-    kelly = _pooled_advantage(model, indices, spots, pilot) / mean_square
+    mean_square = (pilot.squares + MODEL_ROUNDS * spots * forecast.variance) / (pilot.rounds + MODEL_ROUNDS)
 
-    occurs = frequency > NEVER
-    weights = frequency * mean_square
-    if model.high_counts_are_good:
-        fitted = rising_fit(kelly[occurs], weights[occurs])
-    else:
-        fitted = -rising_fit(-kelly[occurs], weights[occurs])
-    smooth_kelly = np.interp(COUNTS, COUNTS[occurs], fitted)
-    return best_ramp(stakes, frequency, smooth_kelly * mean_square, mean_square)
-
-
-def _pooled_advantage(model: CountModel, indices: list[Index], spots: Array, pilot: Pilot) -> Array:
-    """[count bin] of all the spots together."""
     neutral = model.effects.chart_ev
-    swing = model.advantage_with(indices) - neutral
+    gain_of_indices = forecast.advantage - model.by_chart.advantage
+    swing = model.swing + gain_of_indices  # without the curvature, which would turn it round at the extremes
     modelled = neutral + LARGEST_SWING * np.tanh(swing / LARGEST_SWING)
     error = MODEL_ERROR + MODEL_ERROR_GROWTH * np.abs(swing)
-    worth_in_rounds = model.variance / error**2
-    return (pilot.sums + worth_in_rounds * spots * modelled) / (pilot.rounds + worth_in_rounds)
+    worth_in_rounds = forecast.variance / error**2
+    advantage = (pilot.sums + worth_in_rounds * spots * modelled) / (pilot.rounds + worth_in_rounds)  # of all spots
+
+    occurs = frequency > NEVER
+    squares = frequency * mean_square
+    sign = 1 if model.high_counts_are_good else -1
+    fitted = rising_fit((sign * advantage / mean_square)[occurs].tolist(), squares[occurs].tolist())
+    kelly = sign * np.interp(COUNTS, COUNTS[occurs], fitted)
+    return Yields(frequency.tolist(), (kelly * squares).tolist(), squares.tolist())

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.blackjack.counting.counter import Counter
+from oddsmith.blackjack.counting.systems import CountRule
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.simulation.dealing import LANES, Shoes
 from oddsmith.blackjack.state import NO_CARD
-from oddsmith.core.compiling.kernels import compiled
+from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import Array, State
 
 _HOLE = 3  # its place in a round
@@ -34,10 +35,9 @@ _SHOE_TOTALS = np.dtype([("money", "f8"), ("rounds", "f8")], align=True)
 class CountingSeat(NamedTuple):
     """A `Seat` whose bins are the count bins."""
 
-    counter: Counter
+    counter: Counter  # with its tags by symbol
     size: int  # of the shoe
     hole_cards: int  # 1, or 0 where none is dealt
-    tags: Array  # [symbol]
     policy_at: Array  # [count bin] its policy in the machine
     books: State  # _BOOKS
     totals: Array  # [shoe] _SHOE_TOTALS
@@ -45,7 +45,7 @@ class CountingSeat(NamedTuple):
 
     def watch(self, cards: Array) -> None:
         for lane in range(len(cards)):
-            self.books["running"][lane] += self.tags[cards[lane]]
+            self.books["running"][lane] += self.counter.count_rule.tags[cards[lane]]
 
     def bin_at(self, lane: int, place: int) -> int:
         running = self.books["running"][lane]
@@ -53,28 +53,15 @@ class CountingSeat(NamedTuple):
         return self.counter.count_rule.count_bin(running, self.size - place)
 
     def answer(self, shoes: Shoes, lane: int, start: int, place: int) -> int:
-        hidden = self.tags[shoes.cards[start + _HOLE, lane]] if self.hole_cards else 0.0
+        hidden = self.counter.count_rule.tags[shoes.cards[start + _HOLE, lane]] if self.hole_cards else 0.0
         running = self.books["running"][lane] - hidden
         unseen = self.size - place + self.hole_cards
         return self.policy_at[self.counter.count_rule.count_bin(running, unseen)]
 
     def decide(self, engine: BlackjackEngine, state: State, shoes: Shoes) -> int:
-        """The engine reads ahead of the cards that were watched, so this counts afresh from the round's start."""
-        count_rule = self.counter.count_rule
-        lane = shoes.dealer["lane"]
-        start = shoes.dealer["start"]
-        place = shoes.dealer["place"]
-        running = self.books["at_start"][lane]
-        unseen = self.size - place
-        if unseen <= 0:  # the discards are back
-            running = count_rule.start
-            unseen += start
-        for at in range(start, place):
-            running += self.tags[shoes.cards[at, lane]]
-        if state.hole != NO_CARD:
-            running -= count_rule.tags[state.hole]
-            unseen += 1
-        return self.counter.actions[count_rule.count_bin(running, unseen), engine.table_index(state)]
+        at_start = self.books["at_start"][shoes.dealer["lane"]]
+        count_bin = bin_in_round(self.counter.count_rule, at_start, engine, state, shoes)
+        return self.counter.actions[count_bin, engine.table_index(state)]
 
     def collect(self, lane: int, bet_bin: int, won: float, rounds: int) -> None:
         self.books["money"][lane] += self.counter.bets[bet_bin] * won
@@ -91,15 +78,38 @@ class CountingSeat(NamedTuple):
         self.finished[0] += lanes
 
 
+@kernel
+def bin_in_round(count_rule: CountRule, at_start: float, engine: BlackjackEngine, state: State, shoes: Shoes) -> int:
+    """The engine reads ahead of the cards that were watched, so this counts afresh from the round's start.
+
+    The rule's tags are by symbol.
+    """
+    tags = count_rule.tags
+    lane = shoes.dealer["lane"]
+    start = shoes.dealer["start"]
+    place = shoes.dealer["place"]
+    running = at_start
+    unseen = shoes.size - place
+    if unseen <= 0:  # the discards are back
+        running = count_rule.start
+        unseen += start
+    for at in range(start, place):
+        running += tags[shoes.cards[at, lane]]
+    if state.hole != NO_CARD:
+        running -= tags[shoes.cards[start + 2 * engine.seats + 1, lane]]
+        unseen += 1
+    return count_rule.count_bin(running, unseen)
+
+
 def new_seat(game: Blackjack, counter: Counter, policy_at: Array, ranks: Array, rounds: int) -> CountingSeat:
     """`ranks[symbol]` are the machine's."""
+    by_symbol = counter.count_rule._replace(tags=counter.count_rule.tags[ranks])
     books = np.zeros(1, _BOOKS)[0]
     books["running"] = counter.count_rule.start
     return CountingSeat(
-        counter=counter,
+        counter=counter._replace(count_rule=by_symbol),
         size=game.shoe.size,
         hole_cards=game.engine.hole_cards,
-        tags=counter.count_rule.tags[ranks],
         policy_at=policy_at,
         books=books,
         totals=np.empty(rounds, _SHOE_TOTALS),  # at worst, a shoe for each round

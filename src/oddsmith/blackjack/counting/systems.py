@@ -6,36 +6,32 @@ whole deck sums to zero. Its player bets and plays by the *true count*, rounded 
     true count = running count / decks still unseen
 
 An unbalanced system spares its player that division, and uses the running count as it is.
+
+Some systems give the ace no tag, since it plays like a small card though it pays like a ten. A *side count*
+makes up for that before each bet, and is then forgotten for the play:
+
+    running count to bet by = running count + weight · (aces unseen − those due in the decks unseen)
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.blackjack.counting.bins import HIGHEST_COUNT
+from oddsmith.blackjack.counting.published import RED_SEVEN, SYSTEMS
 from oddsmith.blackjack.decks import USUAL_LABELS, ace_first
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.errors import InputError, either, quoted, unknown
 from oddsmith.core.protocol import Array
 
-# Tags for A, 2…9, T.
-SYSTEMS = {
-    "Hi-Lo": (-1, 1, 1, 1, 1, 1, 0, 0, 0, -1),
-    "KO": (-1, 1, 1, 1, 1, 1, 1, 0, 0, -1),
-    "Hi-Opt I": (0, 0, 1, 1, 1, 1, 0, 0, 0, -1),
-    "Hi-Opt II": (0, 1, 1, 2, 2, 1, 1, 0, 0, -2),
-    "Omega II": (0, 1, 1, 2, 2, 2, 1, 0, -1, -2),
-    "Zen": (-1, 1, 1, 2, 2, 2, 1, 0, 0, -2),
-    "Wong Halves": (-1, 0.5, 1, 1, 1.5, 1, 0.5, 0, -0.5, -1),
-}
 ROUNDINGS = ("floor", "truncate", "round")
 ESTIMATES = {"exact": 0.0, "half": 0.5, "whole": 1.0}  # to the nearest so many decks
 MAX_TAG = 20
-HIGHEST_COUNT = 60  # counts beyond ±HIGHEST_COUNT are treated as equal to it
 COUNTS = np.arange(-HIGHEST_COUNT, HIGHEST_COUNT + 1)  # a count's place here is its bin
 DECK = 52
 SPANISH_DECK = 48
@@ -63,12 +59,22 @@ class CountRule(NamedTuple):
             out[at] = self.count_bin(running[at], unseen[at])
 
 
+@compiled
+class SideCount(NamedTuple):
+    """What it adds to the running count is the sum of its tags so far, and what is due by then."""
+
+    tags: Array  # [rank] the weight taken off for an ace, and else 0
+    due: Array  # [unseen cards] the weight of the aces that should have been seen
+
+
 @dataclass(frozen=True)
 class System:
     name: str
     tags: tuple[float, ...]  # by chart column, so the ace is last
     rounding: str = "floor"
     estimate: str = "exact"  # of the decks left
+    ace_weight: float = 0.0  # of the side count
+    initial_count: float | None = None  # of an unbalanced system, in place of its usual one
 
     def __post_init__(self) -> None:
         if self.rounding not in ROUNDINGS:
@@ -85,12 +91,9 @@ class System:
         return round(float(self._tags_by_rank(game) @ one_deck), 9)
 
     def count_rule(self, game: Blackjack) -> CountRule:
-        """An unbalanced count starts so as to reach one deck's imbalance at the end of the shoe, as KO's does."""
         tags = self._tags_by_rank(game)
-        imbalance = self.imbalance(game)
-        if imbalance:
-            whole_shoe = float(tags @ [rank.copies for rank in game.shoe.ranks])
-            start = imbalance - whole_shoe
+        if self.imbalance(game):
+            start = self._usual_start(game) if self.initial_count is None else float(self.initial_count)
             scale = np.ones(game.shoe.size + 1)
         else:
             start = 0.0
@@ -99,13 +102,37 @@ class System:
         negative_lift = 1 - NUDGE if self.rounding == "truncate" else lift
         return CountRule(start, tags, scale, lift, negative_lift)
 
+    def side_count(self, game: Blackjack) -> SideCount:
+        """The aces that are due go by the player's own estimate of the decks left."""
+        weights = self.ace_weight * np.array([rank.is_ace for rank in game.shoe.ranks], float)
+        in_shoe = weights @ [rank.copies for rank in game.shoe.ranks]
+        share_left = self._decks_left(game) * cards_in_a_deck(game) / game.shoe.size
+        return SideCount(tags=-weights, due=in_shoe * (1 - share_left))
+
+    def betting_tags(self, game: Blackjack) -> list[float]:
+        """[value] with the side count's weight."""
+        pairs = zip(game.labels, self.tags, strict=True)
+        return [tag - self.ace_weight if label == "A" else tag for label, tag in pairs]
+
+    def red_extra(self, game: Blackjack) -> Array:
+        """[value] what a red card adds to its tag, and a black one takes from it."""
+        by_colour = "7" if self.name == RED_SEVEN else None
+        return np.array([0.5 if label == by_colour else 0.0 for label in game.labels])
+
+    def sum_of_shoe(self, game: Blackjack) -> float:
+        return float(self._tags_by_rank(game) @ [rank.copies for rank in game.shoe.ranks])
+
+    def _usual_start(self, game: Blackjack) -> float:
+        """Red 7 ends a shoe at 0. Any other ends it at one deck's imbalance, as KO does."""
+        end = 0.0 if self.name == RED_SEVEN else self.imbalance(game)
+        return end - self.sum_of_shoe(game)
+
     def _tags_by_rank(self, game: Blackjack) -> Array:
         return np.array([self.tags[column] for column in game.shoe.columns], float)
 
     def _decks_left(self, game: Blackjack) -> Array:
         """[unseen cards] as the player estimates them, which is never as none."""
-        one_deck = SPANISH_DECK if game.shoe.name == "spanish" else DECK
-        decks = np.maximum(np.arange(game.shoe.size + 1), 1) / one_deck
+        decks = np.maximum(np.arange(game.shoe.size + 1), 1) / cards_in_a_deck(game)
         step = ESTIMATES[self.estimate]
         if not step:
             return decks
@@ -113,15 +140,14 @@ class System:
         return np.maximum(steps, 1) * step
 
 
-def is_balanced_on_usual_deck(tags: Mapping[str, float]) -> bool:
-    """Given its tags by card."""
-    return tuple(tags) == USUAL_LABELS and sum(tags.values()) + 3 * tags["T"] == 0  # J, Q and K count as T
+def cards_in_a_deck(game: Blackjack) -> int:
+    return SPANISH_DECK if game.shoe.name == "spanish" else DECK
 
 
 def named_tags(name: str, game: Blackjack) -> tuple[str, tuple[float, ...]]:
     """A published system's proper name, and its tags by chart column."""
     names = {_key(known): known for known in SYSTEMS}
-    names.update(halves="Wong Halves", knockout="KO")
+    names.update(halves="Wong Halves", knockout="KO", redseven=RED_SEVEN)
     if _key(name) not in names:
         raise unknown("count system", name, SYSTEMS, f"Use {either(SYSTEMS)}, your own tags, or a file.")
     name = names[_key(name)]

@@ -114,6 +114,13 @@ def _deal_value(engine: BlackjackEngine, odds: Odds, hand: int, first_rank: int,
     return value
 
 
+@kernel
+def value_rounds(engine: BlackjackEngine, tracker: Tracker, shoes: Array, advantages: Array) -> None:
+    """Fill in `advantages[round]`, given the cards that were left before each."""
+    for played in range(len(shoes)):
+        advantages[played] = tracker.round_value(engine, shoes[played])
+
+
 def new_tracker(game: Blackjack, high: float, bankroll: float) -> Tracker:
     """Amounts are in minimum bets, and the bankroll is already scaled by the Kelly fraction."""
     tracker = Tracker(new_odds(game), correction=0.0, kelly=bankroll / round_variance(game), highest_bet=float(high))

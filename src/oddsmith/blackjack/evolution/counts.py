@@ -3,20 +3,23 @@
 An individual has two chromosomes. The first holds each card's tag. The second has a gene for each *candidate*, a
 question of the chart such as "stand on 16 against a ten?", which says whether it may get an index. The indices
 themselves are not evolved: given the tags, the count model says at which count each one gains most.
+Where a side count is allowed, one more gene says whether the aces are counted apart.
 
 Fitness is the model's SCORE with the best ramp of bets:  SCORE = 10⁶ · mean² / variance, of a round's result.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.counting.betting import Stakes, best_ramp
 from oddsmith.blackjack.counting.effects import Effects, effects_for
-from oddsmith.blackjack.counting.indices import Index
-from oddsmith.blackjack.counting.model import CountModel
+from oddsmith.blackjack.counting.index import Index
+from oddsmith.blackjack.counting.model import CountModel, best_ace_weight
+from oddsmith.blackjack.counting.stakes import Stakes
 from oddsmith.blackjack.counting.systems import COUNTS, System
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.core.protocol import Array
@@ -24,9 +27,10 @@ from oddsmith.core.stats import expected_excess
 from oddsmith.methods.genetic.genome import Gene
 
 CANDIDATES = 100
-RAMPS_TRIED = 40
+MODELS_KEPT = 200
 TAG_MUTATION_RATE = 0.15  # high, since a balanced system can only change two tags at once
 INDEX_MUTATION_RATE = 0.002
+SIDE_COUNT_MUTATION_RATE = 0.1
 PENALTY = -1e6  # the highest fitness of tags that are not allowed
 
 
@@ -39,6 +43,7 @@ class MemoryLimits:
     indices: int
     index_values: tuple[int, ...] | None  # the only counts that may be indices
     one_switch: bool  # all of a row's indices are the same count
+    side_count: bool = False  # whether the aces may be counted apart
 
 
 class ChosenIndices(NamedTuple):
@@ -46,14 +51,6 @@ class ChosenIndices(NamedTuple):
 
     candidates: Array  # [index]
     bins: Array  # [index] the place in COUNTS at which the answer changes
-
-
-def model_score(model: CountModel, stakes: Stakes, advantage: Array) -> float:
-    """SCORE, but negative in a losing game, so that less bad is still better."""
-    bets = best_ramp(stakes, model.frequency, advantage, model.variance, RAMPS_TRIED)
-    mean = float(bets @ (model.frequency * advantage))
-    variance = model.variance * float(bets**2 @ model.frequency)
-    return 1e6 * mean * abs(mean) / max(variance, 1e-300)
 
 
 class CountProblem:
@@ -76,13 +73,16 @@ class CountProblem:
             "indices": [2] * self.index_genes,
         }
         self.mutation_rates = [TAG_MUTATION_RATE] * self.tag_genes + [INDEX_MUTATION_RATE] * self.index_genes
-        self._model_and_gains = cache(self._compute_model_and_gains)  # many individuals share their tags
+        if memory.side_count:
+            self.alleles["side count"] = [2]
+            self.mutation_rates.append(SIDE_COUNT_MUTATION_RATE)
+        self._model_and_gains = lru_cache(MODELS_KEPT)(self._compute_model_and_gains)  # many share their tags
 
     def first_population(self, count: int, seed: int) -> list[list[int]]:
         """Random tags. Every index starts switched on, or good ones are lost while the tags are still poor."""
         level = self.memory.level
         random_tags = np.random.default_rng(seed).integers(-level, level + 1, (count, self.tag_genes))
-        all_switched_on = [1] * self.index_genes
+        all_switched_on = [1] * (len(self.mutation_rates) - self.tag_genes)
         return [tags + all_switched_on for tags in random_tags.tolist()]
 
     def fitness(self, genes: Array) -> float:
@@ -94,7 +94,37 @@ class CountProblem:
 
         model, gains = self._model_and_gains(system)
         chosen = self._choose_indices(genes, gains)
-        return model_score(model, self.stakes, self._advantage(model, chosen))
+        questions = self.questions[chosen.candidates]
+        is_at_or_above = np.arange(len(COUNTS)) >= chosen.bins[:, None]  # [index, bin]
+        answers = is_at_or_above == model.rises[questions, None]
+        return model.forecast(questions, answers).best_score(self.stakes)
+
+    def finalists(self, genes: Array, count: int) -> list[Array]:
+        """Climb from these genes to the best nearby. Returns that and its best neighbours, each another system."""
+        while True:
+            ranked = sorted([genes, *self._neighbours(genes)], key=self.fitness, reverse=True)
+            if ranked[0] is genes:
+                break
+            genes = ranked[0]
+        by_system: dict[System, Array] = {}
+        for one in ranked:
+            if len(by_system) < count and self.fitness(one) > PENALTY:
+                by_system.setdefault(self._system(one), one)
+        return list(by_system.values())
+
+    def _neighbours(self, genes: Array) -> Iterator[Array]:
+        """One or two tags are one more or less, or the side count is switched. Every index is switched on."""
+        switched_on = genes.copy()
+        switched_on[self.tag_genes : self.tag_genes + self.index_genes] = 1
+        for cards in combinations(range(self.tag_genes), 2):
+            for steps in product((-1, 0, 1), repeat=2):
+                changed = switched_on.copy()
+                changed[list(cards)] += steps
+                if np.abs(changed[: self.tag_genes]).max() <= self.memory.level:
+                    yield changed
+        if self.memory.side_count:
+            switched_on[-1] = 1 - switched_on[-1]
+            yield switched_on
 
     def strategy(self, genes: Array) -> tuple[System, list[Index]]:
         system = self._system(genes)
@@ -103,26 +133,32 @@ class CountProblem:
         indices = []
         for candidate, count_bin in zip(chosen.candidates, chosen.bins, strict=True):
             indices.append(model.index(self.questions[candidate], count_bin, gains[candidate, count_bin]))
-        return replace(system, name="evolved"), indices
+        return replace(model.system, name="evolved"), indices
 
     def _system(self, genes: Array) -> System:
-        """Tags and their negatives tell the same, so they are turned to make a high count good."""
+        """Tags and their negatives tell the same, so they are turned to make a high count good.
+
+        A side count gets its proper weight with the model.
+        """
         tags = genes[: self.tag_genes].astype(int)
         if tags @ (self.effects.on_round * self.effects.counts) < 0:
             tags = -tags
-        return System("", tuple(map(float, tags)))
+        counts_aces = self.memory.side_count and genes[-1]
+        return System("", tuple(map(float, tags)), ace_weight=float(counts_aces))
 
     def _compute_model_and_gains(self, system: System) -> tuple[CountModel, Array]:
         """The gains are [candidate, bin]: what an index at that count would add to the chart."""
+        if system.ace_weight:
+            system = replace(system, ace_weight=best_ace_weight(self.game, self.effects, system))
         model = CountModel(self.game, self.effects, system)
-        bets = best_ramp(self.stakes, model.frequency, model.advantage, model.variance, RAMPS_TRIED)
+        bets = model.by_chart.rough_ramp(self.stakes)
         gains = model.index_gains(bets / self.stakes.low)[self.questions]
         return model, np.where(self.is_allowed, gains, 0.0)
 
     def _choose_indices(self, genes: Array, gains: Array) -> ChosenIndices:
         """Of the candidates that the genes switch on, as many of the most gainful as may be memorised."""
         gains = np.maximum(gains, 0)
-        is_switched_off = genes[self.tag_genes :] == 0
+        is_switched_off = genes[self.tag_genes : self.tag_genes + self.index_genes] == 0
         gains[is_switched_off] = 0
 
         if self.memory.one_switch:
@@ -136,16 +172,6 @@ class CountProblem:
         count = min(self.memory.indices, int(np.count_nonzero(best_gains > 0)))
         candidates = np.argsort(-best_gains, kind="stable")[:count]
         return ChosenIndices(candidates, best_bins[candidates])
-
-    def _advantage(self, model: CountModel, chosen: ChosenIndices) -> Array:
-        """[bin] the player's advantage, when these indices overrule the chart."""
-        questions = self.questions[chosen.candidates]
-        is_at_or_above = np.arange(len(COUNTS)) >= chosen.bins[:, None]  # [index, bin]
-        high_count_favours_yes = model.slopes[questions, None] > 0
-        index_says_yes = is_at_or_above == high_count_favours_yes
-        chart_says_yes = self.effects.chart_answers[questions, None]
-        change_of_answer = index_says_yes.astype(float) - chart_says_yes  # +1 from no to yes, −1 from yes to no
-        return model.advantage + (model.gain_of_yes[questions] * change_of_answer).sum(axis=0)
 
 
 def _most_promising_questions(effects: Effects) -> Array:

@@ -5,6 +5,14 @@ from typing import TYPE_CHECKING
 from oddsmith.core.lazy import modules_on_demand
 
 if TYPE_CHECKING:
-    from oddsmith.blackjack.jobs import charting, counting, evolving_counts, explaining_rules, listing_rules, replaying  # noqa: F401
+    from oddsmith.blackjack.jobs import (  # noqa: F401
+        asking,
+        charting,
+        counting,
+        evolving_counts,
+        explaining_rules,
+        listing_rules,
+        replaying,
+    )
 else:
     __getattr__ = modules_on_demand(__name__)

@@ -5,10 +5,13 @@ from functools import partial
 
 from pydantic import Field
 
+from oddsmith.blackjack.counting.counter import with_own_memory
+from oddsmith.blackjack.counting.stakes import check_bankroll
 from oddsmith.blackjack.counting.tracker import Tracker, new_tracker
-from oddsmith.blackjack.game import require_blackjack
-from oddsmith.blackjack.players.plans import CounterSettings, check_bankroll, make_plan
-from oddsmith.core.bot import Bot, Shared
+from oddsmith.blackjack.game import Blackjack, require_blackjack
+from oddsmith.blackjack.players.plans import CounterSettings, make_plan
+from oddsmith.core.bot import Bot
+from oddsmith.core.errors import InputError
 from oddsmith.core.parsing import parse_range
 from oddsmith.core.settings import Amount, Settings
 from oddsmith.workbench.kit import Kit
@@ -25,18 +28,24 @@ class TrackerSettings(Settings):
 
 def counter(player: PlayerSpec, kit: Kit) -> Bot:
     game = require_blackjack(kit.game, "counter")
-    plan = make_plan(game, CounterSettings.parse("counter", player.settings))
-    make = Shared(plan.counter(unit=plan.stakes.low))
+    settings = CounterSettings.parse("counter", player.settings)
+    if settings.others:
+        raise InputError('counter takes others only in a study with measure = "count". Here, name a player a seat.')
+    plan = make_plan(game, settings)
+    make = partial(with_own_memory, plan.counter(unit=plan.stakes.low))
     return Bot(player.text, make, spots=int(plan.spots.max()), bets=True, chose_ramp=not plan.given_ramp)
 
 
 def tracker(player: PlayerSpec, kit: Kit) -> Bot:
     game = require_blackjack(kit.game, "tracker")
-    settings = TrackerSettings.parse("tracker", player.settings)
+    made = tracker_of(game, TrackerSettings.parse("tracker", player.settings))
+    return Bot(player.text, partial(_with_own_scratch, made), effort=TRACKER_EFFORT, bets=True)
+
+
+def tracker_of(game: Blackjack, settings: TrackerSettings) -> Tracker:
     low, high = parse_range(settings.bets, "bets")
     check_bankroll(settings.bankroll, low)
-    made = new_tracker(game, high / low, settings.kelly * settings.bankroll / low)
-    return Bot(player.text, partial(_with_own_scratch, made), effort=TRACKER_EFFORT, bets=True)
+    return new_tracker(game, high / low, settings.kelly * settings.bankroll / low)
 
 
 def _with_own_scratch(tracker: Tracker) -> Tracker:

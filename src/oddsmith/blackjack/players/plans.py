@@ -1,39 +1,36 @@
 """From a counter's settings to its plan: a count system, its indices, and its bets."""
 
-import os
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field, SkipValidation
+from pydantic import BeforeValidator, Field, SkipValidation
 
-from oddsmith.blackjack.counting.betting import Stakes, best_ramp, parse_ramp, usual_chip
+from oddsmith.blackjack.count_specs import BetSpec, Sizing, parse_wong
+from oddsmith.blackjack.counting.betting import parse_ramp, parse_ramp_and_limits
+from oddsmith.blackjack.counting.bins import HIGHEST_COUNT, bin_of, count_of
 from oddsmith.blackjack.counting.counter import Counter
+from oddsmith.blackjack.counting.distribution import cards_in_a_round
 from oddsmith.blackjack.counting.effects import effects_for
-from oddsmith.blackjack.counting.indices import Index, actions_by_count, parse_indices, read_indices
-from oddsmith.blackjack.counting.model import CountModel
-from oddsmith.blackjack.counting.ramps import choose_ramp
-from oddsmith.blackjack.counting.systems import HIGHEST_COUNT, System, named_tags, parse_tags
-from oddsmith.blackjack.counting.tag_forms import tags_in
-from oddsmith.blackjack.decks import ace_first
+from oddsmith.blackjack.counting.index import Index
+from oddsmith.blackjack.counting.indices import actions_by_count, parse_indices, read_indices
+from oddsmith.blackjack.counting.model import CountModel, best_ace_weight
+from oddsmith.blackjack.counting.ramps import NO_PILOT, Pilot, expected_yields
+from oddsmith.blackjack.counting.sizing import highest_score
+from oddsmith.blackjack.counting.stakes import Stakes, Wong
+from oddsmith.blackjack.counting.systems import System
 from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.players.system_sources import read_system
 from oddsmith.blackjack.rules import MAX_SEATS
 from oddsmith.blackjack.specs import Bets, Indices, Ramp, Spots, Tags
-from oddsmith.core.errors import InputError, quoted, unknown
-from oddsmith.core.parsing import parse_range, parse_spec
+from oddsmith.core import progress
+from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.protocol import Array
 from oddsmith.core.settings import Amount, Settings
-from oddsmith.core.storage import records
-from oddsmith.core.storage.files import is_file
-from oddsmith.core.storage.sheets import Sheet, read_sheets
-from oddsmith.workbench.players.paths import split_path
 
-USUAL_BETS = (1, 12)
-_ONLY_NUMBERS = re.compile(r"[-−+\d\s.,;\[\]]+")
-_THOUSANDS_COMMA = re.compile(r",\d{3}\b(?!,\$)")
-_SIGNS_OF_A_RAMP = re.compile(r",.*,|:.*:|\||tc|base")
+FURTHEST_PIVOT = 45  # where an unbalanced count may end a shoe, so that it has room to swing within the bins
+_NO_SIZING = Sizing()
 
 
 class CounterSettings(Settings):
@@ -52,74 +49,155 @@ class CounterSettings(Settings):
     )
     chip: Amount | None = Field(None, gt=0, description="bets are multiples of it; by default 1, 5 or 25")
     ramp: SkipValidation[Ramp | None] = Field(None, description="your own bets by count, like 1:10,2:50,4:150")
-    wong: int | None = Field(None, ge=-HIGHEST_COUNT, le=HIGHEST_COUNT, description="sit out below this count")
+    wong: Annotated[Wong | None, BeforeValidator(parse_wong)] = Field(
+        None, description="sit out below this count, or best"
+    )
     spots: SkipValidation[Spots] = Field(
         1, description="played at once, each with the ramp's bet; or by count, like 1,1,2"
     )
+    leave: int | None = Field(None, ge=-HIGHEST_COUNT, le=HIGHEST_COUNT, description="once seated, get up below this")
+    side_count: Literal["ace", "none"] | None = Field(None, description="count the aces apart, for the bet")
+    initial_count: float | None = Field(None, description="where an unbalanced count starts")
+    others: int | None = Field(None, ge=0, lt=MAX_SEATS, description="basic players at the table, in a study of SCORE")
 
     file_settings = ("system", "tags", "indices", "ramp")
 
 
 @dataclass
 class Plan:
-    """A counting strategy for one game. Bets are in money."""
+    """A counting strategy for one table. Bets are in money."""
 
     game: Blackjack
+    others: int  # basic players, who sit before the counter
     system: System
     model: CountModel
+    asked: BetSpec
     stakes: Stakes
     indices: list[Index]
     bets: Array  # [count bin]
     spots: Array  # [count bin]
-    given_ramp: bool
+
+    @property
+    def given_ramp(self) -> bool:
+        return self.asked.ramp is not None
 
     def counter(self, unit: float = 1) -> Counter:
-        actions = actions_by_count(self.game, self.model.effects.chart, self.indices)
-        return Counter(self.system.count_rule(self.game), actions, self.bets / unit, self.spots)
+        game = self.game
+        wong, leave = self.asked.wong, self.asked.leave
+        sits_from = leaves_below = 0
+        if isinstance(wong, int) and leave is not None:
+            sits_from = bin_of(wong)
+            leaves_below = bin_of(leave)
+        return Counter(
+            count_rule=self.system.count_rule(game),
+            side_count=self.system.side_count(game),
+            red_extra=self.system.red_extra(game)[list(game.shoe.columns)],
+            actions=actions_by_count(game, self.model.effects.chart, self.indices),
+            bets=self.bets / unit,
+            spots=self.spots,
+            sits_from=sits_from,
+            leaves_below=leaves_below,
+            is_seated=np.zeros(1, bool),
+        )
+
+    def choose_ramp(self, pilot: Pilot = NO_PILOT) -> None:
+        """The one with the highest SCORE."""
+        expected = expected_yields(self.model, self.indices, self.spots, pilot)
+        self.bets = np.array(highest_score(expected, self.stakes, self.model.high_counts_are_good))
 
 
-class _ReadSystem(NamedTuple):
-    name: str
-    tags: tuple[float, ...]
-    indices: list[Index] | None = None  # those that come with it
+def make_plan(game: Blackjack, settings: CounterSettings, sizing: Sizing = _NO_SIZING) -> Plan:
+    """Bets that follow a bankroll are left until the rounds are played."""
+    ramp, limits = parse_ramp_and_limits(settings.ramp, settings.bets)
+    system, own_indices = _system_of(game, settings)
+    wong, leave = _wong_and_leave(game, system, settings)
+    asked = BetSpec(limits, settings.chip, ramp, wong, leave, sizing)
+    stakes = asked.stakes()
+    indices = _listed_indices(game, settings.indices, own_indices)
+    spots = parse_spots(settings.spots)
+    others = settings.others or 0
+    _check_seats(game, others, int(spots.max()))
 
-
-def make_plan(game: Blackjack, settings: CounterSettings) -> Plan:
-    ramp, (low, high) = _ramp_and_limits(settings)
-    stakes = Stakes(float(low), float(high), settings.chip or usual_chip(low), settings.wong)
-    given_bets = None if ramp is None else ramp * stakes.plays
-    read = _read_system(game, settings)
-    system = System(read.name, read.tags, settings.rounding, settings.estimate)
-    indices = _listed_indices(game, settings.indices, read.indices)
-    _check_countable(game, system)
-
-    model = CountModel(game, effects_for(game), system)
+    model = CountModel(game, effects_for(game), system, seats=others + int(spots.min()))
+    if stakes.chooses_wong and not model.high_counts_are_good:
+        raise InputError("--wong best sits out low counts, which with these tags are the good ones. Negate the tags.")
+    bets = model.by_chart.rough_ramp(stakes) if ramp is None else np.array(ramp) * stakes.plays()
     if indices is None:  # they are ranked by what they gain with about these bets
-        rough = given_bets
-        if rough is None:
-            rough = best_ramp(stakes, model.frequency, model.advantage, model.variance)
-        indices = model.indices(rough / stakes.low)
+        indices = model.indices(bets / stakes.low)
     if not settings.insurance:
         indices = [index for index in indices if index.hand != "insurance"]
     indices = indices[: _how_many(settings.indices)]
 
-    spots = parse_spots(settings.spots)
-    bets = choose_ramp(stakes, model, indices, spots) if given_bets is None else given_bets
-    return Plan(game, system, model, stakes, indices, bets, spots, given_ramp=ramp is not None)
+    plan = Plan(game, others, system, model, asked, stakes, indices, bets, spots)
+    if not plan.given_ramp:
+        plan.choose_ramp()
+    return plan
 
 
 def parse_spots(typed: Spots) -> Array:
     """[count bin]"""
     one_number = re.fullmatch(r"-?\d+", str(typed))
     spots = parse_ramp([int(str(typed))] if one_number or isinstance(typed, int) else typed)
-    if not set(spots.tolist()) <= set(range(1, MAX_SEATS + 1)):
+    if not set(spots) <= set(range(1, MAX_SEATS + 1)):
         raise InputError(f"Cannot play {quoted(typed)} spots. Give 1 to {MAX_SEATS}, or a list by count like 1,1,2.")
-    return spots.astype(np.int64)
+    return np.array(spots, np.int64)
 
 
-def check_bankroll(bankroll: float, low: float) -> None:
-    if bankroll < low:
-        raise InputError(f"The bankroll '{bankroll:g}' is below the minimum bet of {low:g}. Raise it.")
+def _system_of(game: Blackjack, settings: CounterSettings) -> tuple[System, list[Index] | None]:
+    """With the indices that come with it."""
+    read = read_system(game, settings.system, settings.tags)
+    system = System(read.name, read.tags, settings.rounding, settings.estimate)
+    _check_countable(game, system)
+    if settings.initial_count is not None:
+        _check_initial_count(game, system, settings.initial_count)
+        system = replace(system, initial_count=settings.initial_count)
+
+    ace_weight = 0.0 if settings.side_count == "none" else read.ace_weight
+    if settings.side_count == "ace" and not ace_weight:
+        ace_weight = best_ace_weight(game, effects_for(game), system)
+        if not ace_weight:
+            progress.note(f"{system.name} gives the ace its due weight already, so a side count changes no bet.")
+    return replace(system, ace_weight=ace_weight), read.indices
+
+
+def _wong_and_leave(game: Blackjack, system: System, settings: CounterSettings) -> tuple[Wong | None, int | None]:
+    """With no count to sit down at, the counter does so at the shuffle's."""
+    wong, leave = settings.wong, settings.leave
+    if leave is None or wong == "best":
+        return wong, leave
+    if wong is None:
+        count_rule = system.count_rule(game)
+        wong = count_of(int(count_rule.count_bin(count_rule.start, game.shoe.size)))
+    if leave > wong:
+        raise InputError(f"The counter would sit down at {wong:+} and leave below {leave:+}. Raise --wong to that.")
+    return wong, None if leave == wong else leave
+
+
+def _check_seats(game: Blackjack, others: int, spots: int) -> None:
+    if others + spots > MAX_SEATS:
+        raise InputError(f"A table has {MAX_SEATS} seats, too few for {others} others and {spots} spots. Seat fewer.")
+    game.with_seats(others + spots)  # refuses a shoe that is too small for them
+    rounds = game.engine.rounds
+    needed = rounds * cards_in_a_round(game, others + spots)
+    if needed > game.shoe.size and game.rules.penetration == 1:
+        progress.note(
+            f"{rounds} rounds take about {needed:.0f} cards at this table, so the shoe is dealt to its last card. "
+            "No casino does that. Give fewer rounds, or add a cut card such as 75%."
+        )
+
+
+def _check_initial_count(game: Blackjack, system: System, start: float) -> None:
+    if not system.imbalance(game):
+        if start:
+            raise InputError(f"{system.name} is balanced, so its true count must start at 0. Drop --initial-count.")
+        return
+    in_shoe = system.sum_of_shoe(game)
+    if abs(start + in_shoe) > FURTHEST_PIVOT:
+        lowest, highest = -FURTHEST_PIVOT - in_shoe, FURTHEST_PIVOT - in_shoe
+        raise InputError(
+            f"From {start:g} the count would pass ±{HIGHEST_COUNT}, which is as far as it is kept. "
+            f"Start it from {lowest:g} to {highest:g}."
+        )
 
 
 def _check_countable(game: Blackjack, system: System) -> None:
@@ -149,68 +227,3 @@ def _how_many(wanted: Indices | None) -> int | None:
     if str(wanted).lower() == "none":
         return 0
     return int(str(wanted)) if re.fullmatch(r"\d{1,6}", str(wanted)) else None
-
-
-def _ramp_and_limits(settings: CounterSettings) -> tuple[Array | None, tuple[float, float]]:
-    typed_ramp = settings.ramp
-    typed_limits = settings.bets
-    if typed_ramp is None and isinstance(typed_limits, str) and _is_a_whole_ramp(typed_limits):
-        typed_ramp = typed_limits
-        typed_limits = None
-    limits = None if typed_limits is None else parse_range(typed_limits, "bets")
-    if typed_ramp is None:
-        return None, limits or USUAL_BETS
-    ramp = parse_ramp(typed_ramp, None if limits is None else limits[0])
-    least = ramp[ramp > 0].min()
-    most = ramp.max()
-    low, high = limits or (least, most)
-    if not low <= least <= most <= high:
-        raise InputError(f"The ramp bets {least:g} to {most:g}, outside the limits {low:g}-{high:g}. Change one.")
-    return ramp, (low, high)
-
-
-def _is_a_whole_ramp(bets: str) -> bool:
-    """People give one where only the limits were asked for."""
-    return _SIGNS_OF_A_RAMP.search(_THOUSANDS_COMMA.sub("", bets.lower())) is not None
-
-
-def _read_system(game: Blackjack, settings: CounterSettings) -> _ReadSystem:
-    """`system` and `tags` may each be a list of numbers or a file. Only `system` may be a name."""
-    typed = settings.system if settings.tags is None else settings.tags
-    if not isinstance(typed, str | os.PathLike):
-        return _ReadSystem("your tags", parse_tags(typed, game))
-    text = str(typed)
-    path, options = split_path(text)
-    if not _ONLY_NUMBERS.fullmatch(text):
-        meant_as_file = settings.tags is None and re.search(r"[./\\]", path)
-        if is_file(path) or meant_as_file:
-            return _system_in_file(text, path, options, game)
-        if settings.tags is None:
-            return _ReadSystem(*named_tags(text, game))
-    return _ReadSystem("your tags", parse_tags(text, game))
-
-
-def _system_in_file(name: str, path: str, options: str, game: Blackjack) -> _ReadSystem:
-    sheets = read_sheets(path)
-    if path.lower().endswith(".json") or _opens_with_brace(sheets):
-        return _saved_system(path, game)
-    given = parse_spec(options).settings
-    for key in given.keys() - {"row"}:
-        raise unknown("option of a table of tags,", key, ["row"])
-    tags = tags_in(sheets, game.labels, given.get("row"))
-    return _ReadSystem(name, parse_tags([tags[label] for label in ace_first(game.labels)], game))
-
-
-def _opens_with_brace(sheets: Iterable[Sheet]) -> bool:
-    return any(sheet.rows[0].typed.lstrip().startswith("{") for sheet in sheets if sheet.rows)
-
-
-def _saved_system(path: str, game: Blackjack) -> _ReadSystem:
-    file = records.load(path, "count system")
-    with records.reading(path):
-        tags = dict(file["tags"])
-        indices = list(file["indices"])
-    if set(tags) != set(game.labels):
-        raise InputError(f"{path} was made for other cards, in {quoted(file.get('game'))}. Evolve one for this deck.")
-    in_order = [tags[label] for label in ace_first(game.labels)]
-    return _ReadSystem(path, parse_tags(in_order, game), parse_indices(indices, game))

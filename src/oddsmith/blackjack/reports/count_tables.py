@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from oddsmith.blackjack.counting.indices import Index
-from oddsmith.blackjack.counting.systems import is_balanced_on_usual_deck
-from oddsmith.blackjack.results import CountResult, SimulatedScore
+from oddsmith.blackjack.count_results import CountResult, SimulatedScore
+from oddsmith.blackjack.counting.index import Index
+from oddsmith.blackjack.counting.published import RED_SEVEN
+from oddsmith.blackjack.decks import USUAL_LABELS
 from oddsmith.core.pages import TextTable
-from oddsmith.workbench.reports.tables import NOTHING, interval, payoff, percent
+from oddsmith.workbench.reports.figures import NOTHING, interval, payoff, percent
 
 STRIP_COLUMNS = 8
 RAREST_SHOWN = 0.002  # a count's frequency
@@ -26,6 +27,8 @@ def verdict(result: CountResult) -> str:
         return "Too few shoes were played to tell. Play more rounds with -n."
     if abs(result.win_per_round) <= result.ci95:
         return "Too close to call: the interval includes zero. Play more rounds with -n."
+    if result.win_per_round < 0 and result.kelly and result.warning:
+        return "These bets lose, though larger ones would win."
     if result.win_per_round < 0:
         return "This is a losing game, however large the bankroll."
     hour = f"an hour of {result.rounds_per_hour:g} rounds"
@@ -33,18 +36,41 @@ def verdict(result: CountResult) -> str:
     return f"{wins}, in the money of the bets."
 
 
-def how_to_count(balanced: bool, start: float, rounding: str = "floor", estimate: str = "exact") -> str:
-    running = f"After each shuffle the running count starts at {start + 0.0:g}. Add the tag of every card that you see."
-    if not balanced:
-        return f"{running} Bet and play by the running count itself ({_ROUNDED[rounding]})."
-    true = f"the running count divided by the decks unseen{_DECKS_LEFT[estimate]}"
-    return f"{running} Bet and play by the true count: {true} ({_ROUNDED[rounding]})."
+def how_to_count(
+    balanced: bool, start: float, rounding: str = "floor", estimate: str = "exact", ace_weight: float = 0
+) -> str:
+    words = f"After each shuffle the running count starts at {start + 0.0:g}. Add the tag of every card that you see. "
+    if balanced:
+        true = f"the running count divided by the decks unseen{_DECKS_LEFT[estimate]}"
+        words += f"Bet and play by the true count: {true} ({_ROUNDED[rounding]})."
+    else:
+        words += f"Bet and play by the running count itself ({_ROUNDED[rounding]})."
+    if ace_weight:
+        words += (
+            f" Count the aces apart. For the bet alone, first add {ace_weight:g} to the running count for each ace "
+            "more than the decks unseen should hold, and take as much off for each ace fewer."
+        )
+    return words
+
+
+def how_it_bets(result: CountResult) -> str:
+    """What the ramp's table does not say."""
+    sentences = []
+    if result.kelly is not None:
+        sentences.append(f"The bets give the most growth at {result.kelly:g} times Kelly.")
+    if result.max_risk is not None:
+        sentences.append(f"The bets win most within a risk of ruin of {100 * result.max_risk:g}%.")
+    if result.leave is not None:
+        sentences.append(f"Sit down at a count of {result.wong:+}. Get up below {result.leave:+}, and at a shuffle.")
+    return " ".join(sentences)
 
 
 def how_it_counts(result: CountResult) -> str:
     """With a word of warning, where a system that people know as balanced is not so on this deck."""
-    counting = how_to_count(result.balanced, result.initial_count, result.rounding, result.estimate)
-    if result.balanced or not is_balanced_on_usual_deck(result.tags):
+    counting = how_to_count(result.balanced, result.initial_count, result.rounding, result.estimate, result.ace_weight)
+    if result.system == RED_SEVEN:
+        counting += " A red seven counts +1 and a black one 0, which the tag of +0.5 stands for."
+    if result.balanced or not _is_balanced_on_usual_deck(result.tags):
         return counting
     return (
         f"The tags are not balanced on this deck: they sum to {result.imbalance:+g} a deck, so the running count "
@@ -53,10 +79,26 @@ def how_it_counts(result: CountResult) -> str:
     )
 
 
+def _is_balanced_on_usual_deck(tags: Mapping[str, float]) -> bool:
+    """Given its tags by card."""
+    return tuple(tags) == USUAL_LABELS and sum(tags.values()) + 3 * tags["T"] == 0  # J, Q and K count as T
+
+
 def summary_table(result: CountResult) -> TextTable:
     def figure(value: float | None, digits: int = 0) -> str:
         return "none" if value is None else f"{value:,.{digits}f}"
 
+    def sampled(value: float | None, ci95: float | None, digits: int) -> str:
+        if value is None:
+            return "none"
+        if ci95 is None or math.isnan(ci95):
+            return figure(value, digits) + interval(None, digits)
+        return f"{figure(value, digits)} ± {figure(max(ci95, 10.0**-digits), digits)}"
+
+    ruin = percent(result.risk_of_ruin, digits=2)
+    if result.risk_of_ruin_range and result.risk_of_ruin_range[0] < 1:
+        least, most = result.risk_of_ruin_range
+        ruin += f" ({100 * least:.2f} to {100 * most:.2f})"
     bank = f"of {result.bankroll:,.12g}"
     correlations = ", ".join(f"{one:.2f}" for one in result.correlations.values())
     rows = {
@@ -64,15 +106,21 @@ def summary_table(result: CountResult) -> TextTable:
         "SD a round": figure(result.sd_per_round, 3),
         "Average bet": figure(result.average_bet, 2),
         "Advantage": percent(result.advantage, result.ci95 / result.average_bet, signed=True, digits=3),
-        "N0, in rounds": figure(result.n0),
-        "SCORE": figure(result.score, 1),
-        f"Risk of ruin {bank}": percent(result.risk_of_ruin, digits=2),
+        "N0, in rounds": sampled(result.n0, result.n0_ci95, 0),
+        "SCORE": sampled(result.score, result.score_ci95, 1),
+        "Certainty equivalent, a round": payoff(result.certainty_equivalent, result.ci95),
+        f"Risk of ruin {bank}": ruin,
         f"  in a trip of {result.trip_rounds:,} rounds": percent(result.trip_risk, digits=2),
         f"  before winning {result.goal:,.12g}": percent(result.risk_before_goal, digits=2),
         f"Bankroll for a risk of {100 * result.risk:g}%": figure(result.bankroll_for_risk),
         "Betting, playing and insurance correlations": correlations,
     }
-    return TextTable([f"{result.system}, {len(result.indices)} indices", ""], list(rows.items()))
+    title = f"{result.system}, {len(result.indices)} indices"
+    if result.side_count:
+        title += ", aces apart"
+    if result.others:
+        title += f", {result.others + 1} players"
+    return TextTable([title, ""], list(rows.items()))
 
 
 def by_count_table(result: CountResult) -> TextTable:

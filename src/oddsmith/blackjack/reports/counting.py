@@ -1,21 +1,29 @@
 """The reports of `count` and `evolve-count`."""
 
+from collections.abc import Mapping, Sequence
+
 import altair as alt
 import numpy as np
 from altair.typing import ChartType as Plot
 
-from oddsmith.blackjack.counting.betting import steps_of
+from oddsmith.blackjack.charts import Chart
+from oddsmith.blackjack.count_results import CountResult, EvolvedCount
+from oddsmith.blackjack.counting.bands import steps_of
 from oddsmith.blackjack.counting.card import marked_chart
+from oddsmith.blackjack.decks import Deck, Rank
+from oddsmith.blackjack.game import Blackjack, blackjack
 from oddsmith.blackjack.players.plans import Plan
 from oddsmith.blackjack.reports import count_tables as tables
 from oddsmith.blackjack.reports.chart_block import Charts
-from oddsmith.blackjack.results import CountResult, EvolvedCount
+from oddsmith.blackjack.shorthand import parse_rules
 from oddsmith.core.pages import TextTable
 from oddsmith.core.plotting import PALETTE
 from oddsmith.core.protocol import Array
-from oddsmith.workbench.document import Block, Document, Heading, Paragraph
+from oddsmith.workbench.document import Block, Document, Heading, Paragraph, command_line
 from oddsmith.workbench.reports.plots import GREY, Datum, figure, plot_of, series_colour, series_shape
+from oddsmith.workbench.reports.saving import check_report, save_report
 from oddsmith.workbench.results.base import with_deck
+from oddsmith.workbench.specs import Output
 
 PATHS = 2000
 STEPS = 200  # of each path
@@ -24,10 +32,22 @@ PERCENTILES = {"p5": 5, "p25": 25, "money": 50, "p75": 75, "p95": 95}
 MOST_ROUNDS_SHOWN = 1e6
 
 
-def count_report(result: CountResult, plan: Plan, command: str) -> Document:
+def save_count_report(result: CountResult, words: Sequence[object], options: Mapping[str, object], out: Output) -> None:
+    """The words and options are those of the command that makes it again."""
+    check_report(out)
+    result.report = out.name
+    save_report(_count_report(result, command_line(words, options)), str(out.path))
+
+
+def _count_report(result: CountResult, command: str) -> Document:
+    simulated = result.as_saved.simulated
+    shoe = Deck(str(result.deck), tuple(Rank(*rank) for rank in simulated.cards))
+    game = blackjack(parse_rules(result.rules), shoe)
+    instructions = f"{tables.how_it_counts(result)} {tables.how_it_bets(result)}".strip()
     horizon = int(min(max(2 * (result.n0 or 0), result.trip_rounds), MOST_ROUNDS_SHOWN))
     blocks: list[Block] = [
         Paragraph(f"{tables.verdict(result)} The figures come from {result.n:,} rounds with seed {result.seed}."),
+        *([Paragraph(result.warning)] if result.warning else []),
         tables.summary_table(result),
         Heading("Advantage by count"),
         Paragraph(tables.how_it_counts(result)),
@@ -40,36 +60,37 @@ def count_report(result: CountResult, plan: Plan, command: str) -> Document:
             f"and {SHOWN} of the walks. One that reaches zero stays there."
         ),
         figure(_fan(result, horizon), "A fan of bankroll paths"),
-        *_card(result, plan, tables.ramp_table(result)),
+        *_card(result, game, Chart(simulated.chart), instructions, tables.ramp_table(result)),
     ]
     return Document(f"Counting with {result.system}", with_deck(result.rules, result.deck), command, blocks)
 
 
 def evolved_count_report(result: EvolvedCount, plan: Plan, command: str) -> Document:
-    bets = tables.bets_table(result.balanced, steps_of(plan.bets, plan.model.frequency), spots={0: 1})
+    bets = tables.bets_table(result.balanced, steps_of(plan.bets.tolist(), plan.model.frequency.tolist()), spots={0: 1})
+    instructions = tables.how_to_count(result.balanced, result.initial_count, ace_weight=result.ace_weight)
     blocks: list[Block] = [
         Paragraph(f"Lines are the model's estimates. Points are from {result.n:,} rounds, with seed {result.seed}."),
         figure(_scores(result), "SCORE against the number of indices"),
         tables.scores_table(result.scores),
-        *_card(result, plan, bets),
+        *_card(result, plan.game, plan.model.effects.chart, instructions, bets),
     ]
     return Document("An evolved counting strategy", with_deck(result.rules, result.deck), command, blocks)
 
 
-def _card(result: CountResult | EvolvedCount, plan: Plan, bets: TextTable) -> list[Block]:
+def _card(
+    result: CountResult | EvolvedCount, game: Blackjack, usual: Chart, instructions: str, bets: TextTable
+) -> list[Block]:
     """It must be enough to play from."""
-    system = plan.system
-    chart, marks = marked_chart(plan.game, plan.model.effects.chart, plan.indices)
-    insurance = next((index for index in plan.indices if index.hand == "insurance"), None)
+    chart, marks = marked_chart(game, usual, result.indices)
+    insurance = next((index for index in result.indices if index.hand == "insurance"), None)
     insure = f"Insure when the count is {tables.condition(insurance)}." if insurance else "Never insure."
     reading = (
         "Make a cell's first play, unless the count is as a note after it says: H<0 means hit below 0. "
         "If two notes apply, take the later. A pair that cannot be split plays as its total."
     )
-    counting = tables.how_to_count(result.balanced, result.initial_count, system.rounding, system.estimate)
     return [
         Heading("Card to print", new_page=True),
-        Paragraph(f"{with_deck(result.rules, result.deck)}. {counting}"),
+        Paragraph(f"{with_deck(result.rules, result.deck)}. {instructions}"),
         tables.tags_table(result.tags),
         *tables.in_strips(bets),
         Paragraph(f"{insure} {reading}"),

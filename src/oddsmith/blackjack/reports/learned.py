@@ -7,8 +7,9 @@ from oddsmith.blackjack.reports.chart_block import Charts
 from oddsmith.blackjack.reports.surfaces import value_and_policy
 from oddsmith.workbench.document import Block, Heading, Paragraph
 from oddsmith.workbench.kit_parts import Learned
+from oddsmith.workbench.reports.figures import percent
 from oddsmith.workbench.reports.plots import figure
-from oddsmith.workbench.reports.tables import mistakes_table, percent
+from oddsmith.workbench.reports.tables import mistakes_table
 from oddsmith.workbench.results.scores import Grade
 
 MISTAKES_SHOWN = 8

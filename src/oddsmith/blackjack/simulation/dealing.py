@@ -10,12 +10,14 @@ That is a few vector instructions for a row of shoes, where a Fisher-Yates step 
 The order depends on the seed alone, never on the play.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from oddsmith.blackjack.decks import MAX_RANKS
 from oddsmith.blackjack.engine import OUT_OF_CARDS, BlackjackEngine
+from oddsmith.blackjack.game import Blackjack
 from oddsmith.core.compiling.intrinsics import rarely, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.compiling.vectors import WIDTH, aligned, as_mask, load, store, top_of_product
@@ -25,6 +27,8 @@ from oddsmith.core.rng import Stream, below, bits, fill, mix, scaled
 
 LANES = 256  # shoes
 ROWS = 8  # cards dealt to each at a time
+ENDLESS_CUT = 240  # an infinite deck is played in stretches of about so many cards
+RED, BLACK = 1, -1
 _HIGH, _LOW = range(2)  # the halves of a 32-bit random word
 
 _DEALER = np.dtype(
@@ -87,7 +91,48 @@ class Shoes(NamedTuple):
         return engine.random_suiting(state, self.dealer["suit_rng"])
 
 
-def new_shoes(counts: Array, ranks: Array, removal: int, size: int) -> Shoes:
+class Symbols(NamedTuple):
+    ranks: Array  # [symbol] a rank that it stands for
+    counts: Array  # [symbol] in a full shoe
+    colours: Array  # [symbol] RED, BLACK, or 0 for either
+
+
+def symbols_of(game: Blackjack, coloured: Sequence[int] = ()) -> Symbols:
+    """Half the cards of a `coloured` rank are red. Its two symbols are neighbours, so a seed deals the same ranks."""
+    symbol_of = np.arange(len(game.shoe.ranks)) if game.rules.split_by_rank else np.array(game.shoe.columns)
+    _, ranks = np.unique(symbol_of, return_index=True)
+    counts = np.bincount(symbol_of, [rank.copies for rank in game.shoe.ranks]).astype(np.int64)
+    rows = []
+    for rank, count in zip(ranks.tolist(), counts.tolist(), strict=True):
+        if rank in coloured:
+            rows += [(rank, count // 2, RED), (rank, count - count // 2, BLACK)]
+        else:
+            rows.append((rank, count, 0))
+    return Symbols(*np.array(rows).T.copy())
+
+
+def shoe_size(game: Blackjack) -> int:
+    return game.shoe.size if game.engine.removal else ENDLESS_CUT + game.longest_round
+
+
+def places_in_a_lane(game: Blackjack) -> int:
+    """A round may read on past the end of the shoe, as long as it is then played again."""
+    return shoe_size(game) + game.longest_round
+
+
+def shoes_for(game: Blackjack, counts: Array, ranks: Array) -> tuple[Shoes, int]:
+    """With the place from which no round begins."""
+    cut = game.engine.cut if game.engine.removal else ENDLESS_CUT
+    return new_shoes(counts, ranks, game.engine.removal, shoe_size(game), places_in_a_lane(game)), cut
+
+
+@kernel
+def lanes_for(rounds: int, most_rounds_in_shoe: int) -> int:
+    """Toward the end fewer lanes play, so that no shoe but the very last is cut short."""
+    return min(max(rounds // most_rounds_in_shoe, 1), LANES)
+
+
+def new_shoes(counts: Array, ranks: Array, removal: int, size: int, places: int = 0) -> Shoes:
     """`counts[symbol]` make a full shoe. With no removal, `size` is just how many cards may be asked for."""
     dealer = aligned((1,), _DEALER)[0]
     return Shoes(
@@ -95,7 +140,7 @@ def new_shoes(counts: Array, ranks: Array, removal: int, size: int) -> Shoes:
         removal=removal,
         full=np.cumsum(counts),
         ranks=ranks.astype(np.uint8),
-        cards=aligned((2 * size + ROWS, LANES), np.uint8),
+        cards=aligned((max(2 * size + ROWS, places), LANES), np.uint8),
         dealer=dealer,
         words=dealer["randoms"].reshape(-1).view(np.uint64),
         rng=np.zeros(1, np.uint64),

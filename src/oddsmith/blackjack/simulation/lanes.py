@@ -5,15 +5,15 @@ look-ups, and the few lanes where something happened are picked out by a mask af
 finishes a split by reading ahead in that lane's shoe, and the lane then waits for the others to catch up.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.simulation.dealing import LANES, Shoes, new_shoes
+from oddsmith.blackjack.simulation.dealing import LANES, Shoes, lanes_for, shoes_for
 from oddsmith.blackjack.simulation.machine import ASKS, EVENT_SHIFT, LEAVES, OFFSET, START, WAKES, Machine
+from oddsmith.blackjack.simulation.tallies import PayoffCounts, Played, new_counts, played_in
 from oddsmith.core.compiling.intrinsics import rarely, signed, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.compiling.vectors import WIDTH, aligned, as_mask, load, store
@@ -22,11 +22,8 @@ from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import NOBODY, Array, State
 from oddsmith.core.rng import Stream, stream
 
-ENDLESS_CUT = 240  # an infinite deck is played in stretches of about so many cards
 SHORTEST_ROUND = 3  # cards
-SLOTS = 64  # for the payoffs of the engine's rounds
 
-_SPILLED = np.dtype([("bin", "i8"), ("payoff", "f8")], align=True)
 
 # One record, so that the hot loop reaches all of it from a single register.
 _LANES = np.dtype(
@@ -35,7 +32,6 @@ _LANES = np.dtype(
         ("start", "u4", LANES),  # [lane] the place in the shoe at which its round began
         ("bin", "u4", LANES),  # [lane] of that round
         ("stuck", "u4", LANES),  # a list of the lanes whose round the engine must finish
-        ("spilled", "i8"),  # how many rounds `_Play.spilled` holds
     ],
     align=True,
 )
@@ -70,58 +66,33 @@ class _Play(NamedTuple):
     shoes: Shoes
     lanes: State  # _LANES
     states: Array  # [1] for the engine
-    events: Array  # [bin, event] how often it happened
-    payoffs: Array  # [event]; after the machine's events, a hash table of what the engine's rounds paid
-    spilled: Array  # [round] _SPILLED, for those whose slot in that table was taken
-
-
-@dataclass(frozen=True)
-class Played:
-    """How many `rounds` ended in each pair of a bin and a payoff. A pair may be listed twice."""
-
-    bins: Array  # [pair]
-    payoffs: Array  # [pair]
-    rounds: Array  # [pair]
+    counts: PayoffCounts  # its known payoffs are those of the machine's events
 
 
 def play_lanes(game: Blackjack, machine: Machine, seat: Seat, bins: int, seed: int, chunk: Chunk) -> Played:
-    if game.engine.removal:
-        cut, size = game.engine.cut, game.shoe.size
-    else:
-        cut, size = ENDLESS_CUT, ENDLESS_CUT + game.longest_round
-    payoffs = np.append(machine.payoffs, np.full(SLOTS, np.nan))
+    shoes, cut = shoes_for(game, machine.counts, machine.ranks)
     play = _Play(
         cut=cut,
         machine=machine,
-        shoes=new_shoes(machine.counts, machine.ranks, game.engine.removal, size),
+        shoes=shoes,
         lanes=aligned((1,), _LANES)[0],
         states=game.new_states(),
-        events=np.zeros((bins, len(payoffs)), np.int64),
-        payoffs=payoffs,
-        spilled=np.empty(chunk.size, _SPILLED),  # only the part that is written takes memory
+        counts=new_counts(machine.payoffs, bins, chunk.size),
     )
     engine = game.engine._replace(removal=0)  # its cards come from the lanes' shoes, so it keeps none
     _play_shoes(engine, seat, play, stream(seed, chunk.number), chunk.size)
-
-    play.events[:, WAKES] = 0  # those rounds were tallied when the engine paid them
-    bins_met, events_met = np.nonzero(play.events)
-    spilled = play.spilled[: play.lanes["spilled"]]
-    return Played(
-        bins=np.append(bins_met, spilled["bin"]),
-        payoffs=np.append(payoffs[events_met], spilled["payoff"]),
-        rounds=np.append(play.events[bins_met, events_met], np.ones(len(spilled), np.int64)),
-    )
+    play.counts.events[:, WAKES] = 0  # those rounds were tallied when the engine paid them
+    return played_in(play.counts)
 
 
 @kernel
 def _play_shoes(engine: BlackjackEngine, seat: Seat, play: _Play, luck: Stream, rounds: int) -> None:
-    """Toward the end fewer lanes play, so that no shoe but the very last is cut short."""
     machine = play.machine
     shoes = play.shoes
     lanes = play.lanes
     most_rounds_in_shoe = play.cut // SHORTEST_ROUND + 1
     while rounds:
-        active = min(max(rounds // most_rounds_in_shoe, 1), LANES)
+        active = lanes_for(rounds, most_rounds_in_shoe)
         shoes.shuffle(luck)
         lanes["entry"][:] = machine.parked
         for lane in range(active):
@@ -139,7 +110,7 @@ def _play_shoes(engine: BlackjackEngine, seat: Seat, play: _Play, luck: Stream, 
             if len(machine.answers):
                 _answer(seat, shoes, machine.answers, lanes, place)
             next_entry = START if place < play.cut else machine.parked
-            ended, stuck = _settle(seat, play.payoffs, play.events, lanes, next_entry, place)
+            ended, stuck = _settle(seat, play.counts.payoffs, play.counts.events, lanes, next_entry, place)
             if rarely(place == shoes.size):
                 stuck = _list_unfinished(play, active)
             awake = False
@@ -147,7 +118,7 @@ def _play_shoes(engine: BlackjackEngine, seat: Seat, play: _Play, luck: Stream, 
                 for at in range(stuck):
                     awake |= _play_by_engine(engine, seat, play, lanes["stuck"][at], place)
             if rarely(awake):
-                also_ended, _ = _settle(seat, play.payoffs, play.events, lanes, next_entry, place)
+                also_ended, _ = _settle(seat, play.counts.payoffs, play.counts.events, lanes, next_entry, place)
                 ended += also_ended
             rounds -= ended
             if place >= play.cut:  # those were their shoes' last rounds
@@ -253,7 +224,7 @@ def _play_by_engine(engine: BlackjackEngine, seat: Seat, play: _Play, lane: int,
 
     won = engine.payoff(state, 0)
     bet_bin = lanes["bin"][lane]
-    _tally(play, bet_bin, won)
+    play.counts.add(bet_bin, won)
     seat.collect(lane, bet_bin, won, 0)
     if rarely(shoes.dealer["place"] == place and entry >> EVENT_SHIFT == LEAVES):
         lanes["entry"][lane] = WAKES << EVENT_SHIFT
@@ -263,18 +234,3 @@ def _play_by_engine(engine: BlackjackEngine, seat: Seat, play: _Play, lane: int,
     read_ahead = min(shoes.dealer["place"], shoes.size) - place
     lanes["entry"][lane] = machine.parked + max(read_ahead, 1) * len(machine.ranks)
     return False
-
-
-@kernel
-def _tally(play: _Play, bet_bin: int, won: float) -> None:
-    """A payoff has one slot, which it takes if that is free. If another has it, the round is listed by itself."""
-    event = len(play.machine.payoffs) + int(2 * won) % SLOTS  # most payoffs are whole numbers of half bets
-    if rarely(np.isnan(play.payoffs[event])):
-        play.payoffs[event] = won
-    if rarely(play.payoffs[event] != won):
-        spilled = play.spilled[play.lanes["spilled"]]
-        spilled["bin"] = bet_bin
-        spilled["payoff"] = won
-        play.lanes["spilled"] += 1
-    else:
-        play.events[bet_bin, event] += 1

@@ -18,6 +18,7 @@ import numpy as np
 
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.simulation.dealing import symbols_of
 from oddsmith.blackjack.state import SUITING
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.errors import InputError
@@ -53,10 +54,7 @@ def build_machine(game: Blackjack, *policies: Policy) -> Machine:
 
     With several, such as a counter's play at each count, the table asks wherever they differ.
     """
-    symbol_of = np.arange(len(game.shoe.ranks)) if game.rules.split_by_rank else np.array(game.shoe.columns)
-    _, ranks = np.unique(symbol_of, return_index=True)
-    copies = [rank.copies for rank in game.shoe.ranks]
-
+    ranks, counts, _ = symbols_of(game)
     search = _Search(game, policies, ranks)
     entries, answers = _merged(search.run(), search.answers(), len(ranks))
     parked = len(entries)
@@ -68,7 +66,7 @@ def build_machine(game: Blackjack, *policies: Policy) -> Machine:
         payoffs=np.append(np.zeros(FIRST_PAYOFF), list(search.events)),
         snapshots=_joined(game, search.snapshots),
         ranks=ranks,
-        counts=np.bincount(symbol_of, copies).astype(np.int64),
+        counts=counts,
     )
 
 

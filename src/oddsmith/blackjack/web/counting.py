@@ -3,17 +3,17 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from oddsmith.blackjack.jobs.counting import count
+from oddsmith.blackjack.count_specs import RiskSpec, Sizing
+from oddsmith.blackjack.jobs.counting import Outputs, count
 from oddsmith.blackjack.jobs.playing_plans import counting_game
 from oddsmith.blackjack.players.plans import CounterSettings
 from oddsmith.blackjack.reports import count_tables
-from oddsmith.blackjack.specs import RiskSpec
 from oddsmith.blackjack.web.models import CountIn
 from oddsmith.core.parsing import parse_amount
 from oddsmith.core.storage.records import Json
 from oddsmith.web.inputs import game_of, kit_of
 from oddsmith.web.view import JobKind
-from oddsmith.workbench.specs import Output, RunSpec
+from oddsmith.workbench.specs import RunSpec
 
 
 def _begin(given: CountIn) -> Json:
@@ -23,7 +23,7 @@ def _begin(given: CountIn) -> Json:
 def _count(given: CountIn, folder: Path) -> Json:
     counter = CounterSettings.parse("count", given.model_dump(include=set(CounterSettings.model_fields)))
     risk = RiskSpec(bankroll=parse_amount(given.bankroll, "bankroll"))
-    result = count(game_of(given), counter, risk, given.n, Output(), RunSpec(threads=1))
+    result = count(game_of(given), counter, Sizing(), risk, given.n, Outputs(), RunSpec(threads=1))
     tables = (
         count_tables.summary_table(result),
         count_tables.ramp_table(result),

@@ -5,7 +5,8 @@ from typing import cast
 import numpy as np
 
 from oddsmith.blackjack.chart_codes import ALL_CODES, meaning_of
-from oddsmith.blackjack.counting.systems import DECK, SYSTEMS, System, named_tags
+from oddsmith.blackjack.counting.published import SYSTEMS
+from oddsmith.blackjack.counting.systems import DECK, System, named_tags
 from oddsmith.blackjack.deck_sources import DECK_NAMES, parse_deck
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.judge import BlackjackJudge, judge_of_shoe

@@ -30,7 +30,7 @@ def load(path: PathLike, kind: str) -> Json:
     return parse(read_text(path, MAX_BYTES), kind, path)
 
 
-def parse(text: str, kind: str, name: object) -> Json:
+def parse(text: str | bytes, kind: str, name: object) -> Json:
     with reading(name):
         record = dict(json.loads(text))
         check_version(name, record["format"], FORMAT_VERSION)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from oddsmith.workbench.document import Block, Document, Heading, Paragraph
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.kit_parts import Learned
+from oddsmith.workbench.reports.figures import value_of_a_round
 from oddsmith.workbench.reports.plots import comparison_figures, training_figures
-from oddsmith.workbench.reports.tables import meetings_table, standings_table, value_of_a_round
+from oddsmith.workbench.reports.tables import meetings_table, standings_table
 from oddsmith.workbench.results.comparing import Comparison
 from oddsmith.workbench.results.training import Training
 

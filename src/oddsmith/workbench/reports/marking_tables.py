@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from oddsmith.core.pages import TextTable
-from oddsmith.workbench.reports.tables import NOTHING, amount, unit_name
+from oddsmith.workbench.reports.figures import NOTHING, amount, unit_name
 from oddsmith.workbench.results.marking import Mark, Marking
 
 

@@ -8,7 +8,7 @@ from altair.typing import ChartType as Plot
 
 from oddsmith.core.pages import Figure
 from oddsmith.core.plotting import PALETTE, to_svg
-from oddsmith.workbench.reports.tables import unit_name
+from oddsmith.workbench.reports.figures import unit_name
 from oddsmith.workbench.results.comparing import Comparison
 from oddsmith.workbench.results.training import CurvePoint, Training, comparable_points, regret_interval
 

@@ -8,9 +8,9 @@ import altair as alt
 from altair.typing import ChartType as Plot
 
 from oddsmith.core.pages import Figure
+from oddsmith.workbench.reports.figures import NOTHING
 from oddsmith.workbench.reports.plots import SMALLEST_REGRET, Datum, figure, plot_of, series_colour, series_shape
 from oddsmith.workbench.reports.study_tables import METRICS, Point, label, varying
-from oddsmith.workbench.reports.tables import NOTHING
 
 MOST_SERIES = 8
 WIDE_REGRETS = 30  # the ratio of the largest to the smallest, beyond which an axis is logarithmic

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from oddsmith.core.pages import TextTable
 from oddsmith.core.stats import mean_interval
-from oddsmith.workbench.reports.tables import NOTHING, percent, short_count
+from oddsmith.workbench.reports.figures import NOTHING, percent, short_count
 from oddsmith.workbench.results.studies import Row
 from oddsmith.workbench.results.tuning import SettingValue
 

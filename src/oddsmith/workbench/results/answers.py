@@ -3,9 +3,9 @@
 import copy
 from dataclasses import dataclass, field
 
-from oddsmith.core.bot import ChartCells
 from oddsmith.core.frames import Columns
 from oddsmith.core.judge import Judge
+from oddsmith.core.pages import ChartCells
 from oddsmith.workbench.results.base import VIEWS, GameResult
 
 

@@ -1,13 +1,12 @@
 """What every job's result can do."""
 
 import dataclasses
+import json
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, TypedDict
-
-import numpy as np
 
 from oddsmith.core.frames import Columns, columns_of, frame_of
 from oddsmith.core.lazy import imported
@@ -40,6 +39,9 @@ class Result:
         """The command's JSON object."""
         stored = [one.name for one in dataclasses.fields(self) if not one.name.startswith("_")]
         return {name: plain(getattr(self, name)) for name in (*stored, *self.computed)}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), allow_nan=False)
 
     def to_frame(self) -> Any:
         """Its main rows, as a data frame of pandas, or else of Polars."""
@@ -107,7 +109,7 @@ def plain(value: object) -> Any:
         return plain(vars(value))
     if isinstance(value, dict):
         return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray | np.generic):
+    if hasattr(value, "tolist"):  # NumPy's, which is slow to import
         return plain(value.tolist())
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import cast
 
-from oddsmith.core.bot import ChartCells
 from oddsmith.core.frames import Columns
 from oddsmith.core.judge import Mistake
+from oddsmith.core.pages import ChartCells
 from oddsmith.core.storage.records import Json
 from oddsmith.workbench.results.base import VIEWS, GameResult, Result, flat_columns
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from oddsmith.core.bot import ChartCells
 from oddsmith.core.frames import Columns
 from oddsmith.core.judge import Mistake
+from oddsmith.core.pages import ChartCells
 from oddsmith.core.storage.records import Json
 from oddsmith.workbench.results.base import VIEWS, GameResult, flat_columns
 from oddsmith.workbench.results.scores import Grade, Score, SeatResult

@@ -50,15 +50,11 @@ class Journal:
         totals: list[Total],
     ) -> list[Total]:
         """Add each chunk's results to `totals`, in order. `label` also names this stage of the job."""
-        done = 0
-        earlier_seconds = 0.0
         if self.resumed:  # by now the players have been read too
             self.fingerprint.check_same(self.path, self.header.get("files"))
-        if label in self.sums:
-            with records.reading(self.path):
-                done, earlier_seconds, kept = self.sums[label]
-                totals = [_restored(zero, one) for zero, one in zip(totals, kept, strict=True)]
-                parts = islice(parts, done, None)
+        done, totals = self.kept(label, totals)
+        earlier_seconds = self.sums[label][1] if label in self.sums else 0.0
+        parts = islice(parts, done, None)
         started = time.perf_counter()
         saved_at = started
         chunk_size = 0
@@ -94,6 +90,16 @@ class Journal:
             keep_sums()
         self.seconds += seconds()
         return totals
+
+    def kept(self, label: str, zeros: list[Total]) -> tuple[int, list[Total]]:
+        """How many chunks of this stage are done, and their totals."""
+        if label not in self.sums:
+            return 0, zeros
+        with records.reading(self.path):
+            done, _, totals = self.sums[label]
+            if operator.index(done) < 0:
+                raise ValueError
+            return done, [_restored(zero, total) for zero, total in zip(zeros, totals, strict=True)]
 
     def forget_old_ramp(self, label: str) -> None:
         """Version 0.2.0, which saved no list of files, chose other bets. Going on would give a blend of the two."""
@@ -218,7 +224,8 @@ def _restored(like: Any, plain: Any) -> Any:
     if hasattr(kind, "from_checkpoint"):
         return kind.from_checkpoint(plain)
     if dataclasses.is_dataclass(like):
-        return kind(**{name: _restored(part, plain[name]) for name, part in vars(like).items()})
+        kept = vars(like).keys() - getattr(kind, "added_later", ()) | plain.keys()
+        return kind(**{name: _restored(getattr(like, name), plain[name]) for name in kept})
     if isinstance(like, Mapping):
         return None if plain is None else kind(dict(plain))
     return kind(plain)

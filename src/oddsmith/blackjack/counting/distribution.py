@@ -1,0 +1,167 @@
+"""How often each count occurs as a round begins, and what it says of the cards that are gone.
+
+Let p be the shares of the card values in a shoe of N cards, and t the tags less their mean. Then:
+
+- After n cards the running count is about normal, with variance Σ p·t² · n (N − n) / (N − 1).
+- For each point that it lies above its mean, the cards most likely gone are p·t / Σ p·t².
+- They tell (N − 1) / (N − n) times as much as they would off a full shoe. Scaled so, they are *points*.
+
+A side count gives a second kind of point: the aces that are gone beyond what the running count suggests.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from oddsmith.blackjack.counting.bins import BINS
+from oddsmith.blackjack.counting.systems import System
+from oddsmith.blackjack.decks import POINT
+from oddsmith.blackjack.game import Blackjack
+from oddsmith.core.protocol import Array
+
+DEPTHS = 40  # of the shoe, at which the count's distribution is worked out
+REACH = 5  # standard deviations of a count, either way
+
+# These two were fitted to simulations of 1 to 8 decks.
+POINTS_IN_A_HAND = 19.7  # as it ends, on average, with an ace as 11
+CUT_CARD_PULL = 0.8  # by what share a round shortens, for each share that its cards' mean value rises
+
+
+class Signals(NamedTuple):
+    """What a counter keeps track of: the running count, and the aces if they are counted apart."""
+
+    tags: Array  # [signal, value] with no mean, and nothing in common
+    variances: Array  # [signal] of one card's tag
+    gone: Array  # [signal, value] the cards gone for each point
+    aces_per_point: float  # of the running count
+
+
+class Distribution(NamedTuple):
+    """A round's bet goes by one count bin, and its play by another. They differ only with a side count."""
+
+    rounds: Array  # [bet bin, play bin] the share of all rounds
+    points: Array  # [signal, bet bin, play bin] their mean points, times that share
+    excess: Array  # [signal, bet bin] the same for the squares of the points, less the mean square at that depth
+    # The two kinds of point are uncorrelated, but not within one bin.
+    products: Array  # [bet bin] the same for their product, or 0
+
+
+def signals_of(game: Blackjack, system: System, shares: Array) -> Signals:
+    tags = np.array(system.tags) - shares @ system.tags
+    variance = float(shares @ (tags**2 + system.red_extra(game) ** 2)) or 1.0
+    if not system.ace_weight:
+        return Signals(tags[None], np.array([variance]), (shares * tags / variance)[None], aces_per_point=0.0)
+
+    is_ace = _is_ace(game)
+    aces_per_point = float(shares @ (is_ace * tags)) / variance
+    ace_tags = is_ace - shares @ is_ace - aces_per_point * tags
+    both = np.stack([tags, ace_tags])
+    variances = np.array([variance, max(shares @ ace_tags**2, 1e-12)])
+    return Signals(both, variances, shares * both / variances[:, None], aces_per_point)
+
+
+def distribution_of(game: Blackjack, system: System, shares: Array, signals: Signals, seats: int) -> Distribution:
+    cards = game.shoe.size
+    dealt, depth_shares = _depths(game, seats)
+    dealt = dealt[:, None, None]  # every array below is [depth, running count, aces seen], or spreads to that
+    sample_size = dealt * (cards - dealt) / (cards - 1)
+    to_points = (cards - 1) / (cards - dealt)
+    pulls = signals.tags @ _pull_of_cut_card(game, shares)  # [signal] points
+    after_first_round = dealt > 0
+
+    mean = dealt * (shares @ system.tags)
+    sd = np.sqrt(signals.variances[0] * sample_size) + 1e-6
+    running = _possible_sums(system.tags + system.red_extra(game), dealt, mean, REACH * sd.max())
+    chances = _normal_chances(running - mean - after_first_round * pulls[0] / to_points, sd, axis=1)
+    points = [(running - mean) * to_points]
+
+    side_count = system.side_count(game)
+    adjustment = np.zeros((1, 1, 1))
+    if system.ace_weight:
+        aces_due = dealt * (shares @ _is_ace(game)) + signals.aces_per_point * (running - mean)
+        ace_sd = np.sqrt(signals.variances[1] * sample_size) + 1e-6
+        reach = math.ceil(REACH * ace_sd.max())
+        aces = np.round(aces_due) + np.arange(-reach, reach + 1)
+        chances = chances * _normal_chances(aces - aces_due - after_first_round * pulls[1] / to_points, ace_sd, axis=2)
+        points.append((aces - aces_due) * to_points)
+        adjustment = side_count.due[cards - dealt] - system.ace_weight * aces
+
+    chances = chances * depth_shares[:, None, None]
+    bet_bins = _bins(game, system, running + adjustment, cards - dealt)
+    pairs = bet_bins * BINS + _bins(game, system, running, cards - dealt)
+
+    def by_pair(values: Array | float) -> Array:
+        return np.bincount(pairs.ravel(), (chances * values).ravel(), BINS * BINS).reshape(BINS, BINS)
+
+    def by_bet_bin(values: Array) -> Array:
+        return np.bincount(bet_bins.ravel(), (chances * values).ravel(), BINS)
+
+    mean_squares = [variance * sample_size * to_points**2 for variance in signals.variances]
+    return Distribution(
+        rounds=by_pair(1.0),
+        points=np.array([by_pair(one) for one in points]),
+        excess=np.array([by_bet_bin(one**2 - usual) for one, usual in zip(points, mean_squares, strict=True)]),
+        products=by_bet_bin(points[0] * points[1]) if system.ace_weight else np.zeros(BINS),
+    )
+
+
+def cards_in_a_round(game: Blackjack, seats: int) -> float:
+    """On average."""
+    mean_value = sum(rank.value * rank.copies for rank in game.shoe.ranks) / game.shoe.size / POINT
+    return (seats + 1) * max(POINTS_IN_A_HAND / mean_value, 2)
+
+
+def _depths(game: Blackjack, seats: int) -> tuple[Array, Array]:
+    """[depth] the cards dealt before a round, and the share of rounds that begin there.
+
+    One round begins at the top. The others come evenly from half a round on, until the cut card or the last round.
+    """
+    length = cards_in_a_round(game, seats)
+    end = float(game.engine.cut) - 0.5
+    if game.engine.rounds:
+        end = min(end, (game.engine.rounds - 0.5) * length)
+    later_rounds = max(end / length - 0.5, 0.0)
+    middles = length / 2 + later_rounds * length * (np.arange(DEPTHS) + 0.5) / DEPTHS
+    dealt = np.append(0, np.minimum(middles.round().astype(int), game.engine.cut - 1))
+    rounds = np.append(1.0, np.full(DEPTHS, later_rounds / DEPTHS))
+    return dealt, rounds / rounds.sum()
+
+
+def _pull_of_cut_card(game: Blackjack, shares: Array) -> Array:
+    """[value] the extra cards gone, on average. High cards make short rounds, so more rounds follow them."""
+    if game.engine.rounds:  # a fixed number of rounds favours no shoe
+        return np.zeros(len(shares))
+    values = np.zeros(len(shares))
+    values[list(game.shoe.columns)] = [rank.value for rank in game.shoe.ranks]
+    return CUT_CARD_PULL * shares * (values / (shares @ values) - 1)
+
+
+def _is_ace(game: Blackjack) -> Array:
+    return np.array([label == "A" for label in game.labels], float)
+
+
+def _normal_chances(gaps: Array, sd: Array, axis: int) -> Array:
+    squared_z = np.minimum((gaps / sd) ** 2, 600)  # held back from underflow
+    chances = np.exp(-0.5 * squared_z)
+    return chances / chances.sum(axis=axis, keepdims=True)
+
+
+def _bins(game: Blackjack, system: System, sums: Array, unseen: Array) -> Array:
+    count_rule = system.count_rule(game)
+    bins = np.zeros(sums.shape, np.int64)
+    count_rule.bins(sums.ravel() + count_rule.start, np.broadcast_to(unseen, sums.shape).flatten(), bins.ravel())
+    return bins
+
+
+def _possible_sums(tags: Array, dealt: Array, mean: Array, reach: float) -> Array:
+    """[depth, running count, 1] the sums that so many tags can make, as far as `reach` either side of the mean.
+
+    They are all a whole number of steps from the sum in which every card had the first tag.
+    """
+    hundredths = np.round(100 * (tags - tags[0])).astype(int)
+    step = np.gcd.reduce(hundredths) / 100 or 1
+    origin = dealt * tags[0]
+    steps_to_mean = np.round((mean - origin) / step)
+    steps_out = math.ceil(reach / step)
+    return origin + step * (steps_to_mean + np.arange(-steps_out, steps_out + 1)[:, None])
