@@ -87,7 +87,6 @@ class CountResult(GameResult):
         return flat_columns(self.by_count)
 
 
-@dataclass(kw_only=True)
 class AskedCount(CountResult):
     view = f"{VIEWS}:show_answer"
 

@@ -26,7 +26,7 @@ from oddsmith.core.protocol import Game, Policy, State
 from oddsmith.core.storage.records import Json
 from oddsmith.workbench.document import Block
 from oddsmith.workbench.kit import Kit
-from oddsmith.workbench.kit_parts import Learned, Position, Scorekeeper, Simulator
+from oddsmith.workbench.kit_parts import Coach, Learned, Position, Scorekeeper, Simulator
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.players.guarded import Adapter
 from oddsmith.workbench.specs import CardsSpec, GameSpec, PlayerSpec, PositionSpec
@@ -103,7 +103,27 @@ class BlackjackKit(Kit):
         return mdp_of(self.game.off_the_top)
 
     def position(self, asked: PositionSpec) -> Position:
-        return HandPosition.parse(self.game, asked)
+        position = HandPosition.parse(self.game, asked)
+        if asked.true_count is None:
+            return position
+        from oddsmith.blackjack.players.coaching import PositionAtCount
+
+        return PositionAtCount.of(position, asked.true_count, asked.counter)
+
+    def coach(self, settings: Mapping[str, object]) -> Coach | None:
+        game = self.game
+        has_a_count = game.engine.removal and game.rules.penetration and game.shoe.has_usual_values
+        if not settings and not has_a_count:
+            return None
+        from oddsmith.blackjack.players.coaching import CountingCoach
+        from oddsmith.blackjack.players.plans import CounterSettings, counting_game, make_plan
+
+        try:
+            return CountingCoach(make_plan(counting_game(game), CounterSettings.parse("play", settings)))
+        except InputError:
+            if settings:
+                raise
+            return None  # nobody asked for one, and this shoe has nothing for Hi-Lo to count
 
     def table(self) -> Table:
         game = self.game

@@ -13,6 +13,8 @@ from oddsmith.workbench import commands
 from oddsmith.workbench.options import Command, Deck, GameArgument, Option, Seed, Seen, Shoe
 from oddsmith.workbench.specs import GameSpec, PlayerSpec
 
+_PRACTICE = "Counting"
+
 
 def _show_version(wanted: bool) -> None:
     if wanted:
@@ -32,7 +34,10 @@ def play(
     game: GameArgument,
     *players: Annotated[str, Option("One a seat; human is you.", metavar="[PLAYER]...")],
     n: Annotated[int | None, Option("Stop after so many rounds.", int, flag="-n", least=1)] = None,
-    hints: Annotated[bool, Option("Show each action's value before every move.")] = False,
+    hints: Annotated[bool, Option("Show each action's value. With a shoe, take bets and show the count.")] = False,
+    bets: Annotated[str | None, Option("Take your bets, within limits such as 10-150.", panel=_PRACTICE)] = None,
+    system: Annotated[str | None, Option("The count system to practise; hi-lo by default.", panel=_PRACTICE)] = None,
+    side_count: Annotated[str | None, Option("ace: count the aces apart, for the bet.", panel=_PRACTICE)] = None,
     delay: Annotated[float | None, Option("Seconds between players' moves.", float, least=0, most=60)] = None,
     deck: Deck = None,
     shoe: Shoe = None,
@@ -43,7 +48,9 @@ def play(
     from oddsmith.cli.playing import PlaySpec, open_table
 
     seated = [PlayerSpec.parse(player) for player in players]
-    open_table(GameSpec.of(game, deck, shoe, seen), seated, PlaySpec(n, hints, delay), seed)
+    options = {"bets": bets, "system": system, "side_count": side_count}
+    practice = {name: value for name, value in options.items() if value is not None}
+    open_table(GameSpec.of(game, deck, shoe, seen), seated, PlaySpec(n, hints, delay, practice), seed)
 
 
 def serve(

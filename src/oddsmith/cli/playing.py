@@ -4,15 +4,18 @@ import select
 import sys
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from oddsmith.cli.printing import say
 from oddsmith.core.bot import Bot
 from oddsmith.core.errors import either
+from oddsmith.core.parsing import amount_in
+from oddsmith.core.player import Limits
 from oddsmith.core.rng import choose_seed
 from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.kit_parts import Coach
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.players.lookup import load_player
 from oddsmith.workbench.results.base import with_deck
@@ -32,6 +35,7 @@ class PlaySpec(NamedTuple):
     rounds: int | None
     hints: bool
     delay: float | None  # seconds before a bot's move
+    practice: Mapping[str, object]  # the coach's settings, as far as they were given
 
 
 def open_table(game: GameSpec, players: Sequence[PlayerSpec], how: PlaySpec, seed: int | None) -> None:
@@ -48,8 +52,9 @@ def open_table(game: GameSpec, players: Sequence[PlayerSpec], how: PlaySpec, see
     delay = how.delay
     if delay is None:
         delay = USUAL_DELAY if sys.stdout.isatty() else 0.0
+    coach = kit.coach(how.practice) if how.hints or how.practice else None
     say(f"{with_deck(kit.name, kit.deck_name)}, seed {seed}", "bold")
-    Terminal(kit, seats, seed, how.hints, delay).run(rounds)
+    Terminal(kit, seats, seed, how.hints, delay, coach).run(rounds)
 
 
 @dataclass
@@ -62,13 +67,21 @@ class _Moment:
 class Terminal:
     """A seat with no bot is a person's."""
 
-    def __init__(self, kit: Kit, seats: Sequence[Bot | None], seed: int, hints: bool, delay: float) -> None:
+    def __init__(
+        self, kit: Kit, seats: Sequence[Bot | None], seed: int, hints: bool, delay: float, coach: Coach | None = None
+    ) -> None:
         self.kit = kit
         self.game = kit.game
         self.seats = seats
         self.hints = hints
         self.delay = delay
         limits = None if self.game.contest else USUAL_LIMITS
+        self.coach = coach
+        self.unit = 1.0  # the minimum bet, in money
+        if coach is not None:
+            self.unit = coach.limits[0]
+            limits = Limits.in_minimum_bets(*coach.limits)
+        self.typed_ahead: str | None = None
         self.now = _Moment(Runner(kit, seats, seed, limits=limits, narrate=True), 0, [0.0] * self.game.seats)
         self.past: deque[_Moment] = deque(maxlen=STEPS_KEPT)
         self.has_human = None in seats
@@ -81,19 +94,59 @@ class Terminal:
         say("Type an action, ? for a hint, b to step back, q to quit." if self.has_human else _WATCHING, "dim")
         while True:
             if self.now.rounds == 0 or self.now.runner.over:
-                if self.now.rounds == rounds:
+                if self.now.rounds == rounds or not self._deal():
                     return
-                self._deal()
             elif not self._turn(self.now.runner):
                 return
             self._catch_up()
 
-    def _deal(self) -> None:
+    def _deal(self) -> bool:
+        """Returns whether to go on."""
+        stakes = {} if self.coach is None else self._take_bets(self.coach)
+        if stakes is None:
+            return False
         self.now.rounds += 1
-        self.now.runner.begin()
+        self.now.runner.begin(stakes, self.unit)
         shuffle = ", after a shuffle" if self.now.runner.round.fresh else ""
         say(f"\n{self.round_name.title()} {self.now.rounds}{shuffle}", "bold")
         self.lines_told = 0
+        return True
+
+    def _take_bets(self, coach: Coach) -> dict[int, float] | None:
+        """By seat, in minimum bets. None to quit."""
+        if self.hints:
+            say("\n" + coach.before_round(self.now.runner.states[0]), "green")
+        stakes = {}
+        people = [seat for seat, bot in enumerate(self.seats) if bot is None]
+        for seat in people:
+            who = "Bet" if len(people) == 1 else f"Seat {seat + 1}, bet"
+            bet = self._ask_bet(coach, who, last=self.unit * self.now.runner.bets[seat])
+            if bet is None:
+                return None
+            stakes[seat] = bet / self.unit
+        return stakes
+
+    def _ask_bet(self, coach: Coach, who: str, last: float) -> float | None:
+        """None to quit. Input from a script need give no bets: a word that is none waits for the next question."""
+        low, high = coach.limits
+        is_script = not sys.stdin.isatty()
+        while self.typed_ahead is None:
+            try:
+                typed = input(f"{who} {low:g} to {high:g}, or Enter for {last:g} > ").strip()
+            except EOFError:
+                return last if is_script else None
+            bet = amount_in(typed) if typed else last
+            if bet is not None and low <= bet <= high:
+                return bet
+            if typed.lower() in (QUIT, "quit"):
+                return None
+            if typed in ("?", "hint"):
+                say(coach.before_round(self.now.runner.states[0]), "green")
+            elif bet is None and is_script:
+                self.typed_ahead = typed
+            else:
+                say(f"Type a bet from {low:g} to {high:g}, ? or {QUIT}.")
+        return last
 
     def _turn(self, runner: Runner) -> bool:
         """One decision, or a step back. Returns whether to go on."""
@@ -121,9 +174,10 @@ class Terminal:
         say(runner.round.position(runner.choices.copy()), "cyan")
         while True:
             try:
-                typed = input(f"{menu} > ").strip()
+                typed = self.typed_ahead or input(f"{menu} > ").strip()
             except EOFError:
                 return QUIT
+            self.typed_ahead = None
             if typed.lower() in meanings:
                 return meanings[typed.lower()]
             if typed in ("?", "hint"):
@@ -154,6 +208,8 @@ class Terminal:
     def _hint(self, runner: Runner) -> None:
         values = hint(self.kit, runner.round.state)
         say("Hint: " + ", ".join(f"{name} {value:+.3f}" for name, value in values.items()), "green")
+        if self.coach is not None:
+            say(self.coach.in_round(runner.round.state), "green")
 
     def _step_back(self) -> None:
         if not self.past:
@@ -169,7 +225,9 @@ class Terminal:
             say(line)
         self.lines_told = len(runner.round.log)
         if runner.over:
-            self.now.banks = [bank + won for bank, won in zip(self.now.banks, runner.winnings(), strict=True)]
+            self.now.banks = [
+                bank + self.unit * won for bank, won in zip(self.now.banks, runner.winnings(), strict=True)
+            ]
             names = [seat.name if seat else "you" for seat in self.seats]
             banks = ", ".join(f"{name} {bank:+g}" for name, bank in zip(names, self.now.banks, strict=True))
             say(f"So far: {banks}", "dim")

@@ -99,6 +99,9 @@ def advise(
     up: Annotated[str | int | float | None, Option("The dealer's up card.")] = None,
     doubled: Annotated[int, Option("So many of the last cards were drawn to doubles.", int, least=0)] = 0,
     free: Annotated[bool, Option("It is the free hand of a split, with the split card first.")] = False,
+    true_count: Annotated[
+        float | None, Option("Answer for a counter at this count, with the cards in sight.", float)
+    ] = None,
     position: Annotated[
         PathLike | Mapping[str, object] | None, Option("In a game with no cards, the position in JSON, or its file.")
     ] = None,
@@ -114,10 +117,11 @@ def advise(
 
     The values are exact where the game has a judge, and else those of its strongest player.
     With `player`, it gives that player's choice and, if it has any, its own values.
+    With `true_count`, it gives a counter's choice, and the values in a shoe that is typical of that count.
     """
     return jobs.advising.advise(
         GameSpec.of(game, deck, shoe, seen),
-        PositionSpec(cards, up, position, doubled, free),
+        PositionSpec(cards, up, position, doubled, free, true_count),
         None if player is None else PlayerSpec.parse(player),
         tree,
         RunSpec(seed, threads),

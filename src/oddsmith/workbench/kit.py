@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from oddsmith.core import progress
 from oddsmith.core.bot import Bot
-from oddsmith.core.errors import InputError
+from oddsmith.core.errors import InputError, either
 from oddsmith.core.judge import CannotSolve, Judge, listing_objection, seats_objection
 from oddsmith.core.pages import ChartCells
 from oddsmith.core.player import Interface, Limits, Table
@@ -21,7 +21,7 @@ from oddsmith.core.protocol import Game, Policy, State
 from oddsmith.core.rounds import Round
 from oddsmith.core.storage.records import Json
 from oddsmith.workbench.document import Block
-from oddsmith.workbench.kit_parts import Learned, Measure, Position, Scorekeeper, Simulator
+from oddsmith.workbench.kit_parts import Coach, Learned, Measure, Position, Scorekeeper, Simulator
 from oddsmith.workbench.players.guarded import Adapter
 from oddsmith.workbench.positions import StatePosition, read_state
 from oddsmith.workbench.results.base import About, Terms
@@ -178,6 +178,13 @@ class Kit:
     def position(self, asked: PositionSpec) -> Position:
         """What `advise` is asked about."""
         return StatePosition(self.game, self.round_class, read_state(self.game, asked))
+
+    def coach(self, settings: Mapping[str, object]) -> Coach | None:
+        """For a person who practises betting in `play`. The settings are those of its options that were given."""
+        if settings:
+            options = either("--" + name.replace("_", "-") for name in settings)
+            raise InputError(f"{self.name} has no bets to practise. Drop {options}.")
+        return None
 
     # Players
 

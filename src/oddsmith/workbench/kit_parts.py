@@ -66,6 +66,17 @@ class Position(Protocol):
         """None to have the values from the kit's hints."""
 
 
+class Coach(Protocol):
+    """It says in words what earlier rounds have shown, and what to do about it."""
+
+    limits: tuple[float, float]  # of a bet, in money
+
+    def before_round(self, state: State) -> str: ...
+
+    def in_round(self, state: State) -> str:
+        """For whoever is to move."""
+
+
 @dataclass(frozen=True)
 class Learned:
     """What one method learned, for a kit to show in a report."""

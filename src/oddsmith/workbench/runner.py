@@ -52,15 +52,19 @@ class Runner:
         shared = [self.game, *policies]
         return copy.deepcopy(self, {id(thing): thing for thing in shared})
 
-    def begin(self, stakes: Mapping[int, float] | None = None) -> None:
-        """Take bets, or the `stakes` given by seat, then deal until someone must decide."""
+    def begin(self, stakes: Mapping[int, float] | None = None, unit: float = 1) -> None:
+        """Take bets, or the `stakes` given by seat, then deal until someone must decide.
+
+        They are all in minimum bets. Only the round's log tells them in money, at `unit` each.
+        """
         self.round = self.round_class(self.game, self.states, self.narrate)
         self._cards_told = 0
         self._decisions = 0
         bets = [self._bet_of(seat) for seat in range(self.game.seats)]
         for seat, stake in (stakes or {}).items():
             bets[seat] = stake
-        self.bets = self.round.bets = bets
+        self.bets = bets
+        self.round.bets = [unit * bet for bet in bets]
         self._advance()
 
     def play_round(self) -> State:

@@ -175,10 +175,14 @@ class PositionSpec(NamedTuple):
     position: PathLike | Mapping[str, object] | None = None
     doubled: int = 0
     free: bool = False
+    true_count: float | None = None
+    counter: PlayerSpec | None = None  # whose count that is
 
     @property
     def names_a_hand(self) -> bool:
-        return self.cards is not None or self.up is not None or bool(self.doubled or self.free)
+        return any(given is not None for given in (self.cards, self.up, self.true_count)) or bool(
+            self.doubled or self.free
+        )
 
 
 def parse_rounds(n: Number | None) -> int | None:

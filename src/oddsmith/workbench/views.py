@@ -63,7 +63,10 @@ def show_advice(result: Advice, page: Page) -> None:
     page.table(TextTable(["Action", "Value", "Visits"] if result.visits else ["Action", "Value"], rows))
     if result.tree:
         page.say("\n".join(result.tree) + "\n")
-    if result.player:
+    if result.true_count is not None:
+        page.say("The values are estimates, for a shoe that is typical of that count.")
+        page.say(f"{result.player} plays {result.best} at a count of {result.true_count:+g}", "bold")
+    elif result.player:
         page.say(f"{result.player} plays {result.best} (seed {result.seed})", "bold")
     else:
         page.say(f"Best: {result.best}", "bold")

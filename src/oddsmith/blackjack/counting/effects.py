@@ -84,7 +84,7 @@ def _effects(rules: Rules, shoe: Deck, insures: bool) -> Effects:
     on_margin = np.zeros((len(questions), values))
     with progress.task("Removing each card", values) as reached:
         for value in np.flatnonzero(counts).tolist():
-            less = Solver(blackjack(rules, _without_one(shoe, value)))
+            less = Solver(blackjack(rules, without_one(shoe, value)))
             on_round[value] = less.optimal.ev - whole.optimal.ev
             still_asked, new_margin = _margins(action_values(less.weighted, whole.basic), questions, signs)
             on_margin[:, value] = np.where(still_asked > 0, new_margin - margin, 0)
@@ -107,7 +107,7 @@ def _effects(rules: Rules, shoe: Deck, insures: bool) -> Effects:
     )
 
 
-def _without_one(shoe: Deck, value: int) -> Deck:
+def without_one(shoe: Deck, value: int) -> Deck:
     copies = [rank.copies for rank in shoe.ranks]
     removed = next(rank for rank, column in enumerate(shoe.columns) if column == value and copies[rank])
     copies[removed] -= 1

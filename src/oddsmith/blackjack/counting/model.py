@@ -171,12 +171,13 @@ class CountModel:
             variance=self.by_chart.variance + self._mean_by_bet_bin(added_variance),
         )
 
-    def cards_gone(self, play_bin: int) -> Array | None:
-        """[value] those off a full shoe that would tell as much as this count. None if it never occurs."""
+    def cards_gone(self, play_bin: int, in_sight: Array) -> Array | None:
+        """[value] those off a full shoe that, with `in_sight[value]`, tell as much as this count, if it ever occurs."""
         frequency = self.distribution.rounds[:, play_bin].sum()
         if frequency <= NEVER:
             return None
-        return self.distribution.points[:, :, play_bin].sum(axis=1) / frequency @ self.signals.gone
+        points = self.distribution.points[:, :, play_bin].sum(axis=1) / frequency  # [signal]
+        return (points - self.signals.tags @ in_sight) @ self.signals.gone
 
     def correlations(self) -> dict[str, float]:
         return {

@@ -16,7 +16,7 @@ from itertools import accumulate
 from oddsmith.blackjack.counting.sizing import NEARBY, Sized, Sizer
 
 BISECTIONS = 24
-MOST_BRANCHES = 1500  # enough to finish where chips are coarse; where they are fine, little is left to find
+MOST_BRANCHES = 1000  # enough to finish where chips are coarse; where they are fine, little is left to find
 MARGIN = 1 - 1e-9  # so that rounding never reports a risk above the one asked for
 
 
@@ -144,7 +144,7 @@ class _Search:
 
     def _worth(self, band_number: int, chips: int) -> float:
         band = self.sizer.bands[band_number]
-        bet = self.stakes.bet_of(chips)
+        bet = self.sizer.bet_of(chips)
         return bet * band.mean - bet * bet * band.square / (2 * self.scale)
 
     def _needed(self) -> float:

@@ -16,6 +16,7 @@ judges a ramp's shape. The ramp with the highest SCORE is the Kelly ramp of some
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from oddsmith.blackjack.counting.bands import Band, Yields, bands_of, by_count_bin, kelly_shares
@@ -47,6 +48,7 @@ class Sizer:
     def __init__(self, bands: Sequence[Band], stakes: Stakes) -> None:
         self.bands = bands
         self.stakes = stakes
+        self.bet_of = cache(stakes.bet_of)
         self.shares = kelly_shares(bands)
         winning = [share for share in self.shares if share > 0]
         self.can_win = bool(winning)
@@ -57,14 +59,14 @@ class Sizer:
     def sized(self, first: int, chips: list[int]) -> Sized:
         mean = 0.0
         square = 0.0
-        for band, bet in zip(self.bands[first:], map(self.stakes.bet_of, chips), strict=True):
+        for band, bet in zip(self.bands[first:], map(self.bet_of, chips), strict=True):
             mean += bet * band.mean
             square += bet * bet * band.square
         return Sized(first, chips, mean, square)
 
     def bets(self, ramp: Sized) -> list[float]:
         """[count bin]"""
-        return by_count_bin(self.bands[ramp.first :], [self.stakes.bet_of(chips) for chips in ramp.chips])
+        return by_count_bin(self.bands[ramp.first :], [self.bet_of(chips) for chips in ramp.chips])
 
     def firsts(self) -> range:
         """The bands from which it may be best to play."""
@@ -88,7 +90,7 @@ class Sizer:
         """Or in a losing game, the least loss."""
         sizer = self
         if self.stakes.spread is not None:  # SCORE does not care for size, so the lowest bet is the table's
-            top = self.stakes.bet_of(self.stakes.top_chips(self.stakes.fewest_chips))
+            top = self.bet_of(self.stakes.top_chips(self.stakes.fewest_chips))
             sizer = Sizer(self.bands, self.stakes._replace(high=top, spread=None))
         ramps: dict[float, Sized] = {}
         low, high = sizer.smallest_bankroll, sizer.largest_bankroll
@@ -117,7 +119,7 @@ class Sizer:
     def _is_high_enough(self, first: int, lowest_chips: int, bankroll: float) -> bool:
         """Whether a higher lowest bet would lose more at the poor counts than the top bet gained at the rich."""
         spread = self.stakes.spread or 1
-        lowest = self.stakes.bet_of(lowest_chips)
+        lowest = self.bet_of(lowest_chips)
         top = spread * lowest
         slope = 0.0  # of the worth, times the bankroll
         for band, share in zip(self.bands[first:], self.shares[first:], strict=True):

@@ -9,8 +9,8 @@ from oddsmith.blackjack.counting.bands import Yields
 from oddsmith.blackjack.counting.ramps import Pilot, expected_yields
 from oddsmith.blackjack.counting.simulator import CountTally
 from oddsmith.blackjack.jobs.answering import answer, bankroll_of
-from oddsmith.blackjack.jobs.playing_plans import counting_game, play_plan, refine_ramp
-from oddsmith.blackjack.players.plans import CounterSettings, Plan, make_plan
+from oddsmith.blackjack.jobs.playing_plans import play_plan, refine_ramp
+from oddsmith.blackjack.players.plans import CounterSettings, Plan, counting_game, make_plan
 from oddsmith.blackjack.saved_counts import SavedCount, Simulated, Sums, save_count
 from oddsmith.blackjack.specs import parse_counted_rounds
 from oddsmith.core.errors import InputError

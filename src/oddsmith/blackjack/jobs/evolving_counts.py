@@ -15,9 +15,9 @@ from oddsmith.blackjack.counting.systems import MAX_TAG, System
 from oddsmith.blackjack.decks import ace_first
 from oddsmith.blackjack.evolution.counts import PENALTY, CountProblem, MemoryLimits
 from oddsmith.blackjack.jobs.measuring_scores import score_by_batch
-from oddsmith.blackjack.jobs.playing_plans import counting_game, play_plan, refine_ramp
+from oddsmith.blackjack.jobs.playing_plans import play_plan, refine_ramp
 from oddsmith.blackjack.kit import BlackjackKit
-from oddsmith.blackjack.players.plans import CounterSettings, Plan, make_plan
+from oddsmith.blackjack.players.plans import CounterSettings, Plan, counting_game, make_plan
 from oddsmith.blackjack.specs import EvolutionSpec, parse_counted_rounds, words_of
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted, unknown

@@ -10,9 +10,9 @@ from oddsmith.blackjack.counting.model import Forecast, round_variance
 from oddsmith.blackjack.counting.simulator import COUNTING_ROUNDS
 from oddsmith.blackjack.counting.tracker import Tracker, value_rounds
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.jobs.playing_plans import FIRST_PILOT_CHUNK, counting_game, refine_ramp, simulation_for
+from oddsmith.blackjack.jobs.playing_plans import FIRST_PILOT_CHUNK, refine_ramp, simulation_for
 from oddsmith.blackjack.players.counters import TrackerSettings, tracker_of
-from oddsmith.blackjack.players.plans import CounterSettings, Plan, make_plan
+from oddsmith.blackjack.players.plans import CounterSettings, Plan, counting_game, make_plan
 from oddsmith.blackjack.simulation.recording import apply_stakes, play_lanes_shoes
 from oddsmith.core.executor import Chunk, Executor, chunks
 from oddsmith.core.protocol import Game

@@ -12,23 +12,13 @@ from oddsmith.blackjack.counting.simulator import (
     TableSimulation,
     simulation_of,
 )
-from oddsmith.blackjack.game import Blackjack, require_blackjack
 from oddsmith.blackjack.players.plans import Plan
 from oddsmith.blackjack.specs import DEFAULT_ROUNDS
-from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Chunk, chunks
 from oddsmith.core.policies import Lookup
-from oddsmith.core.protocol import Game
 from oddsmith.workbench.sampling.journals import Sampling
 
 FIRST_PILOT_CHUNK = 2**40  # far beyond any that a reported run reaches
-
-
-def counting_game(game: Game) -> Blackjack:
-    blackjack = require_blackjack(game, "Counting")
-    if not blackjack.engine.removal:
-        raise InputError("An infinite deck (INF) has nothing to count. Give a number of decks, such as 6D.")
-    return blackjack
 
 
 def refine_ramp(plan: Plan, n: int, sampling: Sampling) -> Pilot | None:

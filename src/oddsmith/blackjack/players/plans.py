@@ -20,13 +20,13 @@ from oddsmith.blackjack.counting.ramps import NO_PILOT, Pilot, expected_yields
 from oddsmith.blackjack.counting.sizing import highest_score
 from oddsmith.blackjack.counting.stakes import Stakes, Wong
 from oddsmith.blackjack.counting.systems import System
-from oddsmith.blackjack.game import Blackjack
+from oddsmith.blackjack.game import Blackjack, require_blackjack
 from oddsmith.blackjack.players.system_sources import read_system
 from oddsmith.blackjack.rules import MAX_SEATS
 from oddsmith.blackjack.specs import Bets, Indices, Ramp, Spots, Tags
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
-from oddsmith.core.protocol import Array
+from oddsmith.core.protocol import Array, Game
 from oddsmith.core.settings import Amount, Settings
 
 FURTHEST_PIVOT = 45  # where an unbalanced count may end a shoe, so that it has room to swing within the bins
@@ -104,6 +104,13 @@ class Plan:
         """The one with the highest SCORE."""
         expected = expected_yields(self.model, self.indices, self.spots, pilot)
         self.bets = np.array(highest_score(expected, self.stakes, self.model.high_counts_are_good))
+
+
+def counting_game(game: Game) -> Blackjack:
+    blackjack = require_blackjack(game, "Counting")
+    if not blackjack.engine.removal:
+        raise InputError("An infinite deck (INF) has nothing to count. Give a number of decks, such as 6D.")
+    return blackjack
 
 
 def make_plan(game: Blackjack, settings: CounterSettings, sizing: Sizing = _NO_SIZING) -> Plan:

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from oddsmith.blackjack.count_specs import RiskSpec, Sizing
 from oddsmith.blackjack.jobs.counting import Outputs, count
-from oddsmith.blackjack.jobs.playing_plans import counting_game
-from oddsmith.blackjack.players.plans import CounterSettings
+from oddsmith.blackjack.players.plans import CounterSettings, counting_game
 from oddsmith.blackjack.reports import count_tables
 from oddsmith.blackjack.web.models import CountIn
 from oddsmith.core.parsing import parse_amount

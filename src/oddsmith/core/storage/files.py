@@ -3,7 +3,6 @@
 import difflib
 import os
 import re
-import secrets
 import shutil
 import sys
 import threading
@@ -202,7 +201,7 @@ def shown_path(path: Path) -> str:
 
 
 def _beside(target: Path) -> Path:
-    return target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    return target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
 
 
 def _nearby(path: PathLike) -> str:

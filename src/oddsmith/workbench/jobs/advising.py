@@ -24,6 +24,8 @@ def advise(game: GameSpec, asked: PositionSpec, player: PlayerSpec | None, tree:
     Executor(run.threads)  # one thread is enough, but the count must make sense
     seed = choose_seed(run.seed)
     kit = load_kit(game, seed)
+    if asked.true_count is not None:
+        return _advise_counter(kit, game, asked._replace(counter=player), tree)
     position = kit.position(asked)
     kit = kit.with_game(position.game)
     if player is None and kit.usual_adviser:
@@ -39,6 +41,18 @@ def advise(game: GameSpec, asked: PositionSpec, player: PlayerSpec | None, tree:
         raise InputError("Only a tree search has a tree to show. Add --player mcts, with a hand that has a choice.")
     if not advice.values:
         _add_values(advice, kit, position, seed)
+    return advice
+
+
+def _advise_counter(kit: Kit, game: GameSpec, asked: PositionSpec, tree: int) -> Advice:
+    if game.cards.seen is not None:
+        raise InputError("--true-count and --seen both say which cards are gone. Keep one.")
+    if tree:
+        raise InputError("A counter has no tree to show. Drop --tree or --true-count.")
+    position = kit.position(asked)
+    player = "counter" if asked.counter is None else asked.counter.text
+    advice = Advice(**kit.about(), values={}, best="", player=player, true_count=asked.true_count)
+    _add_values(advice, kit, position, seed=0)
     return advice
 
 

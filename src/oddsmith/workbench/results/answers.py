@@ -45,6 +45,7 @@ class Advice(GameResult):
     visits: dict[str, int] | None = None  # of a search
     seed: int | None = None
     tree: list[str] | None = None
+    true_count: float | None = None  # at which a counter was asked
 
     view = f"{VIEWS}:show_advice"
 
