@@ -225,9 +225,8 @@ class Terminal:
             say(line)
         self.lines_told = len(runner.round.log)
         if runner.over:
-            self.now.banks = [
-                bank + self.unit * won for bank, won in zip(self.now.banks, runner.winnings(), strict=True)
-            ]
+            money = [self.unit * won for won in runner.winnings()]
+            self.now.banks = [bank + won for bank, won in zip(self.now.banks, money, strict=True)]
             names = [seat.name if seat else "you" for seat in self.seats]
             banks = ", ".join(f"{name} {bank:+g}" for name, bank in zip(names, self.now.banks, strict=True))
             say(f"So far: {banks}", "dim")

@@ -99,9 +99,7 @@ def advise(
     up: Annotated[str | int | float | None, Option("The dealer's up card.")] = None,
     doubled: Annotated[int, Option("So many of the last cards were drawn to doubles.", int, least=0)] = 0,
     free: Annotated[bool, Option("It is the free hand of a split, with the split card first.")] = False,
-    true_count: Annotated[
-        float | None, Option("Answer for a counter at this count, with the cards in sight.", float)
-    ] = None,
+    true_count: Annotated[float | None, Option("Answer for a counter at this count.", float)] = None,
     position: Annotated[
         PathLike | Mapping[str, object] | None, Option("In a game with no cards, the position in JSON, or its file.")
     ] = None,

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.blackjack.counting.bins import BINS
+from oddsmith.blackjack.counting.effects import Effects
 from oddsmith.blackjack.counting.systems import System
 from oddsmith.blackjack.decks import POINT
 from oddsmith.blackjack.game import Blackjack
@@ -42,9 +43,8 @@ class Distribution(NamedTuple):
 
     rounds: Array  # [bet bin, play bin] the share of all rounds
     points: Array  # [signal, bet bin, play bin] their mean points, times that share
-    excess: Array  # [signal, bet bin] the same for the squares of the points, less the mean square at that depth
-    # The two kinds of point are uncorrelated, but not within one bin.
-    products: Array  # [bet bin] the same for their product, or 0
+    # With s the sum of the effects of removal, and V its variance at a depth: s, s² − V and s³ − 3 s V.
+    swings: Array  # [power, bet bin] their means, times the share of the rounds
 
 
 def signals_of(game: Blackjack, system: System, shares: Array) -> Signals:
@@ -61,8 +61,9 @@ def signals_of(game: Blackjack, system: System, shares: Array) -> Signals:
     return Signals(both, variances, shares * both / variances[:, None], aces_per_point)
 
 
-def distribution_of(game: Blackjack, system: System, shares: Array, signals: Signals, seats: int) -> Distribution:
+def distribution_of(game: Blackjack, system: System, effects: Effects, signals: Signals, seats: int) -> Distribution:
     cards = game.shoe.size
+    shares = effects.counts / cards
     dealt, depth_shares = _depths(game, seats)
     dealt = dealt[:, None, None]  # every array below is [depth, running count, aces seen], or spreads to that
     sample_size = dealt * (cards - dealt) / (cards - 1)
@@ -97,12 +98,13 @@ def distribution_of(game: Blackjack, system: System, shares: Array, signals: Sig
     def by_bet_bin(values: Array) -> Array:
         return np.bincount(bet_bins.ravel(), (chances * values).ravel(), BINS)
 
-    mean_squares = [variance * sample_size * to_points**2 for variance in signals.variances]
+    per_point = signals.gone @ effects.on_chart  # [signal]
+    s = sum(slope * one for slope, one in zip(per_point, points, strict=True))
+    variance = per_point**2 @ signals.variances * sample_size * to_points**2
     return Distribution(
         rounds=by_pair(1.0),
         points=np.array([by_pair(one) for one in points]),
-        excess=np.array([by_bet_bin(one**2 - usual) for one, usual in zip(points, mean_squares, strict=True)]),
-        products=by_bet_bin(points[0] * points[1]) if system.ace_weight else np.zeros(BINS),
+        swings=np.array([by_bet_bin(s), by_bet_bin(s**2 - variance), by_bet_bin(s**3 - 3 * s * variance)]),
     )
 
 

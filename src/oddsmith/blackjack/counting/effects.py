@@ -5,8 +5,8 @@
 A question, such as whether to stand with 16 against a ten, has a *margin*: what yes gains over the best
 play that no leaves. Its effects of removal say which cards turn the answer round.
 
-Each value is the exact solver's, run once more for each card value. The round is valued with the best
-play for each shoe, and the margins with the full shoe's chart played from there on.
+Each value is the exact solver's, run once more for each card value. The round is valued twice: with the best
+play for each shoe, and with the full shoe's chart. The margins have that chart played from there on.
 
 A chart gains less from each further small card that leaves. Three more shoes measure that *curvature*.
 """
@@ -37,7 +37,7 @@ from oddsmith.core.protocol import Array
 
 INSURANCE = 0  # its place among the questions
 RAREST = 1e-7  # a question that fewer rounds ask is left out
-LARGE_SHOE = 5000  # cards: so many can be tilted finely
+LARGE_SHOE = 1200  # cards: so many can be tilted finely
 TILT = 0.15  # the RMS change in each value's share, which is about a true count of 5
 TINY = 1e-300  # in place of a zero that would be divided by
 
@@ -48,7 +48,8 @@ class Effects:
     chart_ev: float
     counts: Array  # [value] of the full shoe
     on_round: Array  # [value] with best play
-    curvature: float  # a shoe whose effects of removal sum to s is worth s − curvature · s² more to the chart
+    on_chart: Array  # [value] with the full shoe's chart
+    curvature: float  # a shoe whose effects on the chart sum to s is worth s − curvature · s² more to the chart
     questions: list[Question]  # the first is insurance
     chart_answers: Array  # [question] the chart's answer
     frequency: Array  # [question] times asked in a round
@@ -81,11 +82,13 @@ def _effects(rules: Rules, shoe: Deck, insures: bool) -> Effects:
 
     values = len(shoe.labels)
     on_round = np.zeros(values)
+    on_chart = np.zeros(values)
     on_margin = np.zeros((len(questions), values))
     with progress.task("Removing each card", values) as reached:
         for value in np.flatnonzero(counts).tolist():
             less = Solver(blackjack(rules, without_one(shoe, value)))
             on_round[value] = less.optimal.ev - whole.optimal.ev
+            on_chart[value] = exact_value(less.weighted, whole.basic) - whole.chart_ev
             still_asked, new_margin = _margins(action_values(less.weighted, whole.basic), questions, signs)
             on_margin[:, value] = np.where(still_asked > 0, new_margin - margin, 0)
             reached(value + 1)
@@ -97,7 +100,8 @@ def _effects(rules: Rules, shoe: Deck, insures: bool) -> Effects:
         chart_ev=whole.chart_ev,
         counts=counts,
         on_round=on_round,
-        curvature=_curvature(whole, on_round),
+        on_chart=on_chart,
+        curvature=_curvature(whole, on_chart),
         questions=[Question("insurance", "A", INSURE), *questions],
         chart_answers=np.array([False, *answers]),
         frequency=np.append(insurance.frequency, frequency),
@@ -114,11 +118,11 @@ def without_one(shoe: Deck, value: int) -> Deck:
     return shoe.with_copies(copies)
 
 
-def _curvature(whole: Solver, on_round: Array) -> float:
+def _curvature(whole: Solver, on_chart: Array) -> float:
     """From the chart's value with a shoe that is tilted against the player, not at all, and for the player."""
     game = whole.game
     shares = whole.weighted.counts / game.shoe.size
-    centred = on_round - shares @ on_round
+    centred = on_chart - shares @ on_chart
     direction = centred / max(float(np.sqrt(shares @ centred**2)), TINY)  # [value]
     copies = np.array([rank.copies for rank in game.shoe.ranks]) * max(LARGE_SHOE // game.shoe.size, 1)
     removed = np.round(copies * np.clip(TILT * direction[list(game.shoe.columns)], -0.9, 0.9)).astype(int)

@@ -3,12 +3,12 @@
 `distribution` gives the cards that are gone at each count. Take the margin of each question in the chart as
 linear in those. An *index* is the count from which a question's answer should change.
 
-The round's value is not quite linear. With s the sum of the effects of removal,
+The round's value is not quite linear. With s the sum of the effects of removal, and V its variance at that depth,
 
-    advantage = the chart's value + s − curvature · (s² − the mean of s² at that depth)
+    advantage = the chart's value + s − curvature · (s² − V) + levelling · curvature² · (s³ − 3 s V)
 
-The mean is taken away because a chart wins as much at one depth as at another. The variance of a round follows
-from how often it is doubled, split or surrendered.
+Each term averages to nothing, because a chart wins as much at one depth as at another. The variance of a round
+follows from how often it is doubled, split or surrendered.
 
 The model generates indices, first ramps and correlations, and is the fitness of evolved systems. Figures of
 money come from simulation instead.
@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.counting.distribution import distribution_of, signals_of
+from oddsmith.blackjack.counting.distribution import cards_in_a_round, distribution_of, signals_of
 from oddsmith.blackjack.counting.effects import INSURANCE, Effects
 from oddsmith.blackjack.counting.index import Index
 from oddsmith.blackjack.counting.indices import Question, question_of, says_yes
@@ -40,8 +40,11 @@ GRIFFINS_DEPTH = 20  # cards left of one deck
 RAMPS_TRIED = 100
 
 # These were fitted to simulations of 1 to 8 decks.
+LEVELLING = 0.55  # how the curvature itself eases as the shoe gets richer
 PLAIN_VARIANCE = 1.0  # of a round that is only hit or stood
 ADDED_VARIANCE = {DOUBLE: 2.7, SPLIT: 2.4, SURRENDER: -0.65}  # by each such play
+ADDED_CARDS = {STAND: -0.6, DOUBLE: -0.3, SPLIT: 3.0, SURRENDER: -1.7}  # to a round, likewise
+STRAYING = 6  # over the cards in a shoe, what indices lose since the deal moves the count after the bet
 VARIANCE_FALL = 2.2  # for each unit of advantage, since a rich shoe brings more ties and fewer doubles
 
 
@@ -91,16 +94,14 @@ class CountModel:
         self.system = system
         self.shares = effects.counts / effects.counts.sum()
         self.signals = signals_of(game, system, self.shares)
-        self.distribution = distribution_of(game, system, self.shares, self.signals, seats)
+        self.distribution = distribution_of(game, system, effects, self.signals, seats)
         self.frequency = self.distribution.rounds.sum(axis=1)
         self.betting_tags = np.array(system.betting_tags(game))
         self.colour_variance = float(self.shares @ system.red_extra(game) ** 2)
 
-        per_point = self.signals.gone @ effects.on_round  # [signal]
         self.high_counts_are_good = bool(self._correlation(effects.on_round, self.betting_tags) >= 0)
-        self.swing = self._mean_by_bet_bin(per_point @ self.distribution.points.sum(axis=2))
-        excess_square = per_point**2 @ self.distribution.excess + 2 * per_point.prod() * self.distribution.products
-        advantage = effects.chart_ev + self.swing - effects.curvature * self._mean_by_bet_bin(excess_square)
+        self.swing, square, cube = map(self._mean_by_bet_bin, self.distribution.swings)
+        advantage = effects.chart_ev + self.swing - effects.curvature * square + LEVELLING * effects.curvature**2 * cube
 
         # The cards in sight are part of the count, and the margin has them out already.
         points_in_sight = effects.held @ self.signals.tags.T  # [question, signal]
@@ -109,6 +110,11 @@ class CountModel:
 
         added = [ADDED_VARIANCE.get(question.action, 0.0) for question in effects.questions]
         self.variance_of_yes = effects.frequency * added  # [question]
+        added = [ADDED_CARDS.get(question.action, 0.0) for question in effects.questions]
+        self.length_of_yes = effects.frequency * added / cards_in_a_round(game, seats)  # [question] as a share
+        if game.engine.rounds:  # then shorter rounds do not make room for more
+            self.length_of_yes[:] = 0.0
+        self.share_of_gain = max(1 - STRAYING / game.shoe.size, 0.5)
         usual_variance = PLAIN_VARIANCE + self.variance_of_yes @ effects.chart_answers
         variance = usual_variance - VARIANCE_FALL * np.clip(self.swing, -0.1, 0.1)
         self.by_chart = Forecast(self.frequency, advantage, variance)
@@ -165,9 +171,11 @@ class CountModel:
         for points, slopes in zip(self.distribution.points, self.slopes[questions].T, strict=True):
             gain += points @ (slopes @ asked)
         added_variance = self.distribution.rounds @ (self.variance_of_yes[questions] @ change)
+        added_length = self.distribution.rounds @ (self.length_of_yes[questions] @ change)
+        frequency = self.frequency / (1 + self._mean_by_bet_bin(added_length))  # shorter rounds come more often
         return Forecast(
-            frequency=self.frequency,
-            advantage=self.by_chart.advantage + self._mean_by_bet_bin(gain),
+            frequency=frequency / frequency.sum(),
+            advantage=self.by_chart.advantage + self.share_of_gain * self._mean_by_bet_bin(gain),
             variance=self.by_chart.variance + self._mean_by_bet_bin(added_variance),
         )
 

@@ -36,6 +36,8 @@ def points_by_metric(rows: Sequence[Row]) -> dict[str, list[Point]]:
     """Of one part. Players that were simulated are shown by their exact regret too, where that is known."""
     metrics = dict.fromkeys(row.metric for row in rows if row.metric)
     points = {metric: points_of([row for row in rows if row.metric == metric]) for metric in metrics}
+    if "score" in points and varying(points["score"]) == ["player"]:  # a ranking
+        points["score"].sort(key=lambda point: -point.estimate.value)
     regrets = [replace(row, value=row.regret, ci95=0.0, baseline=None) for row in rows if row.regret is not None]
     if regrets and "regret" not in points:
         points["regret"] = points_of(regrets)
