@@ -5,12 +5,13 @@ from itertools import chain
 from benchmarks.table import COLUMNS, show
 
 # Whole commands come first: a child starts from its parent's peak memory, which the races would raise.
-COMMANDS = ("startup", "variants", "large_games", "web")
+COMMANDS = ("startup", "asking", "variants", "large_games", "web")
 RACES = {
     "simulate": "blackjack",
     "spanish21": "blackjack",
     "freebet": "blackjack",
     "counting": "blackjack",
+    "full_table": "blackjack",
     "solve": "blackjack",
     "listing": "listing",
     "q_learning": "blackjack",

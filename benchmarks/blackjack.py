@@ -44,6 +44,15 @@ def counting() -> Race:
     return Race("Hi-Lo, indices and ramp", "rounds/s", peer, ours, lambda: 12.5 * yardsticks(), 10)
 
 
+def full_table() -> Race:
+    def ours() -> float:
+        result = oddsmith.simulate("6D S17 DAS 75%", *["basic"] * 4, "counter:indices=22", n=5_000_000, threads=1)
+        return result.n / result.seconds
+
+    alone = partial(_simulated, 1, "counter:indices=22", n=20_000_000)
+    return Race("five seats, one of them counting", "rounds/s", "the counter alone", ours, alone, 1 / 8)
+
+
 def tracker() -> Race:
     ours = partial(_simulated, 1, "tracker", "hitstick 1D 75%", 50_000)
     return Race("tracker, hit/stand", "rounds/s", "a fixed mark", ours, lambda: 50_000, 1)

@@ -59,6 +59,7 @@ SEEDS = {
     "workbook": [CHART + "hard 21,S,<,<,<,<,<,<,<,<,<\nsaved,@,=1+1"],
     "position": [json.dumps(POSITION)],
     "saved": [(DATA / "formats" / name).read_bytes() for name in ("table-1.safetensors", "count-system-1.json")],
+    "count": [(DATA / "formats" / "count-1.json").read_bytes()],
     "study": [path.read_text() for path in sorted((ROOT / "examples").glob("*/*.toml"))],
 }
 FOUND = []
@@ -66,10 +67,11 @@ FOUND = []
 
 @cache
 def parsers():
+    import oddsmith
     from oddsmith import InputError
     from oddsmith.blackjack import deck_sources, shoes, shorthand
     from oddsmith.blackjack.counting import betting, indices, systems
-    from oddsmith.blackjack.players import plans
+    from oddsmith.blackjack.players import system_sources
     from oddsmith.blackjack.players.chart_sources import read_chart
     from oddsmith.core import parsing
     from oddsmith.core.storage import records, saved
@@ -121,8 +123,8 @@ def parsers():
 
     return {
         "workbook": workbook,
-        "ramp": lambda path: betting.parse_ramp(path, 10).tolist(),
-        "tags": lambda path: plans._system_in_file("tags", str(path), "", game),
+        "ramp": lambda path: betting.parse_ramp(path, 10),
+        "tags": lambda path: system_sources._system_in_file("tags", str(path), "", game),
         "chart": lambda path: read_chart(str(path), game),
         "rules": lambda path: shorthand.format_rules(shorthand.parse_rules(read_text(path))),
         "deck": deck_sources.load_deck,
@@ -130,6 +132,7 @@ def parsers():
         "indices": lambda path: indices.read_indices(path, game),
         "position": position,
         "saved": lambda path: saved.load(path) if saved.looks_saved(path) else records.load(path, "count system"),
+        "count": oddsmith.ask,
         "study": study,
     }
 

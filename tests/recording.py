@@ -324,6 +324,11 @@ def compare_contests(t):
 @case
 def count(t):
     t.run_both('count "2D H17" --bets 10-100 --bankroll 10k --indices 5 -n 500k --seed 1')
+    table = '"2D H17 BURN1" --system hi-opt-ii --side-count ace --others 2 --indices 5 -n 1M --seed 1'
+    t.run(f"count {table} --bets 10-200 --bankroll 20k --kelly 1/2 --wong 2 --leave 0 --save mine.count")
+    t.run_both("ask mine.count --max-risk 5% --spread 8")
+    t.run("ask mine.count --max-risk 1% --bankroll 500")
+    t.run('advise "2D H17" --cards "T 2" --up 3 --true-count 4')
 
 
 @slow_case

@@ -5,13 +5,15 @@ import pytest
 
 import oddsmith
 from oddsmith import InputError
-from oddsmith.blackjack.counting import betting
+from oddsmith.blackjack.counting import risks
 from oddsmith.blackjack.counting.effects import effects_for
 from oddsmith.blackjack.counting.simulator import CountSimulation
 from oddsmith.blackjack.counting.systems import COUNTS, System, named_tags
 from oddsmith.blackjack.players.plans import CounterSettings, make_plan
+from oddsmith.blackjack.simulation.recording import apply_stakes, play_shoes
 from oddsmith.core.executor import Chunk
 from oddsmith.core.rng import stream
+from oddsmith.core.stats import ShoeSums, Tally
 from tests.support import DATA, ROOT, load_game, load_player, published_indices, reference
 
 
@@ -68,11 +70,18 @@ def test_an_unbalanced_count_runs_from_its_usual_start():
 def test_the_fused_simulator_agrees_with_the_engine(rules):
     made = plan(rules)
     work, chunk = CountSimulation.of(made.game, made.counter(), 1), Chunk(0, 3_000_000)
-    fused, plain = work(chunk), work._by_engine(chunk)
-    gap = fused.money.moments.mean - plain.money.moments.mean
-    assert abs(gap) < 1.5 * np.hypot(fused.money.ci95, plain.money.ci95)
-    assert fused.money.moments.sd == pytest.approx(plain.money.moments.sd, rel=0.02)
-    assert np.abs(fused.rounds - plain.rounds).max() < 0.005 * chunk.size
+    fused = work(chunk)
+    won, cards_left, shoes = play_shoes(made.game, work.counter, 1, chunk)
+    apply_stakes(made.game.engine, work.counter, cards_left, won, 0)
+    plain = Tally.of(won.ravel())
+    plain.shoes = ShoeSums.of(np.bincount(shoes, won.ravel()), np.bincount(shoes))
+    seen = made.game.engine.full[: cards_left.shape[1]] - cards_left
+    true_counts = np.floor(52 * (seen @ work.counter.count_rule.tags) / cards_left.sum(axis=1) + 1e-9).astype(int)
+    rounds_at = np.bincount(true_counts.clip(-60, 60) + 60, minlength=len(COUNTS))
+    gap = fused.money.moments.mean - plain.moments.mean
+    assert abs(gap) < 1.5 * np.hypot(fused.money.ci95, plain.ci95)
+    assert fused.money.moments.sd == pytest.approx(plain.moments.sd, rel=0.02)
+    assert np.abs(fused.rounds - rounds_at).max() < 0.005 * chunk.size
 
 
 def test_risks_agree_with_simulated_bankrolls():
@@ -86,10 +95,10 @@ def test_risks_agree_with_simulated_bankrolls():
         ever.append(broke < rounds)
         trip.append(broke < 1000)
         first.append(broke < rich)
-    assert betting.risk_of_ruin(*figures) == pytest.approx(np.mean(ever), abs=0.035)
-    assert betting.trip_risk(*figures, 1000) == pytest.approx(np.mean(trip), abs=0.035)
-    assert betting.risk_before_goal(*figures, bankroll) == pytest.approx(np.mean(first), abs=0.035)
-    assert betting.risk_of_ruin(*figures[:2], betting.bankroll_for(*figures[:2], 0.05)) == pytest.approx(0.05)
+    assert risks.risk_of_ruin(*figures) == pytest.approx(np.mean(ever), abs=0.035)
+    assert risks.trip_risk(*figures, 1000) == pytest.approx(np.mean(trip), abs=0.035)
+    assert risks.risk_before_goal(*figures, bankroll) == pytest.approx(np.mean(first), abs=0.035)
+    assert risks.risk_of_ruin(*figures[:2], risks.bankroll_for(*figures[:2], 0.05)) == pytest.approx(0.05)
 
 
 def test_count_answers_in_money_and_writes_a_report(tmp_path):

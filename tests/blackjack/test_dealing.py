@@ -96,7 +96,7 @@ def test_the_engine_draws_each_card_that_is_left_as_often():
 def played_one_card_at_a_time(game, machine, policy, rounds):
     """The lanes' shoes, in their order, through the engine alone. Yields each round's winnings."""
     engine, luck = game.engine, stream(1, 0)
-    cut = engine.cut if engine.removal else lanes.ENDLESS_CUT
+    cut = engine.cut if engine.removal else dealing.ENDLESS_CUT
     while rounds:
         batch = shuffles(machine.counts, 1, engine.removal, None if engine.removal else 400, luck)
         for shoe in batch[: max(rounds // (cut // lanes.SHORTEST_ROUND + 1), 1)]:

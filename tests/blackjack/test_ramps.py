@@ -6,7 +6,7 @@ from scipy.optimize import isotonic_regression
 
 import oddsmith
 from oddsmith import InputError
-from oddsmith.core.stats import rising_fit
+from oddsmith.blackjack.counting.bands import rising_fit
 from tests.ramps import check_against_guesses, random_counting_game
 
 

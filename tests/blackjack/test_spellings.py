@@ -63,7 +63,7 @@ def test_the_rarer_rules_are_worth_what_they_should_be(weaker, stronger):
     ],
 )
 def test_ramps(typed, bets):
-    assert parse_ramp(typed, 25)[HIGHEST_COUNT - 1 : HIGHEST_COUNT + 5].tolist() == bets
+    assert parse_ramp(typed, 25)[HIGHEST_COUNT - 1 : HIGHEST_COUNT + 5] == bets
 
 
 @pytest.mark.parametrize("typed", ["K 7", "k,7", "Kh 7s", "K♥7♠", "K7", "king 7", "K-7", "[K, 7]"])

@@ -72,7 +72,7 @@ def test_random_ramps_in_random_layouts_read_back(tmp_path):
         columns += rng.choice([[money], [in_units], [money, in_units]])
         columns += rng.choice([[], [["Edge", *(f"{count / 2}%" for count in counts)]]])
         read = parse_ramp(save(columns, rng, tmp_path), unit)
-        assert read.tolist() == by_count({c: n * unit for c, n in zip(counts, units, strict=True)}), seed
+        assert read == by_count({c: n * unit for c, n in zip(counts, units, strict=True)}), seed
 
 
 def test_random_ramps_with_no_header_read_back(file):
@@ -83,7 +83,7 @@ def test_random_ramps_with_no_header_read_back(file):
         between, end = rng.choice([(":", ","), (": ", ", "), ("=", "; "), (":", " "), *((m, "\n") for m in ",;\t |:")])
         amount = rng.choice(["{}", "${}", "{:,}", "${:,}"])
         text = end.join(f"{count}{between}{amount.format(bet)}" for count, bet in steps.items())
-        assert parse_ramp(rng.choice([str, file])(text)).tolist() == by_count(steps), text
+        assert parse_ramp(rng.choice([str, file])(text)) == by_count(steps), text
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_random_ramps_with_no_header_read_back(file):
 )
 def test_published_ramps(text, bets, file):
     for given in (text, file(text)):
-        assert parse_ramp(given, 10)[HIGHEST_COUNT + 1 : HIGHEST_COUNT + 5].tolist() == bets
+        assert parse_ramp(given, 10)[HIGHEST_COUNT + 1 : HIGHEST_COUNT + 5] == bets
 
 
 @pytest.mark.parametrize(
@@ -256,7 +256,7 @@ def test_a_deck_with_no_choices_is_refused(value, file):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 def test_short_files_in_any_encoding(encoding, file):
-    assert parse_ramp(file("1:€10,2:£50\n", encoding)).max() == 50
+    assert max(parse_ramp(file("1:€10,2:£50\n", encoding))) == 50
     assert load_deck(file("rank;value;count\nKönig;10;4\nRéserve;1,5;4", encoding)).ranks[1].name == "Réserve"
 
 

@@ -102,7 +102,8 @@ class CountProblem:
     def finalists(self, genes: Array, count: int) -> list[Array]:
         """Climb from these genes to the best nearby. Returns that and its best neighbours, each another system."""
         while True:
-            ranked = sorted([genes, *self._neighbours(genes)], key=self.fitness, reverse=True)
+            distinct = {one.tobytes(): one for one in self._neighbours(genes)}
+            ranked = sorted([genes, *distinct.values()], key=self.fitness, reverse=True)
             if ranked[0] is genes:
                 break
             genes = ranked[0]
@@ -113,18 +114,18 @@ class CountProblem:
         return list(by_system.values())
 
     def _neighbours(self, genes: Array) -> Iterator[Array]:
-        """One or two tags are one more or less, or the side count is switched. Every index is switched on."""
+        """Up to two tags are one more or less, with any side count on or off. Every index is switched on."""
         switched_on = genes.copy()
         switched_on[self.tag_genes : self.tag_genes + self.index_genes] = 1
         for cards in combinations(range(self.tag_genes), 2):
             for steps in product((-1, 0, 1), repeat=2):
                 changed = switched_on.copy()
                 changed[list(cards)] += steps
-                if np.abs(changed[: self.tag_genes]).max() <= self.memory.level:
-                    yield changed
-        if self.memory.side_count:
-            switched_on[-1] = 1 - switched_on[-1]
-            yield switched_on
+                if np.abs(changed[: self.tag_genes]).max() > self.memory.level:
+                    continue
+                yield changed
+                if self.memory.side_count:
+                    yield np.append(changed[:-1], 1 - changed[-1])
 
     def strategy(self, genes: Array) -> tuple[System, list[Index]]:
         system = self._system(genes)
