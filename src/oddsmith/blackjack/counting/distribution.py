@@ -125,7 +125,8 @@ def _depths(game: Blackjack, seats: int) -> tuple[Array, Array]:
         end = min(end, (game.engine.rounds - 0.5) * length)
     later_rounds = max(end / length - 0.5, 0.0)
     middles = length / 2 + later_rounds * length * (np.arange(DEPTHS) + 0.5) / DEPTHS
-    dealt = np.append(0, np.minimum(middles.round().astype(int), game.engine.cut - 1))
+    deepest = max(min(game.engine.cut - 1, game.shoe.size - length), 0)  # a later round is mostly dealt discards
+    dealt = np.append(0, np.minimum(middles, deepest).round().astype(int))
     rounds = np.append(1.0, np.full(DEPTHS, later_rounds / DEPTHS))
     return dealt, rounds / rounds.sum()
 

@@ -23,6 +23,7 @@ ENOUGH_ROUNDS = 50_000  # at one count, for its advantage to within about 1%
 COARSEST_SHARE = 0.01  # of the rounds: a count that has so many gets a bet of its own, however few they are
 USUAL_BANKROLL = 400  # minimum bets
 RISK_AT_KELLY = math.exp(-2)  # of a bet that is never resized; any more risk slows the bankroll's growth too
+SURE_WIN = 0.15  # of the win: with a wider interval, a risk of 5% could be 8%
 SECONDS_ALONE = 36  # for a round
 SECONDS_A_SEAT = 6  # more, for each other player
 
@@ -157,8 +158,12 @@ def _warning(result: CountResult, asked: SavedCount, yields: Yields, stakes: Sta
                 f"The minimum bet is too large for {bankroll} at this fraction of Kelly, so it is better not to "
                 f"play. The game is worth playing from a bankroll of {math.ceil(needed):,}."
             )
-    is_default_ramp = asked.bets.ramp is None and not asked.bets.sizing.follows_bankroll
-    if is_default_ramp and result.win_per_round > 0 and result.risk_of_ruin > RISK_AT_KELLY:
+    if result.win_per_round <= 0 or asked.bets.ramp is not None:
+        return None
+    if asked.bets.sizing.follows_bankroll:
+        is_sure = result.ci95 < SURE_WIN * result.win_per_round
+        return None if is_sure else "These bets fit so few rounds that their risk may be far higher. Use a larger -n."
+    if result.risk_of_ruin > RISK_AT_KELLY:
         return (
             f"These bets are reckless for {bankroll}: the risk of ruin is {result.risk_of_ruin:.0%}. They have "
             "the highest SCORE, whatever the bankroll. Add --max-risk 5% or --kelly 0.5 to size them to yours."
