@@ -34,15 +34,16 @@ class PlainNotes(progress.Watcher):
 
 def quick_call(typed: Sequence[str]) -> Callable[[], None] | None:
     """What the typed words ask for, if that is such a command."""
-    for command in own_commands():
-        if command.is_quick and typed[:1] == [name_of(command)]:
-            try:
-                options = vars(_parser_for(command.function).parse_args(typed[1:]))
-            except _NotUnderstoodError:
-                return None
-            as_json = options.pop("json")
-            return lambda: _show(cast("Result", command.function(**options)), as_json)
-    return None
+    quick = {name_of(command): command.function for command in own_commands() if command.is_quick}
+    if not typed or typed[0] not in quick:
+        return None
+    function = quick[typed[0]]
+    try:
+        options = vars(_parser_for(function).parse_args(typed[1:]))
+    except _NotUnderstoodError:
+        return None
+    as_json = options.pop("json")
+    return lambda: _show(cast("Result", function(**options)), as_json)
 
 
 def _parser_for(function: Callable[..., object]) -> _Parser:

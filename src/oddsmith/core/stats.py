@@ -96,8 +96,8 @@ class ShoeSums:
         return ShoeSums(tuple(a + b for a, b in zip(self.sums, other.sums, strict=True)))
 
     @property
-    def count(self) -> float:
-        return self.sums[0]
+    def rounds(self) -> float:
+        return self.sums[2]
 
     @property
     def ci95(self) -> float:
@@ -124,7 +124,7 @@ class Tally:
         """NaN if there are too few rounds to tell, or if all were alike and so show nothing of what else can happen."""
         if self.outcomes is not None and len(self.outcomes) < 2:
             return math.nan
-        own = self.shoes.ci95 if self.shoes.count else self.moments.ci95
+        own = self.shoes.ci95 if self.shoes.rounds == self.moments.n else self.moments.ci95
         swing = max((abs(payoff - self.moments.mean) for payoff in self.outcomes or ()), default=0.0)
         return allowing_for_rare_events(own, self.moments.n, swing)
 

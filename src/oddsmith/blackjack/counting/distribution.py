@@ -99,7 +99,7 @@ def distribution_of(game: Blackjack, system: System, effects: Effects, signals: 
         return np.bincount(bet_bins.ravel(), (chances * values).ravel(), BINS)
 
     per_point = signals.gone @ effects.on_chart  # [signal]
-    s = sum(slope * one for slope, one in zip(per_point, points, strict=True))
+    s = np.tensordot(per_point, np.broadcast_arrays(*points), axes=1)
     variance = per_point**2 @ signals.variances * sample_size * to_points**2
     return Distribution(
         rounds=by_pair(1.0),

@@ -49,17 +49,26 @@ def count(
     with journal, executor:
         pilot = refine_ramp(plan, rounds, sampling)
         tally = play_plan(plan, rounds, sampling)
-    finished = SavedCount(_simulated(plan, tally, pilot, sampling), plan.asked, risk)
-    if outputs.saved.path is not None:  # first, so that a question with no answer does not lose the rounds
-        save_count(outputs.saved.path, finished)
-
-    result = answer(finished, CountResult)
-    result.saved = outputs.saved.name
+        # A question may have no answer. Then the rounds are kept, in their file or else in a long run's checkpoint.
+        finished = SavedCount(_simulated(plan, tally, pilot, sampling), plan.asked, risk)
+        result = _save_and_answer(finished, outputs.saved)
     if outputs.report.path is not None:
         from oddsmith.blackjack.reports.counting import save_count_report  # plots are slow to import
 
         options = {**_unusual(counter, sizing, risk), "n": n, **game.cards.options(), "seed": seed}
         save_count_report(result, ["count", game.text], options, outputs.report)
+    return result
+
+
+def _save_and_answer(finished: SavedCount, saved: Output) -> CountResult:
+    if saved.path is None:
+        return answer(finished, CountResult)
+    save_count(saved.path, finished)
+    try:
+        result = answer(finished, CountResult)
+    except InputError as refusal:
+        raise InputError(f"{refusal} The rounds are saved in {saved.name}, for `oddsmith ask`.") from None
+    result.saved = saved.name
     return result
 
 

@@ -50,7 +50,7 @@ class CounterSettings(Settings):
     chip: Amount | None = Field(None, gt=0, description="bets are multiples of it; by default 1, 5 or 25")
     ramp: SkipValidation[Ramp | None] = Field(None, description="your own bets by count, like 1:10,2:50,4:150")
     wong: Annotated[Wong | None, BeforeValidator(parse_wong)] = Field(
-        None, description="sit out below this count, or best"
+        None, description="sit out below this count, or have it found"
     )
     spots: SkipValidation[Spots] = Field(
         1, description="played at once, each with the ramp's bet; or by count, like 1,1,2"

@@ -52,8 +52,7 @@ class Journal:
         """Add each chunk's results to `totals`, in order. `label` also names this stage of the job."""
         if self.resumed:  # by now the players have been read too
             self.fingerprint.check_same(self.path, self.header.get("files"))
-        done, totals = self.kept(label, totals)
-        earlier_seconds = self.sums[label][1] if label in self.sums else 0.0
+        done, earlier_seconds, totals = self.kept(label, totals)
         parts = islice(parts, done, None)
         started = time.perf_counter()
         saved_at = started
@@ -91,15 +90,15 @@ class Journal:
         self.seconds += seconds()
         return totals
 
-    def kept(self, label: str, zeros: list[Total]) -> tuple[int, list[Total]]:
-        """How many chunks of this stage are done, and their totals."""
+    def kept(self, label: str, zeros: list[Total]) -> tuple[int, float, list[Total]]:
+        """How many chunks of this stage are done, in how many seconds, and their totals."""
         if label not in self.sums:
-            return 0, zeros
+            return 0, 0.0, zeros
         with records.reading(self.path):
-            done, _, totals = self.sums[label]
+            done, seconds, totals = self.sums[label]
             if operator.index(done) < 0:
                 raise ValueError
-            return done, [_restored(zero, total) for zero, total in zip(zeros, totals, strict=True)]
+            return done, float(seconds), [_restored(zero, total) for zero, total in zip(zeros, totals, strict=True)]
 
     def forget_old_ramp(self, label: str) -> None:
         """Version 0.2.0, which saved no list of files, chose other bets. Going on would give a blend of the two."""
@@ -224,8 +223,9 @@ def _restored(like: Any, plain: Any) -> Any:
     if hasattr(kind, "from_checkpoint"):
         return kind.from_checkpoint(plain)
     if dataclasses.is_dataclass(like):
-        kept = vars(like).keys() - getattr(kind, "added_later", ()) | plain.keys()
-        return kind(**{name: _restored(getattr(like, name), plain[name]) for name in kept})
+        added_later = getattr(kind, "added_later", ())
+        names = [name for name in vars(like) if name in plain or name not in added_later]
+        return kind(**{name: _restored(getattr(like, name), plain[name]) for name in names})
     if isinstance(like, Mapping):
         return None if plain is None else kind(dict(plain))
     return kind(plain)

@@ -116,9 +116,9 @@ def simulate_bots(kit: Kit, bots: Sequence[Bot], sampling: Sampling, limits: Lim
         journal.forget_old_ramp("Playing")
     executor = executor_for(kit.game, bots, sampling.executor)
     nothing_yet = [Tally() for _ in bots]
-    done, (first_tally, *_) = journal.kept("Playing", nothing_yet)
+    done, _, kept = journal.kept("Playing", nothing_yet)
     # A run that another version began keeps its chunks' size, so that each round is played once.
-    size = math.ceil(first_tally.moments.n / done) if done else simulator.chunk_size
+    size = math.ceil(kept[0].moments.n / done) if done and kept[0].moments.n else simulator.chunk_size
     totals = journal.add_up("Playing", executor, simulator.play, chunks(n, size), n, nothing_yet)
     seats = [_seat_result(kit.game, bot.name, total) for bot, total in zip(bots, totals, strict=True)]
     return Simulation(**kit.about(), n=n, seed=sampling.seed, seconds=journal.seconds, players=seats)
