@@ -4,7 +4,6 @@ Checkpoints and a study's cells keep it, so that they are never taken for the wo
 A cluster is sent the users' code that it lists.
 """
 
-import hashlib
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -100,10 +99,14 @@ def note_file(path: Path) -> None:
 
 
 def digest_of(data: bytes) -> str:
+    import hashlib  # slow to import
+
     return hashlib.sha256(data).hexdigest()[:20]
 
 
 def digest_of_file(path: Path) -> str:
+    import hashlib  # slow to import
+
     with suppress(OSError, ValueError):
         if path.is_file():
             with path.open("rb") as file:

@@ -8,10 +8,8 @@ import datetime
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterable
 from typing import Any, NamedTuple
-from xml.etree import ElementTree
 
 from oddsmith.core.errors import InputError
 
@@ -44,7 +42,9 @@ def check_read(cells: Iterable[str], where: str) -> None:
 
 def read_workbook(data: bytes, name: str, most_cells: int) -> list[tuple[str, Grid]]:
     """The visible sheets, with their titles."""
-    import openpyxl  # slow to import
+    import zipfile  # these are slow to import
+
+    import openpyxl
 
     too_large = InputError(
         f"{name} is over the limit of {most_cells:,} cells or {MAX_UNPACKED // 10**6} MB unpacked. Trim it."
@@ -77,6 +77,8 @@ def read_workbook(data: bytes, name: str, most_cells: int) -> list[tuple[str, Gr
 
 def _formulas_and_merges(sheet: Any) -> tuple[set[str | None], list[_Block]]:
     """openpyxl tells of neither in the mode that keeps its memory bounded, so they come from the sheet's XML."""
+    from xml.etree import ElementTree
+
     from openpyxl.utils import range_boundaries
 
     unsaved, merged = set(), []

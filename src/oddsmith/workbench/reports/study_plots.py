@@ -61,7 +61,7 @@ def _name(point: Point, keys: Sequence[str]) -> str:
 
 def _value_axis(points: list[Point], metric: str) -> _ValueAxis:
     title = METRICS[metric]
-    number_format = "~g" if metric == "score" else ".4~%"
+    number_format = ".6~g" if metric == "score" else ".4~%"
     values = [point.estimate.value for point in points]
     positive = [value for value in values if value > SMALLEST_REGRET]
     if metric != "regret" or not positive or max(positive) <= WIDE_REGRETS * min(positive):
@@ -113,7 +113,7 @@ def _curves(points: list[Point], x: str, by_series: list[str], values: _ValueAxi
     is_wide = along[0] > 0 and along[-1] > WIDE_NUMBERS * along[0]
     across = alt.X("x:Q", title="Budget of training" if x == "train" else x)
     across = across.scale(type="log" if is_wide else "linear", zero=False, nice=False, padding=16)
-    across = across.axis(format="~s" if along[-1] >= 1e4 else "~g", values=along)
+    across = across.axis(format="~s" if along[-1] >= 1e4 else ".6~g", values=along)
     series = _series(points, by_series)
     base = plot_of([datum for datum in data if datum["x"] is not None]).encode(across)
     levels = plot_of([datum for datum in data if datum["x"] is None]).mark_rule(strokeDash=[5, 4])

@@ -75,4 +75,4 @@ def _setting_axis(key: str, values: Range | Choices) -> alt.X:
     if not isinstance(values, Range):
         return alt.X(f"{key}:N", sort=values).axis(labelAngle=-25)
     x = alt.X(f"{key}:Q").scale(type="log" if values.is_logarithmic else "linear", zero=False)
-    return x.axis(format="~g", tickCount=4)
+    return x.axis(format=".6~g", tickCount=4)
