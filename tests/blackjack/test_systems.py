@@ -68,9 +68,10 @@ def test_the_intervals_of_score_and_n0_are_as_wide_as_their_scatter():
 
 def test_evolution_may_take_up_a_side_count(tmp_path):
     out = tmp_path / "system.json"
-    evolved = oddsmith.evolve_count("2D H17", side_count="ace", indices=12, generations=1, n=1000, seed=1, out=out)
-    assert (evolved.side_count, evolved.ace_weight, evolved.tags["A"]) == ("ace", 1, 0)
-    assert oddsmith.count("2D H17", system=out, n=1000).ace_weight == 1
+    evolved = oddsmith.evolve_count("2D H17", level=2, side_count="ace", generations=1, n=1000, seed=1, out=out)
+    loaded, zen = (oddsmith.count("2D H17", system=system, indices=22, n=1000, seed=1) for system in (out, "zen"))
+    assert evolved.side_count == "ace" and loaded.ace_weight == evolved.ace_weight > 0
+    assert loaded.model_score > zen.model_score
 
 
 def test_a_system_with_a_side_count_of_format_1_loads():

@@ -96,9 +96,9 @@ def test_the_model_is_within_five_percent_across_an_example_study(name):
         assert aces.score - aces.score_ci95 > plain.score + plain.score_ci95
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_an_evolved_level_two_system_matches_zen(seed, tmp_path):
-    evolved = oddsmith.evolve_count(GAME, out=tmp_path / "system.json", level=2, seed=seed)
+@pytest.mark.parametrize("seed, side_count", [(1, None), (2, None), (1, "ace")])
+def test_an_evolved_level_two_system_matches_zen(seed, side_count, tmp_path):
+    evolved = oddsmith.evolve_count(GAME, out=tmp_path / "system.json", level=2, side_count=side_count, seed=seed)
     players = '["counter:system=zen,indices=22", "counter:system=system.json"]'
     (tmp_path / "pair.toml").write_text(
         f'games = ["{GAME}"]\nplayers = {players}\nmeasure = "count"\nn = "4B"\nseeds = [9]'
@@ -108,3 +108,4 @@ def test_an_evolved_level_two_system_matches_zen(seed, tmp_path):
         f"{evolved.tags}: {ours.value:.2f} against {zen.value:.2f}, {ours.difference:+.2f} ± {ours.difference_ci95:.2f}"
     )
     assert len(evolved.indices) <= 22 and ours.difference >= -ours.difference_ci95
+    assert side_count is None or ours.difference > ours.difference_ci95
