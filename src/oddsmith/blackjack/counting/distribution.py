@@ -10,6 +10,7 @@ A side count gives a second kind of point: the aces that are gone beyond what th
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +25,9 @@ from oddsmith.core.protocol import Array
 DEPTHS = 40  # of the shoe, at which the count's distribution is worked out
 REACH = 5  # standard deviations of a count, either way
 
-# These two were fitted to simulations of 1 to 8 decks.
+# These were fitted to simulations of 1 to 8 decks.
 POINTS_IN_A_HAND = 19.7  # as it ends, on average, with an ace as 11
+EASING = 0.55  # of the curvature, as the shoe gets richer
 CUT_CARD_PULL = 0.8  # by what share a round shortens, for each share that its cards' mean value rises
 
 
@@ -43,8 +45,9 @@ class Distribution(NamedTuple):
 
     rounds: Array  # [bet bin, play bin] the share of all rounds
     points: Array  # [signal, bet bin, play bin] their mean points, times that share
-    # With s the sum of the effects of removal, and V its variance at a depth: s, s² − V and s³ − 3 s V.
-    swings: Array  # [power, bet bin] their means, times the share of the rounds
+    swing: Array  # [bet bin] the sum of the effects of removal, likewise
+    advantage: Array  # [bet bin] the chart's, likewise
+    magnification: float  # the points that one point of the running count makes, at a typical depth
 
 
 def signals_of(game: Blackjack, system: System, shares: Array) -> Signals:
@@ -98,14 +101,37 @@ def distribution_of(game: Blackjack, system: System, effects: Effects, signals: 
     def by_bet_bin(values: Array) -> Array:
         return np.bincount(bet_bins.ravel(), (chances * values).ravel(), BINS)
 
-    per_point = signals.gone @ effects.on_chart  # [signal]
-    s = np.tensordot(per_point, np.broadcast_arrays(*points), axes=1)
-    variance = per_point**2 @ signals.variances * sample_size * to_points**2
+    variances = [variance * sample_size * to_points**2 for variance in signals.variances]
+    swing, advantage = _value_of_chart(effects, signals, np.broadcast_arrays(*points), variances)
+    weights = depth_shares * variances[0].ravel() + 1e-300  # indices matter where the count swings
     return Distribution(
         rounds=by_pair(1.0),
         points=np.array([by_pair(one) for one in points]),
-        swings=np.array([by_bet_bin(s), by_bet_bin(s**2 - variance), by_bet_bin(s**3 - 3 * s * variance)]),
+        swing=by_bet_bin(swing),
+        advantage=by_bet_bin(advantage),
+        magnification=float(np.average(to_points.ravel(), weights=weights)),
     )
+
+
+def _value_of_chart(
+    effects: Effects, signals: Signals, points: Sequence[Array], variances: Sequence[Array]
+) -> tuple[Array, Array]:
+    """The sum s of the effects of removal, and the advantage, given each signal's points and their variance.
+
+    To s it adds the curvature, and a cubic term by which that eases. Each is made to average to nothing at every
+    depth, because a chart wins as much at one depth as at another.
+    """
+    parts, matrix, overall = effects.curvature
+    parts_per_point = parts @ signals.gone.T  # [part, signal]
+    per_point = parts_per_point.sum(axis=0)
+    s = np.tensordot(per_point, points, axes=1)
+    variance_of_s = np.tensordot(per_point**2, variances, axes=1)
+
+    bends = parts_per_point.T @ matrix @ parts_per_point  # [signal, signal]
+    bend = np.einsum("ij,i...,j...->...", bends, points, points)
+    mean_bend = np.tensordot(bends.diagonal(), variances, axes=1)
+    easing = EASING * overall**2 * (s**3 - 3 * s * variance_of_s)
+    return s, effects.chart_ev + s - (bend - mean_bend) + easing
 
 
 def cards_in_a_round(game: Blackjack, seats: int) -> float:

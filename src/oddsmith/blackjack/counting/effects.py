@@ -7,8 +7,6 @@ play that no leaves. Its effects of removal say which cards turn the answer roun
 
 Each value is the exact solver's, run once more for each card value. The round is valued twice: with the best
 play for each shoe, and with the full shoe's chart. The margins have that chart played from there on.
-
-A chart gains less from each further small card that leaves. Three more shoes measure that *curvature*.
 """
 
 from dataclasses import dataclass
@@ -19,6 +17,7 @@ import numpy as np
 
 from oddsmith.blackjack.chart_codes import Case, action_for, is_past_limit
 from oddsmith.blackjack.charts import Chart
+from oddsmith.blackjack.counting.curvature import Curvature, curvature_of
 from oddsmith.blackjack.counting.indices import Question, chart_says, code_in, ladder_for
 from oddsmith.blackjack.decks import Deck
 from oddsmith.blackjack.exact.best_chart import action_values
@@ -26,19 +25,16 @@ from oddsmith.blackjack.exact.cells import Cells
 from oddsmith.blackjack.exact.constants import PLAYS
 from oddsmith.blackjack.exact.solver import Solver, solver_for
 from oddsmith.blackjack.exact.strategies import exact_value, paths_through
-from oddsmith.blackjack.exact.weights import WeightedGraph, WeightedHands
+from oddsmith.blackjack.exact.weights import WeightedGraph
 from oddsmith.blackjack.game import Blackjack, blackjack
 from oddsmith.blackjack.rulebook.choices import DOUBLE, HIT, INSURE, SPLIT, STAND, SURRENDER, allows
 from oddsmith.blackjack.rulebook.payoffs import insurance_value
 from oddsmith.blackjack.rules import Rules
 from oddsmith.core import progress
-from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array
 
 INSURANCE = 0  # its place among the questions
 RAREST = 1e-7  # a question that fewer rounds ask is left out
-LARGE_SHOE = 1200  # cards: so many can be tilted finely
-TILT = 0.15  # the RMS change in each value's share, which is about a true count of 5
 TINY = 1e-300  # in place of a zero that would be divided by
 
 
@@ -48,8 +44,7 @@ class Effects:
     chart_ev: float
     counts: Array  # [value] of the full shoe
     on_round: Array  # [value] with best play
-    on_chart: Array  # [value] with the full shoe's chart
-    curvature: float  # a shoe whose effects on the chart sum to s is worth s − curvature · s² more to the chart
+    curvature: Curvature  # its parts add up to the effects with the full shoe's chart
     questions: list[Question]  # the first is insurance
     chart_answers: Array  # [question] the chart's answer
     frequency: Array  # [question] times asked in a round
@@ -100,8 +95,7 @@ def _effects(rules: Rules, shoe: Deck, insures: bool) -> Effects:
         chart_ev=whole.chart_ev,
         counts=counts,
         on_round=on_round,
-        on_chart=on_chart,
-        curvature=_curvature(whole, on_chart),
+        curvature=curvature_of(whole, on_chart),
         questions=[Question("insurance", "A", INSURE), *questions],
         chart_answers=np.array([False, *answers]),
         frequency=np.append(insurance.frequency, frequency),
@@ -116,27 +110,6 @@ def without_one(shoe: Deck, value: int) -> Deck:
     removed = next(rank for rank, column in enumerate(shoe.columns) if column == value and copies[rank])
     copies[removed] -= 1
     return shoe.with_copies(copies)
-
-
-def _curvature(whole: Solver, on_chart: Array) -> float:
-    """From the chart's value with a shoe that is tilted against the player, not at all, and for the player."""
-    game = whole.game
-    shares = whole.weighted.counts / game.shoe.size
-    centred = on_chart - shares @ on_chart
-    direction = centred / max(float(np.sqrt(shares @ centred**2)), TINY)  # [value]
-    copies = np.array([rank.copies for rank in game.shoe.ranks]) * max(LARGE_SHOE // game.shoe.size, 1)
-    removed = np.round(copies * np.clip(TILT * direction[list(game.shoe.columns)], -0.9, 0.9)).astype(int)
-
-    values = []
-    for tilted in (copies + removed, copies, copies - removed):
-        tilted_game = blackjack(game.rules, game.shoe.with_copies(tilted.tolist()))
-        try:
-            values.append(exact_value(WeightedHands(tilted_game), whole.basic))
-        except InputError:  # with so many small cards, an odd deck may make too many hands
-            return 0.0
-    poor, level, rich = values
-    swing = (rich - poor) / 2
-    return (level - (rich + poor) / 2) / swing**2 if swing else 0.0
 
 
 def _insurance(shoe: Deck, counts: Array, offered: bool) -> _Insurance:

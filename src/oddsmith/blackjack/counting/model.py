@@ -3,12 +3,9 @@
 `distribution` gives the cards that are gone at each count. Take the margin of each question in the chart as
 linear in those. An *index* is the count from which a question's answer should change.
 
-The round's value is not quite linear. With s the sum of the effects of removal, and V its variance at that depth,
-
-    advantage = the chart's value + s − curvature · (s² − V) + levelling · curvature² · (s³ − 3 s V)
-
-Each term averages to nothing, because a chart wins as much at one depth as at another. The variance of a round
-follows from how often it is doubled, split or surrendered.
+A forecast adds what the indices gain to the chart's advantage at each count. An index goes by the count after the
+deal, and the bet by the count before it, so the cards in sight are allowed for. The variance of a round, and its
+length, follow from how often it is doubled, split or surrendered.
 
 The model generates indices, first ramps and correlations, and is the fitness of evolved systems. Figures of
 money come from simulation instead.
@@ -40,11 +37,10 @@ GRIFFINS_DEPTH = 20  # cards left of one deck
 RAMPS_TRIED = 100
 
 # These were fitted to simulations of 1 to 8 decks.
-LEVELLING = 0.55  # how the curvature itself eases as the shoe gets richer
 PLAIN_VARIANCE = 1.0  # of a round that is only hit or stood
 ADDED_VARIANCE = {DOUBLE: 2.7, SPLIT: 2.4, SURRENDER: -0.65}  # by each such play
 ADDED_CARDS = {STAND: -0.6, DOUBLE: -0.3, SPLIT: 3.0, SURRENDER: -1.7}  # to a round, likewise
-STRAYING = 6  # over the cards in a shoe, what indices lose since the deal moves the count after the bet
+DEALERS_CARDS = 2.4  # of a round, that no choice has seen
 VARIANCE_FALL = 2.2  # for each unit of advantage, since a rich shoe brings more ties and fewer doubles
 
 
@@ -100,13 +96,12 @@ class CountModel:
         self.colour_variance = float(self.shares @ system.red_extra(game) ** 2)
 
         self.high_counts_are_good = bool(self._correlation(effects.on_round, self.betting_tags) >= 0)
-        self.swing, square, cube = map(self._mean_by_bet_bin, self.distribution.swings)
-        advantage = effects.chart_ev + self.swing - effects.curvature * square + LEVELLING * effects.curvature**2 * cube
+        self.swing = self._mean_by_bet_bin(self.distribution.swing)
 
         # The cards in sight are part of the count, and the margin has them out already.
-        points_in_sight = effects.held @ self.signals.tags.T  # [question, signal]
+        self.points_in_sight = effects.held @ self.signals.tags.T  # [question, signal]
         self.slopes = effects.on_margin @ self.signals.gone.T
-        self.margins = effects.margin - (self.slopes * points_in_sight).sum(axis=1)
+        self.margins = effects.margin - (self.slopes * self.points_in_sight).sum(axis=1)
 
         added = [ADDED_VARIANCE.get(question.action, 0.0) for question in effects.questions]
         self.variance_of_yes = effects.frequency * added  # [question]
@@ -114,10 +109,11 @@ class CountModel:
         self.length_of_yes = effects.frequency * added / cards_in_a_round(game, seats)  # [question] as a share
         if game.engine.rounds:  # then shorter rounds do not make room for more
             self.length_of_yes[:] = 0.0
-        self.share_of_gain = max(1 - STRAYING / game.shoe.size, 0.5)
+        # The cards of the round itself swing the count further, which gives an index more to gain.
+        self.extra_gain = (cards_in_a_round(game, seats) - DEALERS_CARDS) / game.shoe.size
         usual_variance = PLAIN_VARIANCE + self.variance_of_yes @ effects.chart_answers
         variance = usual_variance - VARIANCE_FALL * np.clip(self.swing, -0.1, 0.1)
-        self.by_chart = Forecast(self.frequency, advantage, variance)
+        self.by_chart = Forecast(self.frequency, self._mean_by_bet_bin(self.distribution.advantage), variance)
 
     def index_gains(self, bets: Array) -> Array:
         """[question, play bin] what an index at that count gains over the chart, in the direction of the slope."""
@@ -165,9 +161,14 @@ class CountModel:
 
     def forecast(self, questions: Array, answers: Array) -> Forecast:
         """When `answers[index, play bin]` to these questions overrule the chart's."""
-        change = answers.astype(float) - self.effects.chart_answers[questions, None]  # +1 from no to yes, −1 back
+        # From here on a play bin is that of the count before the deal, which the cards in sight then move.
+        moved = self.points_in_sight[questions, 0] * self.distribution.magnification  # [index] points
+        yes = _shifted(answers, moved * self._counts_per_point())
+        margins = self.margins[questions] + self.slopes[questions, 0] * moved
+
+        change = yes - self.effects.chart_answers[questions, None]  # +1 from no to yes, −1 back
         asked = self.effects.frequency[questions, None] * change
-        gain = self.distribution.rounds @ (self.margins[questions] @ asked)
+        gain = self.distribution.rounds @ (margins @ asked)
         for points, slopes in zip(self.distribution.points, self.slopes[questions].T, strict=True):
             gain += points @ (slopes @ asked)
         added_variance = self.distribution.rounds @ (self.variance_of_yes[questions] @ change)
@@ -175,7 +176,7 @@ class CountModel:
         frequency = self.frequency / (1 + self._mean_by_bet_bin(added_length))  # shorter rounds come more often
         return Forecast(
             frequency=frequency / frequency.sum(),
-            advantage=self.by_chart.advantage + self.share_of_gain * self._mean_by_bet_bin(gain),
+            advantage=self.by_chart.advantage + (1 + self.extra_gain) * self._mean_by_bet_bin(gain),
             variance=self.by_chart.variance + self._mean_by_bet_bin(added_variance),
         )
 
@@ -193,6 +194,12 @@ class CountModel:
             "playing": self._playing_efficiency(),
             "insurance": self._correlation(self.effects.on_margin[INSURANCE], self.signals.tags[0]),
         }
+
+    def _counts_per_point(self) -> float:
+        frequency = self.distribution.rounds.sum(axis=0)
+        centred = COUNTS - frequency @ COUNTS
+        covariance = self.distribution.points[0].sum(axis=0) @ centred
+        return float(frequency @ centred**2 / covariance) if covariance > NEVER else 0.0
 
     def _mean_by_bet_bin(self, totals: Array) -> Array:
         """A count that never occurs takes after its neighbours."""
@@ -229,6 +236,14 @@ class CountModel:
             return math.nan
         correlations = [self._correlation(change, self.signals.tags[0]) for change in changes]
         return gain(sd * np.abs(correlations)) / perfect
+
+
+def _shifted(answers: Array, counts: Array) -> Array:
+    """[index, count bin] the share of yeses once each index's count has moved by so much, which need not be whole."""
+    yes = np.zeros(answers.shape)
+    for at, shift in enumerate(counts):
+        yes[at] = np.interp(COUNTS + shift, COUNTS, answers[at])
+    return yes
 
 
 def _counts_for_efficiency(question: Question) -> bool:
