@@ -64,6 +64,10 @@ def points(value: int) -> str:
     return f"{value / POINT:g}"
 
 
+def are_aces(labels: Iterable[str]) -> list[bool]:
+    return [label == "A" for label in labels]
+
+
 def ace_first(labels: Iterable[str]) -> list[str]:
     """The order in which people type a count or a tag for each card value."""
     return sorted(labels, key=lambda label: label != "A")

@@ -1,5 +1,6 @@
 """Neighbouring counts that are to bet alike, and what a bet of one wins at them."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ def bands_of(yields: Yields, bins: Sequence[int], least_share: float) -> list[Ba
         bands[-1] = bands[-1].joined(last)
 
     # Where the player has no advantage, the least is always the best.
-    losing = sum(kelly <= 0 for kelly in kelly_shares(bands))
+    losing = first_winning(kelly_shares(bands))
     for _ in range(losing - 1):
         bands[:2] = [bands[0].joined(bands[1])]
     return [band for band in bands if band.square]
@@ -58,6 +59,11 @@ def kelly_shares(bands: Sequence[Band]) -> list[float]:
     """[band] the Kelly bet as a share of the bankroll, evened out so that it never falls."""
     squares = [band.square or 1.0 for band in bands]
     return rising_fit([band.mean / square for band, square in zip(bands, squares, strict=True)], squares)
+
+
+def first_winning(kelly_shares: Sequence[float]) -> int:
+    """The first band with an advantage, or the number of bands if none has one."""
+    return bisect_right(kelly_shares, 0)
 
 
 def rising_fit(values: Sequence[float], weights: Sequence[float]) -> list[float]:

@@ -17,7 +17,7 @@ from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.core.compiling.intrinsics import signed
 from oddsmith.core.compiling.kernels import compiled, formula
-from oddsmith.core.masks import first_of
+from oddsmith.core.masks import first_of, holds
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream
@@ -84,7 +84,7 @@ def flat_player(game: Blackjack, table: Lookup) -> Counter:
     by_unseen = np.zeros(game.shoe.size + 1)
     actions = []
     for action, legal in zip(table.actions.tolist(), game.table_masks().tolist(), strict=True):
-        actions.append(action if action >= 0 and legal >> action & 1 else first_of(legal))
+        actions.append(action if action >= 0 and holds(legal, action) else first_of(legal))
     return Counter(
         count_rule=CountRule(start=0.0, tags=no_tags, scale=by_unseen, lift=0.0, negative_lift=0.0),
         side_count=SideCount(no_tags, by_unseen),

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.blackjack.decks import are_aces
 from oddsmith.blackjack.exact.solver import Solver
 from oddsmith.blackjack.exact.strategies import exact_value
 from oddsmith.blackjack.exact.weights import WeightedHands
@@ -58,7 +59,7 @@ def curvature_of(whole: Solver, on_chart: Array) -> Curvature:
 
 def _aces_and_rest(labels: tuple[str, ...], shares: Array, effects: Array) -> Array:
     """[part, value]. The first tells only aces from other cards, and the second has nothing in common with it."""
-    is_ace = np.array([label == "A" for label in labels], float)
+    is_ace = np.array(are_aces(labels), float)
     centred = is_ace - shares @ is_ace
     variance = shares @ centred**2
     aces = centred * (shares @ (centred * effects)) / variance if variance else 0 * centred

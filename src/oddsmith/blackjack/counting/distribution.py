@@ -18,14 +18,14 @@ import numpy as np
 from oddsmith.blackjack.counting.bins import BINS
 from oddsmith.blackjack.counting.effects import Effects
 from oddsmith.blackjack.counting.systems import System
-from oddsmith.blackjack.decks import POINT
+from oddsmith.blackjack.decks import POINT, are_aces
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.core.protocol import Array
 
 DEPTHS = 40  # of the shoe, at which the count's distribution is worked out
 REACH = 5  # standard deviations of a count, either way
 
-# These were fitted to simulations of 1 to 8 decks.
+# These are rough figures, checked against simulations of one, two and six decks.
 POINTS_IN_A_HAND = 19.7  # as it ends, on average, with an ace as 11
 EASING = 0.55  # of the curvature, as the shoe gets richer
 CUT_CARD_PULL = 0.8  # by what share a round shortens, for each share that its cards' mean value rises
@@ -56,7 +56,7 @@ def signals_of(game: Blackjack, system: System, shares: Array) -> Signals:
     if not system.ace_weight:
         return Signals(tags[None], np.array([variance]), (shares * tags / variance)[None], aces_per_point=0.0)
 
-    is_ace = _is_ace(game)
+    is_ace = np.array(are_aces(game.labels), float)
     aces_per_point = float(shares @ (is_ace * tags)) / variance
     ace_tags = is_ace - shares @ is_ace - aces_per_point * tags
     both = np.stack([tags, ace_tags])
@@ -71,23 +71,24 @@ def distribution_of(game: Blackjack, system: System, effects: Effects, signals: 
     dealt = dealt[:, None, None]  # every array below is [depth, running count, aces seen], or spreads to that
     sample_size = dealt * (cards - dealt) / (cards - 1)
     to_points = (cards - 1) / (cards - dealt)
-    pulls = signals.tags @ _pull_of_cut_card(game, shares)  # [signal] points
-    after_first_round = dealt > 0
+    # [signal] how far the cut card moves its mean. It has no hold on the first round.
+    pulls = [np.where(dealt > 0, pull / to_points, 0.0) for pull in signals.tags @ _pull_of_cut_card(game, shares)]
 
     mean = dealt * (shares @ system.tags)
     sd = np.sqrt(signals.variances[0] * sample_size) + 1e-6
-    running = _possible_sums(system.tags + system.red_extra(game), dealt, mean, REACH * sd.max())
-    chances = _normal_chances(running - mean - after_first_round * pulls[0] / to_points, sd, axis=1)
+    red_tags = np.array(system.tags) + system.red_extra(game)
+    running = _possible_sums(red_tags, dealt, mean, REACH * sd.max())
+    chances = _normal_chances(running - mean - pulls[0], sd, axis=1)
     points = [(running - mean) * to_points]
 
     side_count = system.side_count(game)
     adjustment = np.zeros((1, 1, 1))
     if system.ace_weight:
-        aces_due = dealt * (shares @ _is_ace(game)) + signals.aces_per_point * (running - mean)
+        aces_due = dealt * (shares @ are_aces(game.labels)) + signals.aces_per_point * (running - mean)
         ace_sd = np.sqrt(signals.variances[1] * sample_size) + 1e-6
         reach = math.ceil(REACH * ace_sd.max())
         aces = np.round(aces_due) + np.arange(-reach, reach + 1)
-        chances = chances * _normal_chances(aces - aces_due - after_first_round * pulls[1] / to_points, ace_sd, axis=2)
+        chances = chances * _normal_chances(aces - aces_due - pulls[1], ace_sd, axis=2)
         points.append((aces - aces_due) * to_points)
         adjustment = side_count.due[cards - dealt] - system.ace_weight * aces
 
@@ -164,10 +165,6 @@ def _pull_of_cut_card(game: Blackjack, shares: Array) -> Array:
     values = np.zeros(len(shares))
     values[list(game.shoe.columns)] = [rank.value for rank in game.shoe.ranks]
     return CUT_CARD_PULL * shares * (values / (shares @ values) - 1)
-
-
-def _is_ace(game: Blackjack) -> Array:
-    return np.array([label == "A" for label in game.labels], float)
 
 
 def _normal_chances(gaps: Array, sd: Array, axis: int) -> Array:

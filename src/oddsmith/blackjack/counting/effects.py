@@ -19,7 +19,7 @@ from oddsmith.blackjack.chart_codes import Case, action_for, is_past_limit
 from oddsmith.blackjack.charts import Chart
 from oddsmith.blackjack.counting.curvature import Curvature, curvature_of
 from oddsmith.blackjack.counting.indices import Question, chart_says, code_in, ladder_for
-from oddsmith.blackjack.decks import Deck
+from oddsmith.blackjack.decks import Deck, are_aces
 from oddsmith.blackjack.exact.best_chart import action_values
 from oddsmith.blackjack.exact.cells import Cells
 from oddsmith.blackjack.exact.constants import PLAYS
@@ -115,7 +115,7 @@ def without_one(shoe: Deck, value: int) -> Deck:
 def _insurance(shoe: Deck, counts: Array, offered: bool) -> _Insurance:
     """It needs no solver: it wins if the hole card is a ten, and only the dealer's ace is known to be gone."""
     is_ten = np.array([label == "T" for label in shoe.labels], float)
-    is_ace = np.array([label == "A" for label in shoe.labels], float)
+    is_ace = np.array(are_aces(shoe.labels), float)
     cards = counts.sum()
     tens = is_ten @ counts
     margin = insurance_value(tens / (cards - 1))

@@ -23,6 +23,7 @@ from oddsmith.blackjack.counting.index import Index
 from oddsmith.blackjack.counting.indices import Question, question_of, says_yes
 from oddsmith.blackjack.counting.stakes import Stakes
 from oddsmith.blackjack.counting.systems import COUNTS, DECK, MAX_TAG, System
+from oddsmith.blackjack.decks import are_aces
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.rulebook.choices import ACTIONS, DOUBLE, SPLIT, STAND, SURRENDER
 from oddsmith.blackjack.rulebook.situations import ChartRow
@@ -36,7 +37,7 @@ LEAST_GAIN = 1e-6  # of an index, in minimum bets a round
 GRIFFINS_DEPTH = 20  # cards left of one deck
 RAMPS_TRIED = 100
 
-# These were fitted to simulations of 1 to 8 decks.
+# These are rough figures, checked against simulations of one, two and six decks.
 PLAIN_VARIANCE = 1.0  # of a round that is only hit or stood
 ADDED_VARIANCE = {DOUBLE: 2.7, SPLIT: 2.4, SURRENDER: -0.65}  # by each such play
 ADDED_CARDS = {STAND: -0.6, DOUBLE: -0.3, SPLIT: 3.0, SURRENDER: -1.7}  # to a round, likewise
@@ -259,7 +260,7 @@ def best_ace_weight(game: Blackjack, effects: Effects, system: System) -> float:
 
     It is a whole number, or a half where the tags have halves.
     """
-    is_ace = np.array([label == "A" for label in game.labels])
+    is_ace = np.array(are_aces(game.labels))
     if not is_ace.any():
         raise InputError("This deck has no ace to count. Drop --side-count.")
     tags = np.array(system.tags)

@@ -11,8 +11,8 @@ leave some of the risk unused, so a search by branch and bound then goes through
 
 import math
 from collections.abc import Iterator
-from itertools import accumulate
 
+from oddsmith.blackjack.counting.risks import bankroll_for
 from oddsmith.blackjack.counting.sizing import NEARBY, Sized, Sizer
 
 BISECTIONS = 24
@@ -23,7 +23,7 @@ MARGIN = 1 - 1e-9  # so that rounding never reports a risk above the one asked f
 def least_bankroll(sizer: Sizer, risk: float) -> float | None:
     """With which some ramp has no more than this risk. None in a losing game.
 
-    That ramp has the least σ² / μ. The Kelly ramp of half a ramp's σ² / μ has no more (Dinkelbach, 1967).
+    That ramp has the least σ² / μ. The Kelly ramp of half a ramp's σ² / μ has no more.
     """
     ramp = sizer.kelly(sizer.largest_bankroll)
     if ramp.mean <= 0:
@@ -31,7 +31,7 @@ def least_bankroll(sizer: Sizer, risk: float) -> float | None:
     while True:
         safer = sizer.kelly(ramp.square / ramp.mean / 2)
         if safer.mean <= 0 or safer.square / safer.mean >= ramp.square / ramp.mean:
-            return -math.log(risk) * ramp.variance / ramp.mean / 2 / MARGIN
+            return bankroll_for(ramp.mean, math.sqrt(ramp.variance / MARGIN), risk)
         ramp = safer
 
 
@@ -91,7 +91,8 @@ class _Search:
 
     def _neighbours(self) -> Iterator[Sized]:
         """One band's bet is a chip more or less, and others go with it as far as they must."""
-        first, chips, _, _ = self.best
+        first = self.best.first
+        chips = self.best.chips
         for at, bet in enumerate(chips):
             raised = chips[:at] + [max(later, bet + 1) for later in chips[at:]]
             if raised[-1] <= self.stakes.top_chips(raised[0]):
@@ -105,7 +106,8 @@ class _Search:
 
     def _floors_nearby(self) -> list[tuple[int, int]]:
         """The first band played and its chips, the best ramp's own first."""
-        own_first, (own_lowest, *_), _, _ = self.best
+        own_first = self.best.first
+        own_lowest = self.best.chips[0]
         floors = []
         for first in self.sizer.firsts():
             for lowest in range(own_lowest - NEARBY, own_lowest + NEARBY + 1):
@@ -124,7 +126,7 @@ class _Search:
         wanted = [self.stakes.chips_in(self.scale * band.mean / band.square) for band in bands]
         wanted = [min(max(chips, lowest), top) for chips in wanted]
         most_worth = [self._worth(first + at, chips) for at, chips in enumerate(wanted)]
-        most_from = [*accumulate(reversed(most_worth), initial=0.0)][::-1]  # [band] of it and the later ones
+        most_from = [sum(most_worth[at:]) for at in range(len(bands) + 1)]  # [band] of it and the later ones
 
         def branch(chosen: list[int], worth: float) -> None:
             at = len(chosen)

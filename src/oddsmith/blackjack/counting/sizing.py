@@ -19,7 +19,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from oddsmith.blackjack.counting.bands import Band, Yields, bands_of, by_count_bin, kelly_shares
+from oddsmith.blackjack.counting.bands import Band, Yields, bands_of, by_count_bin, first_winning, kelly_shares
 from oddsmith.blackjack.counting.stakes import Stakes
 from oddsmith.core.intervals import Z95
 
@@ -49,8 +49,8 @@ class Sizer:
         self.bands = bands
         self.stakes = stakes
         self.bet_of = cache(stakes.bet_of)
-        self.shares = kelly_shares(bands)
-        winning = [share for share in self.shares if share > 0]
+        self.kelly_shares = kelly_shares(bands)
+        winning = [share for share in self.kelly_shares if share > 0]
         self.can_win = bool(winning)
         # Outside these bankrolls, the Kelly ramp no longer changes.
         self.smallest_bankroll = stakes.low / max(winning, default=1.0) / 2
@@ -72,16 +72,17 @@ class Sizer:
         """The bands from which it may be best to play."""
         if not (self.stakes.chooses_wong and self.can_win):
             return range(1)
-        return range(sum(share <= 0 for share in self.shares), len(self.bands))
+        return range(first_winning(self.kelly_shares), len(self.bands))
 
     def kelly(self, bankroll: float) -> Sized:
         """The ramp that is worth most to this bankroll."""
-        wanted = [self.stakes.chips_in(bankroll * share) for share in self.shares]
+        wanted = [self.stakes.chips_in(bankroll * share) for share in self.kelly_shares]
         first, *later_firsts = self.firsts()
         best = self._kelly_from(first, wanted, bankroll)
         for first in later_firsts:
             choosier = self._kelly_from(first, wanted, bankroll)
-            if choosier.worth(bankroll) <= best.worth(bankroll) and self.shares[first] > self.shares[first - 1]:
+            is_pooled = self.kelly_shares[first] == self.kelly_shares[first - 1]  # then a later one may still do better
+            if choosier.worth(bankroll) <= best.worth(bankroll) and not is_pooled:
                 break
             best = max(best, choosier, key=lambda ramp: ramp.worth(bankroll))
         return best
@@ -122,7 +123,7 @@ class Sizer:
         lowest = self.bet_of(lowest_chips)
         top = spread * lowest
         slope = 0.0  # of the worth, times the bankroll
-        for band, share in zip(self.bands[first:], self.shares[first:], strict=True):
+        for band, share in zip(self.bands[first:], self.kelly_shares[first:], strict=True):
             kelly_bet = bankroll * share
             if kelly_bet < lowest:
                 slope -= band.square * (lowest - kelly_bet)

@@ -35,7 +35,8 @@ class Stakes(NamedTuple):
         amount = min(max(amount, self.low), self.high)
         fewer = math.floor(amount / self.chip)
         is_nearer = amount - self.bet_of(fewer) <= self.bet_of(fewer + 1) - amount
-        return min(max(fewer if is_nearer else fewer + 1, self.fewest_chips), self.most_chips)
+        nearest = fewer if is_nearer else fewer + 1
+        return min(max(nearest, self.fewest_chips), self.most_chips)
 
     @property
     def fewest_chips(self) -> int:

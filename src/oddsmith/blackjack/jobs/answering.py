@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from oddsmith.blackjack.count_results import AtCount, CountResult
-from oddsmith.blackjack.count_specs import RiskSpec
+from oddsmith.blackjack.count_specs import ROUNDS_PER_HOUR, RiskSpec
 from oddsmith.blackjack.counting import risks
 from oddsmith.blackjack.counting.bands import Yields, steps_of
 from oddsmith.blackjack.counting.bins import BINS, count_of
 from oddsmith.blackjack.counting.safe_sizing import highest_win, least_bankroll
 from oddsmith.blackjack.counting.sizing import Sizer, highest_score, score_and_interval, sizer_for
 from oddsmith.blackjack.counting.stakes import Stakes, check_bankroll
-from oddsmith.blackjack.saved_counts import SavedCount, Simulated, Sums
+from oddsmith.blackjack.saved_counts import SavedCount, Simulated
 from oddsmith.blackjack.terms import TERMS
 from oddsmith.core.errors import InputError
 from oddsmith.core.intervals import Z95
@@ -24,7 +24,7 @@ COARSEST_SHARE = 0.01  # of the rounds: a count that has so many gets a bet of i
 USUAL_BANKROLL = 400  # minimum bets
 RISK_AT_KELLY = math.exp(-2)  # of a bet that is never resized; any more risk slows the bankroll's growth too
 SURE_WIN = 0.15  # of the win: with a wider interval, a risk of 5% could be 8%
-SECONDS_ALONE = 36  # for a round
+SECONDS_ALONE = 3600 / ROUNDS_PER_HOUR  # for a round
 SECONDS_A_SEAT = 6  # more, for each other player
 
 _NEVER_BETS = "The count never came high enough to bet. Lower --wong, or the ramp's first count."
@@ -192,7 +192,7 @@ def _first_count_played(bets: Sequence[float]) -> int | None:
 
 
 def _at_count(simulated: Simulated, bet: float, at: int) -> AtCount:
-    sums: Sums = simulated.every_round
+    sums = simulated.every_round
     rounds = sums.rounds[at]
     row = AtCount(
         count=count_of(at),

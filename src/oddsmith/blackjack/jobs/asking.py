@@ -64,10 +64,11 @@ def _changed(bets: BetSpec, changes: Changes) -> BetSpec:
         bets = _with_ramp(bets, changes.ramp)
     if changes.chip is not None:
         bets = bets._replace(chip=None if is_none(changes.chip) else parse_chip(changes.chip))
-    if changes.wong is not None and parse_wong(changes.wong) != bets.wong:
+    wong = bets.wong if changes.wong is None else parse_wong(changes.wong)
+    if wong != bets.wong:
         if bets.leave is not None:
             progress.note("--leave was simulated with another --wong, so here it sits and leaves at one count.")
-        bets = bets._replace(wong=parse_wong(changes.wong), leave=None)
+        bets = bets._replace(wong=wong, leave=None)
     return bets._replace(sizing=bets.sizing.changed(changes.kelly, changes.max_risk, changes.spread))
 
 

@@ -124,6 +124,7 @@ def _play_the_rest(engine: BlackjackEngine, players: Players, tables: _Tables, p
     for lane in rounds["playing"][:playing]:
         if was_plain(tables.rules, rounds, lane) and rounds["place"][lane] <= ready:
             continue
+        # The engine with this round's seats, since compiled code has no `_replace`.
         seated = BlackjackEngine(np.int64(rounds["seats"][lane]), *engine[1:])  # type: ignore[arg-type]
         shoes.seek(lane, rounds["start"][lane], rounds["start"][lane])
         seated.start(state)
