@@ -173,6 +173,17 @@ def test_a_count_stopped_before_bets_were_sized_resumes(tmp_path):
     assert result.win_per_round == pytest.approx(whole.win_per_round, abs=whole.ci95)
 
 
+def test_asking_refuses_what_counting_does(tmp_path):
+    options = {"game": "2D H17", "tags": "1 -1 -1 -1 -1 -1 0 0 0 1", "n": 1000, "seed": 1}
+    counted = oddsmith.count(**options)
+    one_file = {"out": tmp_path / "both.html", "save": tmp_path / "both.html"}
+    for question, named in (({"wong": "best"}, "Negate the tags"), (one_file, "a file of its own")):
+        with pytest.raises(InputError, match=named):
+            oddsmith.count(**options, **question)
+        with pytest.raises(InputError, match=named):
+            oddsmith.ask(counted, **question)
+
+
 def test_a_changed_file_is_refused(tmp_path):
     (tmp_path / "count").write_text(SAMPLE.read_text().replace('"n": 2', '"n": 1'))
     with pytest.raises(InputError, match="damaged"):

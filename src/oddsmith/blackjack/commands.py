@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from oddsmith.blackjack import jobs
-from oddsmith.blackjack.count_specs import RISK, ROUNDS_PER_HOUR, TRIP_ROUNDS, RiskSpec, Sizing
+from oddsmith.blackjack.count_specs import RISK, ROUNDS_PER_HOUR, TRIP_ROUNDS, Outputs, RiskSpec, Sizing
 from oddsmith.blackjack.specs import (
     Bets,
     EvolutionSpec,
@@ -162,7 +162,7 @@ def count(
         Sizing().changed(kelly, max_risk, spread),
         RiskSpec().changed(risks),
         n,
-        jobs.counting.Outputs(Output(out, force), Output(save, force)),
+        Outputs(Output(out, force), Output(save, force)),
         RunSpec(seed, threads, cluster, checkpoint, resume),
     )
 
@@ -193,7 +193,7 @@ def ask(
     """
     changes = jobs.asking.Changes(bets, ramp, chip, wong, kelly, max_risk, spread)
     risks = {"bankroll": bankroll, "rounds_per_hour": rounds_per_hour, "trip": trip, "goal": goal, "risk": risk}
-    return jobs.asking.ask(count, changes, risks, Output(out, force), Output(save, force))
+    return jobs.asking.ask(count, changes, risks, Outputs(Output(out, force), Output(save, force)))
 
 
 def evolve_count(

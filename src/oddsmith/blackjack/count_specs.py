@@ -9,7 +9,7 @@ from oddsmith.blackjack.counting.bins import HIGHEST_COUNT
 from oddsmith.blackjack.counting.stakes import Limits, Stakes, Wong, stakes_for
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import parse_amount, parse_count, parse_range, share_in
-from oddsmith.workbench.specs import Number
+from oddsmith.workbench.specs import Number, Output
 
 ROUNDS_PER_HOUR = 100  # alone with the dealer
 TRIP_ROUNDS = 10_000
@@ -83,6 +83,16 @@ class BetSpec(NamedTuple):
         if stakes.high / stakes.chip > MOST_CHIPS:
             raise InputError(f"A bet of {stakes.high:g} is over a billion chips of {stakes.chip:g}. Raise --chip.")
         return stakes
+
+
+class Outputs(NamedTuple):
+    report: Output = Output()
+    saved: Output = Output()  # the count itself
+
+    def check_saved(self) -> None:
+        self.saved.check()
+        if self.saved.path is not None and self.saved.name == self.report.name:
+            raise InputError(f"--save and --out both name {self.saved.name}. Give each a file of its own.")
 
 
 def is_none(typed: object) -> bool:

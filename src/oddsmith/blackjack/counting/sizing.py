@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 from oddsmith.blackjack.counting.bands import Band, Yields, bands_of, by_count_bin, first_winning, kelly_shares
 from oddsmith.blackjack.counting.stakes import Stakes
+from oddsmith.core.errors import InputError
 from oddsmith.core.intervals import Z95
 
 RAREST_BAND = 1e-6  # of the rounds, where the advantage is known well at every count
@@ -134,6 +135,8 @@ class Sizer:
 
 def sizer_for(yields: Yields, stakes: Stakes, high_counts_are_good: bool, least_share: float) -> Sizer:
     """A count with less than this share of the rounds bets as its neighbour does."""
+    if stakes.chooses_wong and not high_counts_are_good:
+        raise InputError("--wong best sits out low counts, which with these tags are the good ones. Negate the tags.")
     played = [at for at, plays in enumerate(stakes.plays()) if plays]
     if not high_counts_are_good:
         played.reverse()

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from oddsmith.blackjack.count_results import AskedCount, CountResult
-from oddsmith.blackjack.count_specs import BetSpec, Sizing, is_none, parse_chip, parse_wong
+from oddsmith.blackjack.count_specs import BetSpec, Outputs, Sizing, is_none, parse_chip, parse_wong
 from oddsmith.blackjack.counting.stakes import limits_of
 from oddsmith.blackjack.jobs.answering import answer
 from oddsmith.blackjack.saved_counts import SavedCount, load_count, save_count
@@ -12,7 +12,7 @@ from oddsmith.blackjack.specs import Bets, Ramp
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import parse_range
-from oddsmith.workbench.specs import Number, Output
+from oddsmith.workbench.specs import Number
 
 
 class Changes(NamedTuple):
@@ -27,9 +27,10 @@ class Changes(NamedTuple):
     spread: Number | None
 
 
-def ask(count: object, changes: Changes, risk: dict[str, Number | None], out: Output, save: Output) -> AskedCount:
+def ask(count: object, changes: Changes, risk: dict[str, Number | None], outputs: Outputs) -> AskedCount:
     earlier = _saved_count(count)
-    save.check()
+    outputs.check_saved()
+    out, save = outputs
     asked = SavedCount(earlier.simulated, _changed(earlier.bets, changes), earlier.risk.changed(risk))
     result = answer(asked, AskedCount)
     if out.path is not None:

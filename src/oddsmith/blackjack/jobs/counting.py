@@ -1,10 +1,9 @@
 """`count`: what a count system wins and risks in one game."""
 
 import math
-from typing import NamedTuple
 
 from oddsmith.blackjack.count_results import CountResult
-from oddsmith.blackjack.count_specs import RiskSpec, Sizing
+from oddsmith.blackjack.count_specs import Outputs, RiskSpec, Sizing
 from oddsmith.blackjack.counting.bands import Yields
 from oddsmith.blackjack.counting.ramps import Pilot, expected_yields
 from oddsmith.blackjack.counting.simulator import CountTally
@@ -23,11 +22,6 @@ from oddsmith.workbench.sampling.journals import Sampling, open_journal
 from oddsmith.workbench.specs import GameSpec, Number, Output, RunSpec
 
 
-class Outputs(NamedTuple):
-    report: Output = Output()
-    saved: Output = Output()
-
-
 @recording()
 def count(
     game: GameSpec,
@@ -40,7 +34,8 @@ def count(
 ) -> CountResult:
     rounds = parse_counted_rounds(n)
     executor = executor_on(run)
-    _check(outputs)
+    check_report(outputs.report)
+    outputs.check_saved()
     journal, kit, seed = open_journal("count", game, run, {"n": rounds, **plain(dict(counter))})
     plan = make_plan(counting_game(kit.game), counter, sizing)
     bankroll_of(risk, plan.stakes)  # refuses one that is too small, before any work
@@ -70,13 +65,6 @@ def _save_and_answer(finished: SavedCount, saved: Output) -> CountResult:
         raise InputError(f"{refusal} The rounds are saved in {saved.name}, for `oddsmith ask`.") from None
     result.saved = saved.name
     return result
-
-
-def _check(outputs: Outputs) -> None:
-    check_report(outputs.report)
-    outputs.saved.check()
-    if outputs.saved.path is not None and outputs.saved.name == outputs.report.name:
-        raise InputError(f"--save and --out both name {outputs.saved.name}. Give each a file of its own.")
 
 
 def _simulated(plan: Plan, tally: CountTally, pilot: Pilot | None, sampling: Sampling) -> Simulated:

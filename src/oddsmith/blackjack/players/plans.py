@@ -126,8 +126,6 @@ def make_plan(game: Blackjack, settings: CounterSettings, sizing: Sizing = _NO_S
     _check_seats(game, others, int(spots.max()))
 
     model = CountModel(game, effects_for(game), system, seats=others + int(spots.min()))
-    if stakes.chooses_wong and not model.high_counts_are_good:
-        raise InputError("--wong best sits out low counts, which with these tags are the good ones. Negate the tags.")
     bets = model.by_chart.rough_ramp(stakes) if ramp is None else np.array(ramp) * stakes.plays()
     if indices is None:  # they are ranked by what they gain with about these bets
         indices = model.indices(bets / stakes.low)

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from pathlib import Path
 
-from oddsmith.blackjack.count_specs import RiskSpec, Sizing
-from oddsmith.blackjack.jobs.counting import Outputs, count
+from oddsmith.blackjack.count_specs import Outputs, RiskSpec, Sizing
+from oddsmith.blackjack.jobs.counting import count
 from oddsmith.blackjack.players.plans import CounterSettings, counting_game
 from oddsmith.blackjack.reports import count_tables
 from oddsmith.blackjack.web.models import CountIn
