@@ -163,6 +163,11 @@ def test_the_first_format_of_checkpoints_still_resumes(tmp_path):
         {"initial": [[5, 5]]},
         {"alleles": [2, 0]},
         {"alleles": 5},
+        {"crossover": "sbx"},
+        {"mutate": "swap"},
+        {"mutate": "flip"},
+        {"permutation": 2},
+        {"bounds": [(0, 1)]},
     ],
 )
 def test_impossible_settings_are_refused_before_the_run(options):

@@ -19,15 +19,14 @@ import numpy as np
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array
-from oddsmith.methods.genetic import mutation
-from oddsmith.methods.genetic.genome import Genome
 from oddsmith.methods.genetic.parameters import Parameters
+from oddsmith.methods.genetic.real_genome import AnyGenome
 
 SAMPLE_SEEDS = 2**31  # how many there are to draw from
 FINALISTS = 8
 PLAY_OFFS = 10
 
-# From allele numbers [individual, gene], and a seed for any sampling, to scores [individual].
+# From genes [individual, gene], and a seed for any sampling, to scores [individual].
 Evaluate = Callable[[Array, int], Array]
 
 
@@ -35,13 +34,13 @@ class Generation(NamedTuple):
     generation: int  # from 1
     best: float
     mean: float
-    diversity: float  # the chance that two individuals differ at a gene
+    diversity: float  # the chance that two individuals differ at a gene, or the spread of real genes
 
 
 class Evolution:
     """`noisy` says that fitness is sampled, so that a high score may be luck."""
 
-    def __init__(self, genome: Genome, parameters: Parameters, evaluate: Evaluate, noisy: bool, seed: int) -> None:
+    def __init__(self, genome: AnyGenome, parameters: Parameters, evaluate: Evaluate, noisy: bool, seed: int) -> None:
         parameters.check(genome)
         self.genome = genome
         self.parameters = parameters
@@ -50,6 +49,7 @@ class Evolution:
         self.seed = seed
         self.selection = parameters.selection_operator()
         self.crossover = parameters.crossover_operator(genome)
+        self.mutation = parameters.mutation_operator(genome)
         self.first_mutation_rates = parameters.mutation_rates(genome, 1)
 
         self.genes = genome.random(parameters.population, np.random.default_rng([seed, 0]))  # [individual, gene]
@@ -88,7 +88,12 @@ class Evolution:
                 f"In generation {self.next_generation}, selection did not return {count} row numbers. "
                 "Return `count` of them."
             )
-        return parents[:children], parents[children:]
+        mothers = parents[:children]
+        fathers = parents[children:]
+        if self.genome.kind != "bounds":
+            return mothers, fathers
+        is_fitter = self.scores[mothers] >= self.scores[fathers]  # crossovers of real genes need to know
+        return np.where(is_fitter, mothers, fathers), np.where(is_fitter, fathers, mothers)
 
     def _cross_over(self, mothers: Array, fathers: Array, rng: np.random.Generator) -> Array:
         is_crossed = rng.random(len(mothers)) < self.parameters.crossover_rate
@@ -96,20 +101,19 @@ class Evolution:
         children = self.crossover(self.genes.take(mothers, axis=0), self.genes.take(fathers, axis=0), rng)
         if callable(self.parameters.crossover):
             return self._checked(children, len(mothers), "crossover")
-        return children
+        if self.genome.kind == "bounds":  # `differential` would move even her
+            children[~is_crossed] = self.genes[mothers[~is_crossed]]
+        return self.genome.within_bounds(children)
 
     def _mutate(self, children: Array, rng: np.random.Generator) -> Array:
-        if self.parameters.mutate:
+        if callable(self.parameters.mutate):
             return self._checked(self.parameters.mutate(children, rng), len(children), "mutation")
 
         rates = self.first_mutation_rates
         if callable(self.parameters.mutation):
             rates = self.parameters.mutation_rates(self.genome, self.next_generation)
-        if self.genome.is_permutation:
-            mutation.reverse(children, rates, self.genome.sizes, rng)
-        else:
-            mutation.reset(children, rates, self.genome.sizes, rng)
-        return children
+        self.mutation(children, rates, self.genome.sizes, rng)
+        return self.genome.within_bounds(children)
 
     def _elite(self) -> Array:
         if self.parameters.clones == 1:  # the default, which needs no sorting
@@ -148,9 +152,8 @@ class Evolution:
         return len(marks) - 1 - int(np.argmax(marks))
 
     def vote(self) -> Array:
-        """The individual that has the population's commonest allele at each gene."""
-        counts_by_gene = np.split(self.genome.allele_counts(self.genes), self.genome.starts[1:])
-        return np.array([counts.argmax() for counts in counts_by_gene], np.int16)
+        """The individual that is most typical of the population at each gene."""
+        return self.genome.vote(self.genes)
 
     def champion(self) -> tuple[Array, float]:
         """The run's answer, and its fitness.
@@ -161,7 +164,7 @@ class Evolution:
         if not self.noisy:
             return self.best, self.best_fitness
         finalists = self.genes[np.argsort(-self.scores)[:FINALISTS]]
-        if not self.genome.is_permutation:  # the vote might hold an item twice
+        if self.genome.kind != "permutation":  # the vote might hold an item twice
             finalists = np.vstack([self.vote(), finalists])
 
         rng = np.random.default_rng([self.seed, len(self.history), 1])

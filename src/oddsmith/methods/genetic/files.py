@@ -10,6 +10,8 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import PathLike, check_writable, is_file, write_atomically
 from oddsmith.methods.genetic.evolution import Evolution
+from oddsmith.methods.genetic.operators import DEFAULTS, NEWEST_EDITION
+from oddsmith.methods.genetic.real_genome import AnyGenome
 
 KIND = "evolution"
 
@@ -22,8 +24,17 @@ def load_earlier_run(checkpoint: PathLike | None, resume: bool, force: bool) -> 
         return None
     check_writable(checkpoint, force or resume)
     if resume and is_file(checkpoint):
-        return saved.load(checkpoint)
+        earlier = saved.load(checkpoint)
+        earlier.header.setdefault("defaults", 1)  # checkpoints of the first edition do not name it
+        return earlier
     return None
+
+
+def edition_of_defaults(earlier: saved.Saved | None, genome: AnyGenome) -> int:
+    """A resumed run keeps its own."""
+    if earlier is not None and genome.kind in DEFAULTS.get(earlier.header["defaults"], {}):
+        return int(earlier.header["defaults"])
+    return NEWEST_EDITION  # if the file is another problem's, `start_checkpoints` will say so
 
 
 def start_checkpoints(
@@ -39,8 +50,9 @@ def start_checkpoints(
 
 def _header(evolution: Evolution, problem: Mapping[str, object]) -> dict[str, object]:
     """All that must be the same when a run is resumed."""
-    labels_digest = hashlib.sha256(repr(evolution.genome.labels).encode()).hexdigest()[:8]
-    header: dict[str, object] = {"seed": evolution.seed, "noisy": evolution.noisy, "alleles": labels_digest}
+    digest = hashlib.sha256(evolution.genome.identity().encode()).hexdigest()[:8]
+    header: dict[str, object] = {"seed": evolution.seed, "noisy": evolution.noisy}
+    header["bounds" if evolution.genome.kind == "bounds" else "alleles"] = digest
     for name, value in vars(evolution.parameters).items():
         if callable(value):  # functions can be told apart only by name
             header[name] = getattr(value, "__name__", "a function")

@@ -22,6 +22,7 @@ class Genome:
     def __init__(self, alleles: Alleles | None = None, permutation: Gene | None = None) -> None:
         chromosomes = _chromosomes(alleles, permutation)
         self.is_permutation = permutation is not None
+        self.kind = "permutation" if self.is_permutation else "alleles"
         try:
             self.lengths = {str(name): len(genes) for name, genes in chromosomes.items()}  # of each chromosome
         except TypeError:
@@ -39,6 +40,10 @@ class Genome:
 
     def __len__(self) -> int:
         return len(self.sizes)
+
+    def identity(self) -> str:
+        """What tells it from other genomes of its kind."""
+        return repr(self.labels)
 
     def random(self, count: int, rng: np.random.Generator) -> Array:
         if self.is_permutation:
@@ -76,10 +81,12 @@ class Genome:
             raise InputError(f"{source} holds a row that is no permutation. Use each item once.")
         return genes.astype(np.int16)
 
+    def within_bounds(self, genes: Array) -> Array:
+        """No operator of ours makes an allele that does not exist."""
+        return genes
+
     def chromosomes(self, individual: Array) -> dict[str, list[object]]:
-        ends = np.cumsum(list(self.lengths.values()))
-        parts = np.split(individual, ends[:-1])
-        return {name: part.tolist() for name, part in zip(self.lengths, parts, strict=True)}
+        return split_by_chromosome(individual, self.lengths)
 
     def allele_counts(self, genes: Array) -> Array:
         """How many individuals hold each allele of each gene, laid end to end."""
@@ -94,14 +101,23 @@ class Genome:
         shares = self.allele_counts(genes) / len(genes)
         return 1 - float((shares * shares).sum()) / len(self)
 
+    def vote(self, genes: Array) -> Array:
+        """The individual that has the commonest allele at each gene."""
+        counts_by_gene = np.split(self.allele_counts(genes), self.starts[1:])
+        return np.array([counts.argmax() for counts in counts_by_gene], np.int16)
+
+
+def split_by_chromosome(individual: Array, lengths: Mapping[str, int]) -> dict[str, list[object]]:
+    ends = np.cumsum(list(lengths.values()))
+    parts = np.split(individual, ends[:-1])
+    return {name: part.tolist() for name, part in zip(lengths, parts, strict=True)}
+
 
 def _chromosomes(alleles: Alleles | None, permutation: Gene | None) -> Mapping[str, Sequence[Gene]]:
-    if permutation is not None and alleles is None:
+    if permutation is not None:
         items = len(_labels_of(permutation))
         return {"genes": [permutation] * items}
-    if alleles is not None and permutation is None:
-        return alleles if isinstance(alleles, Mapping) else {"genes": alleles}
-    raise InputError("Give either alleles, such as [2] * 30, or permutation, such as 10.")
+    return alleles if isinstance(alleles, Mapping) else {"genes": () if alleles is None else alleles}
 
 
 def _labels_of(gene: Gene) -> Sequence[object]:

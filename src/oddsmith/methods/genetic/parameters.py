@@ -10,8 +10,18 @@ from numpy.typing import ArrayLike
 
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.protocol import Array
-from oddsmith.methods.genetic.crossover import CROSSOVERS, Crossover
-from oddsmith.methods.genetic.genome import Genome
+from oddsmith.methods.genetic.crossover import Crossover
+from oddsmith.methods.genetic.mutation import InPlace
+from oddsmith.methods.genetic.operators import (
+    CROSSOVERS,
+    DEFAULTS,
+    MUTATIONS,
+    NEWEST_EDITION,
+    SUITABLE_CROSSOVERS,
+    SUITABLE_MUTATIONS,
+    Defaults,
+)
+from oddsmith.methods.genetic.real_genome import AnyGenome
 from oddsmith.methods.genetic.selection import SELECTIONS, Selection, tournament
 
 MAX_POPULATION = 1_000_000
@@ -33,12 +43,13 @@ class Parameters:
     tournament: int  # its size
     crossover: str | Crossover | None  # None: the usual one for the genome
     crossover_rate: float = 1.0
-    mutation: MutationRate | None  # None: one gene in a child, on average
-    mutate: Mutation | None = None  # the user's operator, in place of ours
+    mutation: MutationRate | None  # None: likewise
+    mutate: str | Mutation | None = None  # the name of one of our operators, or the user's own
     clones: int  # the size of the elite
     newcomers: int  # random immigrants
+    defaults: int = NEWEST_EDITION
 
-    def check(self, genome: Genome) -> None:
+    def check(self, genome: AnyGenome) -> None:
         most = min(MAX_POPULATION, MAX_TOTAL_GENES // len(genome))
         _check_count("population", self.population, 2, most)
         _check_count("tournament", self.tournament, 1, MAX_TOURNAMENT)
@@ -48,12 +59,11 @@ class Parameters:
             raise InputError("clones and newcomers leave no room for children. Use fewer, or a larger population.")
         if not 0 <= self.crossover_rate <= 1:
             raise InputError(f"crossover_rate cannot be {self.crossover_rate}. Give a chance from 0 to 1.")
-        if isinstance(self.crossover, str) and self.crossover in CROSSOVERS:
-            is_for_permutations = self.crossover == "cycle"
-            if is_for_permutations != genome.is_permutation:
-                raise InputError(
-                    f"The {self.crossover} crossover does not suit this genome: cycle is the one for permutations."
-                )
+        _check_suits("crossover", self.crossover, CROSSOVERS, SUITABLE_CROSSOVERS[genome.kind])
+        _check_suits("mutation", self.mutate, MUTATIONS, SUITABLE_MUTATIONS[genome.kind])
+
+    def usual(self, genome: AnyGenome) -> Defaults:
+        return DEFAULTS[self.defaults][genome.kind]
 
     def selection_operator(self) -> Selection:
         if callable(self.selection):
@@ -62,17 +72,21 @@ class Parameters:
             return partial(tournament, size=self.tournament)
         return _look_up("selection", self.selection, SELECTIONS)
 
-    def crossover_operator(self, genome: Genome) -> Crossover:
+    def crossover_operator(self, genome: AnyGenome) -> Crossover:
         if callable(self.crossover):
             return self.crossover
-        usual = "cycle" if genome.is_permutation else "uniform"
-        return _look_up("crossover", self.crossover or usual, CROSSOVERS)
+        return _look_up("crossover", self.crossover or self.usual(genome).crossover, CROSSOVERS)
 
-    def mutation_rates(self, genome: Genome, generation: int) -> Array:
+    def mutation_operator(self, genome: AnyGenome) -> InPlace:
+        """It is not used if the user gave one of their own."""
+        name = None if callable(self.mutate) else self.mutate
+        return _look_up("mutation", name or self.usual(genome).mutate, MUTATIONS)
+
+    def mutation_rates(self, genome: AnyGenome, generation: int) -> Array:
         """[gene] the chance that it mutates."""
         rate: ArrayLike
         if self.mutation is None:
-            rate = 1 / len(genome)
+            rate = self.usual(genome).mutations / len(genome)
         elif callable(self.mutation):
             rate = self.mutation(generation)
         else:
@@ -90,6 +104,11 @@ class Parameters:
 def _check_count(name: str, value: object, least: int, most: int) -> None:
     if not isinstance(value, int | np.integer) or not least <= int(value) <= most:
         raise InputError(f"{name} cannot be {quoted(value)}. Give a whole number from {least} to {most:,}.")
+
+
+def _check_suits(kind: str, given: object, known: Mapping[str, object], suitable: Sequence[str]) -> None:
+    if isinstance(given, str) and given in known and given not in suitable:
+        raise InputError(f"The {given} {kind} does not suit this genome. Use one of: {', '.join(suitable)}.")
 
 
 def _look_up(kind: str, name: str, known: Mapping[str, Operator]) -> Operator:

@@ -18,10 +18,11 @@ from oddsmith.core.storage.files import PathLike, make_folder
 from oddsmith.core.storage.saved import Checkpoints
 from oddsmith.methods.genetic.crossover import Crossover
 from oddsmith.methods.genetic.evolution import Evolution, Generation
-from oddsmith.methods.genetic.files import load_earlier_run, start_checkpoints, write_generation
+from oddsmith.methods.genetic.files import edition_of_defaults, load_earlier_run, start_checkpoints, write_generation
 from oddsmith.methods.genetic.fitness import Fitness
 from oddsmith.methods.genetic.genome import Alleles, Gene, Genome
 from oddsmith.methods.genetic.parameters import Mutation, MutationRate, Parameters
+from oddsmith.methods.genetic.real_genome import AnyGenome, Bounds, RealGenome
 from oddsmith.methods.genetic.selection import Selection
 from oddsmith.methods.genetic.stopping import StoppingRules
 
@@ -67,6 +68,7 @@ def evolve(
     alleles: Alleles | None = None,
     *,
     permutation: Gene | None = None,
+    bounds: Bounds | None = None,
     population: int = 200,
     initial: Sequence[Iterable[object]] | None = None,
     selection: str | Selection = "tournament",
@@ -74,7 +76,7 @@ def evolve(
     crossover: str | Crossover | None = None,
     crossover_rate: float = 1.0,
     mutation: MutationRate | None = None,
-    mutate: Mutation | None = None,
+    mutate: str | Mutation | None = None,
     clones: int = 1,
     newcomers: int = 0,
     batched: bool = True,
@@ -94,6 +96,12 @@ def evolve(
     threads: int = 1,
 ) -> Evolved:
     """Search for the genes that make `fitness` highest. docs/genetic.md describes each setting."""
+    rules = StoppingRules(generations, seconds, target, stagnation)
+    genome = _genome_of(alleles, permutation, bounds)
+    earlier = load_earlier_run(checkpoint, resume, force)
+    if seed is None and earlier is not None:
+        seed = earlier.header.get("seed")
+    seed = choose_seed(seed)
     parameters = Parameters(
         population=population,
         selection=selection,
@@ -104,13 +112,8 @@ def evolve(
         mutate=mutate,
         clones=clones,
         newcomers=newcomers,
+        defaults=edition_of_defaults(earlier, genome),
     )
-    rules = StoppingRules(generations, seconds, target, stagnation)
-    earlier = load_earlier_run(checkpoint, resume, force)
-    if seed is None and earlier is not None:
-        seed = earlier.header.get("seed")
-    seed = choose_seed(seed)
-    genome = Genome(alleles, permutation)
 
     evolution = _new_evolution(genome, parameters, Fitness(fitness, batched, noisy, Executor(threads)), seed)
     if initial is not None:
@@ -125,7 +128,16 @@ def evolve(
     return _result(evolution, stopped)
 
 
-def _new_evolution(genome: Genome, parameters: Parameters, fitness: Fitness, seed: int) -> Evolution:
+def _genome_of(alleles: Alleles | None, permutation: Gene | None, bounds: Bounds | None) -> AnyGenome:
+    given = [genes for genes in (alleles, permutation, bounds) if genes is not None]
+    if len(given) != 1:
+        raise InputError(
+            "Give one of alleles, such as [2] * 30, permutation, such as 10, and bounds, such as [(-5, 5)] * 10."
+        )
+    return Genome(alleles, permutation) if bounds is None else RealGenome(bounds)
+
+
+def _new_evolution(genome: AnyGenome, parameters: Parameters, fitness: Fitness, seed: int) -> Evolution:
     def evaluate(genes: Array, sample_seed: int) -> Array:
         return fitness.scores(genome.decode(genes), sample_seed, evolution.next_generation)
 
