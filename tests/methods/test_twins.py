@@ -104,12 +104,12 @@ class Node:
     def __init__(self):
         self.edges = defaultdict(Edge)  # by action, for those tried
 
-    def select(self, legal, rng):
+    def select(self, legal, c, rng):
         untried = [action for action in legal if action not in self.edges]
         if untried:
             return random_action(untried, rng)
         visits = sum(edge.visits for edge in self.edges.values())
-        scale = 6 * math.sqrt(math.log(visits + 1))
+        scale = c * math.sqrt(math.log(visits + 1))
         return max(legal, key=lambda action: self.edges[action].value + scale / math.sqrt(self.edges[action].visits))
 
 
@@ -118,16 +118,16 @@ def random_action(actions, rng):
 
 
 class SearchTwin:
-    """Plain UCT, or else with shared nodes and max backups."""
+    """Plain UCT with the backup `mean`, or else with shared nodes."""
 
-    def __init__(self, game, plain):
+    def __init__(self, game, backup):
         self.game = game
-        self.plain = plain
+        self.plain = backup == "mean"
+        self.c_below_root = 6
         self.root = Node()
         self.nodes = {}
 
     def iterate(self, state, rng):
-        self.game.engine.redraw(state, rng)
         steps = []
         may_expand = True
         for view, legal in decisions(self.game, state, rng):
@@ -139,7 +139,10 @@ class SearchTwin:
                 node = self.nodes.get(key)
             else:
                 node = self.root
-            action = node.select(legal, rng) if node else random_action(legal, rng)
+            c = self.c_below_root if steps else 6
+            action = node.select(legal, c, rng) if node else random_action(legal, rng)
+            if not steps:
+                self.game.engine.redraw(state, rng)
             steps.append(take(self.game, state, node, legal, action))
         self.back_up(steps, payoffs(self.game, state))
 
@@ -157,18 +160,55 @@ class SearchTwin:
             value_ahead[step.branch] = value
 
 
-@pytest.mark.parametrize("plain", [False, True], ids=["shared nodes and max backups", "plain UCT"])
-def test_tree_search(plain):
+class ExpectedTwin(SearchTwin):
+    """An action's value is added up from nothing at each visit, with the latest value that it saw of each node."""
+
+    def __init__(self, game):
+        super().__init__(game, "expected")
+        self.c_below_root = 6 * 0.3
+        self.followed = defaultdict(list)  # by node and action: nodes, and the payoffs of branches that met none
+        self.last_seen = {}  # by node, action and the node that followed
+
+    def back_up(self, steps, value_ahead):
+        node_ahead = [None] * len(value_ahead)
+        for step in reversed(steps):
+            node = step.where
+            value = value_after(step, value_ahead)
+            if node:
+                followed = self.followed[node, step.action]
+                for branch in (step.branch, *step.opened):
+                    followed.append(node_ahead[branch] or value_ahead[branch])
+                    self.last_seen[node, step.action, followed[-1]] = value_ahead[branch]
+                edge = node.edges[step.action]
+                edge.visits += 1
+                edge.value = sum(self.last_seen[node, step.action, after] for after in followed) / edge.visits
+                value = max(tried.value for tried in node.edges.values())
+            value_ahead[step.branch] = value
+            node_ahead[step.branch] = node
+
+
+def search_both_ways(make_twin, simulations, settings):
     game = load_game("lab")
-    simulations = 1500
     start = deal_position(game, game.new_states(), game.shoe.parse("8 8"), game.shoe.find("6"), stream(1)).states
-    twin = SearchTwin(game, plain)
+    twin = make_twin(game)
     rng = stream(2)
     for _ in range(simulations):
         twin.iterate(start.copy()[0], rng)
 
-    settings = ",transpositions=false,backup=mean" if plain else ""
-    search = load_player(f"mcts:simulations={simulations}{settings}", game).make()
+    search = load_player(f"mcts:simulations={simulations},{settings}", game).make()
     search.choose(game.engine, start[0], stream(2))
     values, visits = evidence(search)
-    assert {action: Edge(visits[action], values[action]) for action in twin.root.edges} == twin.root.edges
+    return {action: Edge(visits[action], values[action]) for action in twin.root.edges}, twin.root.edges
+
+
+@pytest.mark.parametrize("backup, others", [("max", ""), ("mean", ",transpositions=false")])
+def test_tree_search(backup, others):
+    ours, twins = search_both_ways(lambda game: SearchTwin(game, backup), 1500, f"backup={backup}{others}")
+    assert ours == twins
+
+
+def test_tree_search_with_expected_backups():
+    """The two add in different orders, so the last digits differ."""
+    ours, twins = search_both_ways(ExpectedTwin, 400, "chance=random")
+    for action, edge in twins.items():
+        assert (ours[action].visits, ours[action].value) == (edge.visits, pytest.approx(edge.value))

@@ -20,6 +20,12 @@ STRIDE = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
 LOW_HALF = np.uint64(0xFFFFFFFF)
 
+# The two multipliers of `mix`, and the numbers that undo them.
+_FIRST = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND = np.uint64(0x94D049BB133111EB)
+_UNDO_FIRST = np.uint64(pow(int(_FIRST), -1, 2**64))
+_UNDO_SECOND = np.uint64(pow(int(_SECOND), -1, 2**64))
+
 
 def choose_seed(seed: int | None) -> int:
     """The user's seed, or a fresh one short enough to type again."""
@@ -37,8 +43,8 @@ def stream(seed: int, *path: int) -> Stream:
 
 @kernel
 def mix(z: np.uint64) -> np.uint64:
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    z = (z ^ (z >> np.uint64(30))) * _FIRST
+    z = (z ^ (z >> np.uint64(27))) * _SECOND
     return z ^ (z >> np.uint64(31))
 
 
@@ -46,6 +52,14 @@ def mix(z: np.uint64) -> np.uint64:
 def bits(rng: Stream) -> np.uint64:
     rng[0] += STRIDE
     return mix(rng[0])
+
+
+@kernel
+def steer(rng: Stream, word: np.uint64) -> None:
+    """Set the stream so that `bits` gives this word next. It undoes each step of `mix`, the last one first."""
+    z = (word ^ (word >> np.uint64(31)) ^ (word >> np.uint64(62))) * _UNDO_SECOND
+    z = (z ^ (z >> np.uint64(27)) ^ (z >> np.uint64(54))) * _UNDO_FIRST
+    rng[0] = (z ^ (z >> np.uint64(30)) ^ (z >> np.uint64(60))) - STRIDE
 
 
 @kernel

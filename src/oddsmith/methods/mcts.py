@@ -18,11 +18,16 @@ Where this departs from plain UCT:
   drawn afresh for each iteration, so that nothing secret steers the search.
 - All paths to the same situation share one node, and so pool what they learn. Play can then come upon a node after it
   has left the tree, and selection takes over again. `transpositions=false` turns this off.
-- In a game small enough for a table, a node passes up the value of its best action in place of the payoff, as in
-  Q-learning. The poor actions tried below an action then do not count against it. `backup=mean` turns this off.
+- In a game small enough for a table, a node passes up the value of its best action in place of the payoff, so the poor
+  actions tried below an action do not count against it. Earlier visits are counted again at that value, as in
+  expectimax (`search_links`). `backup=max` only lets them fade, as in Q-learning, and `backup=mean` is the textbook's.
+- Chance is spread evenly over the iterations, and is the same for each first action (`even_luck`).
+- Below the root c is smaller, since there the aim is to value good play, and not to compare all the actions.
 - Each seat, and each hand of a split, is a *branch* with its own payoff. An action is credited with the payoff of its
   own branch, and a split with the sum over its hands. So every seat in the tree plays for itself.
 - N(s) counts the visit in progress, and the tree is not kept from one decision to the next.
+
+`backup=mean,transpositions=false` is plain UCT. With that backup, or `max`, chance is random and c the same everywhere.
 
 A set of legal actions is a mask: one integer, with a bit for each action. `first_of` and `without_first` go through it,
 and `any_of` picks from it at random. `@kernel` and `@compiled` compile the code, and `rarely`, `signed` and `unsigned`
@@ -42,6 +47,8 @@ from oddsmith.core.masks import any_of, first_of, without, without_first
 from oddsmith.core.protocol import NOBODY, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, uniform
 from oddsmith.core.settings import Count, Settings
+from oddsmith.methods.even_luck import EvenLuck, new_even_luck
+from oddsmith.methods.search_links import Links, new_links
 from oddsmith.methods.search_tree import NO_NODE, ROOT, Tree, new_tree
 from oddsmith.methods.trajectory import Trajectory, new_trajectory
 
@@ -50,6 +57,11 @@ MAX_EDGES = 20_000_000
 PRECOMPUTED_VISITS = 2**14  # a logarithm would cost a quarter of a short iteration
 DEFAULT_C = 6.0
 DEFAULT_C_IN_CONTEST = 0.7  # whose payoffs are only 0 to 1
+DEFAULT_INNER = 0.3
+LINKS_A_NODE = 32  # there is room for so many, on average
+
+BACKUPS = ("mean", "max", "expected")
+MEAN, MAX, EXPECTED = range(3)
 
 
 class SearchSettings(Settings):
@@ -58,13 +70,26 @@ class SearchSettings(Settings):
     c: float | None = Field(None, ge=0, description="UCB1's weight on exploring; by default 6, or 0.7 in a contest")
     epsilon: float = Field(0.3, ge=0, le=1, description="the chance of a random action in epsilon-greedy selection")
     rollout: str = Field("random", description="the player that finishes a round below the tree")
-    backup: Literal["max", "mean"] | None = Field(
-        None, description="pass up the best action's value or the payoff; by default max if the game has a table"
+    backup: Literal["expected", "max", "mean"] | None = Field(
+        None,
+        description="pass up the best action's value, counting earlier visits afresh or not, or else the payoff; "
+        "by default expected if the game has a table",
+    )
+    chance: Literal["even", "random"] | None = Field(
+        None, description="how outcomes are drawn; by default even, unless backup is given as max or mean"
+    )
+    inner: float | None = Field(
+        None, ge=0, description="the share of c used below the root; by default 0.3 with backup=expected, else 1"
     )
     transpositions: bool = Field(True, description="whether equal situations share a node")
 
     file_settings = ("rollout",)
-    space = (("c", "0.1..20.0"), ("backup", "max|mean"), ("transpositions", "true|false"))
+    space = (
+        ("c", "0.1..20.0"),
+        ("inner", "0.05..1.0"),
+        ("backup", "expected|max|mean"),
+        ("transpositions", "true|false"),
+    )
     implies = (("epsilon", "selection", "epsilon"),)
 
 
@@ -75,19 +100,24 @@ class TreeSearch(NamedTuple):
     simulations: int  # iterations for each decision
     c: float  # UCB1's weight on exploring; 0 under ε-greedy selection
     c_sqrt_ln_n: Array  # [earlier visits of a node] c √(ln N(s)), worked out in advance
+    inner: float  # the share of c that is used below the root
     epsilon: float  # the probability of a random action in the tree; 0 under UCB1
-    max_backup: bool  # whether a node passes up its best action's value, and not the payoff
+    backup: int  # MEAN, MAX or EXPECTED
     rollout_policy: Policy
+    luck: EvenLuck
     tree: Tree
+    links: Links
+    node_ahead: Array  # [branch] in the backup, the node of the branch's next step, or NO_NODE
     trajectory: Trajectory  # the steps played so far, from the root on
     states: Array  # [1] the copy of the game's state that is played on
 
     def choose(self, engine: Engine, state: State, rng: Stream) -> int:
         """`engine` holds the rules of the game, and `state` the position to decide in."""
         self.tree.restart(engine.view_key(state), self.trajectory.legal_actions(engine, state))
+        self.links.restart()
+        self.luck.new_search(rng)
         for _ in range(self.simulations):
             self.states[0] = state  # makes a copy to play on
-            engine.redraw(self.states[0], rng)  # deal again whatever the mover cannot see
             iteration(self, engine, self.states[0], rng)
         action, _value = self.tree.best_action(unsigned(ROOT))
         return action
@@ -111,9 +141,11 @@ def iteration(search: TreeSearch, engine: Engine, state: State, rng: Stream) -> 
         else:  # beyond that
             action = simulation(search, engine, state, rng)
 
+        if t == 0:  # deal again whatever the mover cannot see
+            search.luck.new_iteration(engine, state, search.tree.edges[node, action]["visits"], rng)
         search.trajectory.take_action(engine, state, t, node, action)
         t += 1
-        engine.advance(state, rng)  # chance moves: cards are dealt, or dice rolled
+        search.luck.advance(engine, state, rng)  # chance moves: cards are dealt, or dice rolled
         if engine.mover(state) == NOBODY:  # the round is over
             break
         node = next_node(search, engine, state, node, action)
@@ -139,6 +171,8 @@ def selection(search: TreeSearch, node: int, rng: Stream) -> int:
         c_sqrt_ln_n = search.c * math.sqrt(math.log(earlier_visits + 1.0))
     else:
         c_sqrt_ln_n = search.c_sqrt_ln_n[earlier_visits]
+    if node != ROOT:
+        c_sqrt_ln_n *= search.inner
 
     best = 0
     highest = -math.inf
@@ -176,6 +210,9 @@ def backup(search: TreeSearch, engine: Engine, state: State, t: int) -> None:
     tree = search.tree
     trajectory = search.trajectory
     trajectory.collect_payoffs(engine, state)
+    for branch in range(trajectory.seats + engine.branches(state)):
+        search.node_ahead[branch] = NO_NODE
+
     while t > 0:
         t -= 1
         step = trajectory.steps[unsigned(t)]
@@ -191,12 +228,35 @@ def backup(search: TreeSearch, engine: Engine, state: State, t: int) -> None:
             edge["visits"] = n
             edge["sqrt_visits"] = math.sqrt(n)
 
-            # 1/n gives the plain average. Best values improve as the tree grows, so later ones weigh more.
-            alpha = 2 / (n + 1) if search.max_backup else 1 / n
+            if search.backup == EXPECTED:
+                value += revision(search, step)
+
+            # 1/n gives the plain average. Best values improve as the tree grows, so under MAX later ones weigh more.
+            alpha = 2 / (n + 1) if search.backup == MAX else 1 / n
             edge["value"] += alpha * (value - edge["value"])  # Q(s, a) ← Q(s, a) + α [value - Q(s, a)]
-            if search.max_backup and t > 0:  # the root has no step before it to pass a value to
+            if search.backup != MEAN and t > 0:  # the root has no step before it to pass a value to
                 _action, value = tree.best_action(node)
         trajectory.value_ahead[step["branch"]] = value  # passed up to the step before
+        search.node_ahead[step["branch"]] = node
+
+
+@kernel
+def revision(search: TreeSearch, step: State) -> float:
+    """What the earlier visits of a step's action gain, now that the nodes after it have been valued again."""
+    edge = signed(step["S"]) * search.tree.edges.shape[1] + signed(step["A"])
+    gain = _revision_on_branch(search, edge, signed(step["branch"]))
+    if rarely(step["opened_after"] > step["opened_before"]):
+        for opened in range(step["opened_before"], step["opened_after"]):
+            gain += _revision_on_branch(search, edge, search.trajectory.seats + opened)
+    return gain
+
+
+@kernel
+def _revision_on_branch(search: TreeSearch, edge: int, branch: int) -> float:
+    child = search.node_ahead[unsigned(branch)]
+    if child == NO_NODE:
+        return 0.0
+    return search.links.revision(edge, child, search.trajectory.value_ahead[unsigned(branch)])
 
 
 @kernel
@@ -212,15 +272,22 @@ def next_node(search: TreeSearch, engine: Engine, state: State, node: int, actio
 def new_search(game: Game, settings: SearchSettings, rollout: Policy) -> TreeSearch:
     c = _exploration_weight(game, settings)
     earlier_visits = np.arange(min(settings.simulations, PRECOMPUTED_VISITS))
-    default_backup = "max" if game.table_size else "mean"
+    backup = settings.backup or ("expected" if game.table_size else "mean")
+    chance = settings.chance or ("random" if settings.backup in ("max", "mean") else "even")
+    usual_inner = DEFAULT_INNER if backup == "expected" else 1.0
+    tree = _tree_for(game, settings)
     return TreeSearch(
         simulations=settings.simulations,
         c=c,
         c_sqrt_ln_n=c * np.sqrt(np.log(earlier_visits + 1.0)),
+        inner=usual_inner if settings.inner is None else float(settings.inner),
         epsilon=float(settings.epsilon) if settings.selection == "epsilon" else 0.0,
-        max_backup=(settings.backup or default_backup) == "max",
+        backup=BACKUPS.index(backup),
         rollout_policy=rollout,
-        tree=_tree_for(game, settings),
+        luck=new_even_luck(is_on=chance == "even"),
+        tree=tree,
+        links=new_links(LINKS_A_NODE * len(tree.nodes) if backup == "expected" else 0),
+        node_ahead=np.zeros(game.seats + game.max_branches, np.int64),
         trajectory=new_trajectory(game),
         states=game.new_states(),
     )

@@ -15,6 +15,7 @@ from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 
 ABSENT = "absent"  # the digest of a file that was looked for in vain
+NEW_DEFAULTS = "<the new defaults of "  # begins the name of an entry that `takes_new_defaults` makes
 
 Digests = dict[str, str]  # by full path, or by a name in <angle brackets> for what is no file
 
@@ -29,6 +30,7 @@ class Fingerprint:
     def __init__(self, read: Digests | None = None) -> None:
         self.read = read or {}  # by Oddsmith itself
         self.code: set[Code] = set()
+        self.resumed: Mapping[str, str] | None = None  # the record of the run that this one goes on with
 
     def __reduce__(self) -> tuple[type, tuple[Digests]]:
         """On another machine, it is a plain list of files."""
@@ -60,6 +62,10 @@ class Fingerprint:
 
     def check_same(self, saved: object, record: Mapping[str, str] | None) -> None:
         """Refuse to resume from `saved` with any file changed."""
+        self.resumed = record or {}
+        for name in list(self.read):
+            if name.startswith(NEW_DEFAULTS) and name not in self.resumed:  # that is no reason to refuse
+                del self.read[name]
         if record is None:
             if self.files():
                 progress.note(f"{saved} does not list the files that it was made from. They are taken to be unchanged.")
@@ -91,6 +97,16 @@ def note(name: Path | str, data: bytes) -> None:
     if fingerprint := _current.get():
         key = str(name.resolve()) if isinstance(name, Path) else f"<{name}>"
         fingerprint.read.setdefault(key, digest_of(data))
+
+
+def takes_new_defaults(player: str) -> bool:
+    """For a player whose defaults have changed. A run that began with the old ones keeps them, or it would mix two."""
+    fingerprint = current()
+    name = f"{NEW_DEFAULTS}{player}>"
+    if fingerprint.resumed is not None and name not in fingerprint.resumed:
+        return False
+    fingerprint.read[name] = "used"
+    return True
 
 
 def note_file(path: Path) -> None:

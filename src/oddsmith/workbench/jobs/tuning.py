@@ -65,6 +65,9 @@ def tune(game: GameSpec, search: SearchSpec, budget: Budget, out: Output, run: R
     seed = choose_seed(earlier.get("seed") if earlier and run.seed is None else run.seed)
     kit = load_kit(game, seed)
     searched = _settings_to_search(search, kit)
+    if earlier and search.space is None and earlier.get("method") == search.method.text:
+        # It goes on over its own ranges, though the method's usual ones may have changed since.
+        searched = _settings_to_search(search._replace(space=earlier.get("space")), kit)
     if budget.seconds and is_users_player(search.method.as_player()):
         raise InputError(f"{search.method.name} is a player, so a trial is a number of rounds. Give -n, not --seconds.")
     header = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from oddsmith.core.bot import Bot
 from oddsmith.core.compiling.kernels import is_compiled
 from oddsmith.core.errors import InputError
 from oddsmith.core.protocol import Array, Game, Policy
-from oddsmith.methods.flat_mc import FlatSearch, FlatSettings, new_flat_search
-from oddsmith.methods.lookahead import Lookahead
+from oddsmith.core.storage.fingerprint import takes_new_defaults
+from oddsmith.methods.flat_mc import FlatSettings, new_flat_search
 from oddsmith.methods.mcts import SearchSettings, TreeSearch, new_search
 from oddsmith.methods.search_tree import ROOT
 from oddsmith.workbench.kit import Kit
@@ -29,9 +29,24 @@ class Evidence(NamedTuple):
     visits: Array  # [action]
 
 
+@runtime_checkable
+class RootSearch(Protocol):
+    """A search that keeps figures for the first action alone, such as `flat-mc`."""
+
+    values: Array  # [action]
+    visits: Array  # [action]
+
+
 def tree_search(player: PlayerSpec, kit: Kit) -> Bot:
-    settings = SearchSettings.parse("mcts", _given_settings(player, kit.game))
+    settings = tree_settings(player, kit.game)
     return _search_bot(player, kit, partial(new_search, kit.game, settings), settings.rollout, settings.simulations)
+
+
+def tree_settings(player: PlayerSpec, game: Game) -> SearchSettings:
+    settings = SearchSettings.parse("mcts", _given_settings(player, game))
+    if settings.backup is None and not takes_new_defaults("mcts"):
+        return settings.model_copy(update={"backup": "max" if game.table_size else "mean"})
+    return settings
 
 
 def flat_search(player: PlayerSpec, kit: Kit) -> Bot:
@@ -45,7 +60,7 @@ def evidence(policy: object) -> Evidence | None:
     if isinstance(policy, TreeSearch):
         root = policy.tree.edges[ROOT]
         return Evidence(root["value"], root["visits"].astype(np.int64))
-    if isinstance(policy, FlatSearch | Lookahead):
+    if isinstance(policy, RootSearch):
         return Evidence(policy.values, policy.visits.astype(np.int64))
     return None
 

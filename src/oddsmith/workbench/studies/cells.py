@@ -13,6 +13,7 @@ from oddsmith.workbench.players.lookup import load_player
 from oddsmith.workbench.players.methods import load_method
 from oddsmith.workbench.players.names import is_method, is_users_code, settings_form
 from oddsmith.workbench.players.paths import located, note_files, paths_in, split_path
+from oddsmith.workbench.players.searchers import tree_settings
 from oddsmith.workbench.results.tuning import SettingValue
 from oddsmith.workbench.specs import GameSpec, MethodSpec, PlayerSpec
 
@@ -108,6 +109,8 @@ def check_player(player: PlayerSpec, kit: Kit) -> None:
         load_method(named, kit.as_graded())
     elif is_users_code(player):
         load_player(player, kit)
+    elif named.name == "mcts":
+        tree_settings(player, kit.game)  # it also notes which defaults apply
     else:
         form.parse(named.name, named.settings)
     note_files(named.settings, form.file_settings)
