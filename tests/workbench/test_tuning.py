@@ -47,6 +47,7 @@ def test_a_league_ranks_players_and_says_who_beats_whom():
         kit_for(game), [load_player(p, game) for p in ("random", "greedy", "network")], 900, 1, Executor()
     )
     assert rows[0].win_rate < rows[1].win_rate < rows[2].win_rate and rows[0].money < rows[2].money
+    assert rows[0].rating + rows[0].rating_ci95 < rows[1].rating < rows[2].rating
     assert sum(row.games * row.win_rate for row in rows) == pytest.approx(900)
     ahead = {(m.player, m.rival): m.ahead for m in meetings}
     assert (

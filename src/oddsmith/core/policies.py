@@ -7,6 +7,7 @@ from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.masks import any_of, first_of
 from oddsmith.core.protocol import NOBODY, Array, Engine, Policy, State
 from oddsmith.core.rng import Stream
+from oddsmith.core.watching import watched
 
 
 @compiled
@@ -54,7 +55,7 @@ def seat(policies: Sequence[Policy]) -> Policy:
     for policy in reversed(distinct):
         its_seats = sum(1 << place for place, seated in enumerate(policies) if seated is policy)
         everyone = Seated(its_seats, policy, everyone)
-    return everyone
+    return watched(everyone, policies)
 
 
 @kernel

@@ -16,18 +16,22 @@ from oddsmith.core.policies import Seated, play_out
 from oddsmith.core.protocol import Array, Engine, Policy, State
 from oddsmith.core.rng import Stream, stream
 from oddsmith.core.stats import Moments, allowing_for_rare_events
+from oddsmith.core.watching import watched
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.users import for_one_run
+from oddsmith.workbench.ratings import rate_players
 from oddsmith.workbench.results.comparing import Meeting, Standing
 from oddsmith.workbench.runner import Runner
 from oddsmith.workbench.sampling.budgets import any_user_player, executor_for
 
 
 class LineUpResults(NamedTuple):
-    """Of one line-up, played once from each rotation of its seats. They are NaN for the bots that sat out."""
+    """Of one line-up, played once from each rotation of its seats."""
 
-    payoffs: Array  # [game, bot]
-    scores: Array  # [game, bot]
+    payoffs: Array  # [game, bot] NaN if it sat out
+    scores: Array  # [game, bot] likewise
+    seats: Array  # [bot] how many it had in each game
+    wins: Array  # [bot] in all games, from all of its seats
 
 
 def league(
@@ -43,7 +47,7 @@ def league(
         for done, results in enumerate(line_ups, 1):
             records.add(results)
             reached(done * seats)
-    return [records.standing(at, bot.name) for at, bot in enumerate(bots)], records.meetings(bots)
+    return records.standings(bots), records.meetings(bots)
 
 
 class _Records:
@@ -54,8 +58,12 @@ class _Records:
         self.score: dict[int, Moments] = defaultdict(Moments)
         self.ahead: dict[tuple[int, int], Moments] = defaultdict(Moments)  # by player and rival
         self.games: Counter[tuple[int, int]] = Counter()  # likewise; against itself, all that a player played
+        self.seats: list[Array] = []  # [line-up][bot]
+        self.wins: list[Array] = []  # likewise
 
     def add(self, results: LineUpResults) -> None:
+        self.seats.append(results.seats)
+        self.wins.append(results.wins)
         payoffs = results.payoffs.mean(axis=0)
         scores = results.scores.mean(axis=0)
         leads = np.sign(results.scores[:, :, None] - results.scores[:, None, :])  # [game, player, rival]
@@ -68,7 +76,15 @@ class _Records:
                 self.ahead[player, rival] += Moments(1, ahead[player, rival])
                 self.games[player, rival] += len(results.payoffs)
 
-    def standing(self, player: int, name: str) -> Standing:
+    def standings(self, bots: Sequence[Bot]) -> list[Standing]:
+        standings = [self._standing(player, bot.name) for player, bot in enumerate(bots)]
+        rated = rate_players(np.array(self.seats), np.array(self.wins))
+        for standing, rating, ci95 in zip(standings, rated.ratings, rated.ci95, strict=True):
+            standing.rating = float(rating)
+            standing.rating_ci95 = float(ci95)
+        return standings
+
+    def _standing(self, player: int, name: str) -> Standing:
         payoff = self.payoff[player]
         games = self.games[player, player]
         return Standing(
@@ -105,12 +121,18 @@ class _PlayLineUp:
         line_up = np.resize(order, game.seats)
         policies = [] if any_user_player(self.bots) else [bot.policy() for bot in self.bots]
         shape = (chunk.size, len(self.bots))
-        results = LineUpResults(np.full(shape, np.nan), np.full(shape, np.nan))
+        results = LineUpResults(
+            payoffs=np.full(shape, np.nan),
+            scores=np.full(shape, np.nan),
+            seats=np.bincount(line_up, minlength=len(self.bots)),
+            wins=np.zeros(len(self.bots)),
+        )
         for turn in range(chunk.size):
             seated = np.roll(line_up, turn)
             state = self._play_game(seated, policies, chunk.number * game.seats + turn)
             for seat, bot in enumerate(seated):
                 results.payoffs[turn, bot] = game.engine.payoff(state, seat)
+                results.wins[bot] += results.payoffs[turn, bot]
                 results.scores[turn, bot] = game.engine.score(state, seat)
         return results
 
@@ -122,6 +144,7 @@ class _PlayLineUp:
         for bot in range(1, len(policies)):
             its_seats = sum(1 << int(seat) for seat in np.flatnonzero(seated == bot))
             everyone = Seated(its_seats, policies[bot], everyone)
+        everyone = watched(everyone, policies)
         state = self.kit.game.new_states()[0]
         _play(self.kit.game.engine, state, everyone, stream(self.seed, number, 0), stream(self.seed, number, 1))
         return state

@@ -10,6 +10,7 @@ from oddsmith.core.player import Limits
 from oddsmith.core.protocol import CHANCE, NOBODY, Policy, State
 from oddsmith.core.rng import stream
 from oddsmith.core.rounds import Round
+from oddsmith.core.watching import watchers_among, with_own_memory
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.guarded import UserPlayer, seed_shared_randomness
 from oddsmith.workbench.players.users import player_in_seat
@@ -42,15 +43,18 @@ class Runner:
             seed_shared_randomness(int(self.choices[0]))
         self.players = [_player_of(bot, seat) for seat, bot in enumerate(bots)]
         self.user_players = [player for player in self.players if isinstance(player, UserPlayer)]
+        self.watchers = watchers_among(self.players)
         self.bets = [1.0] * self.game.seats
         self._cards_told = 0
         self._decisions = 0
 
     def copy(self) -> "Runner":
-        """Users' players are copied with what they remember; policies remember nothing."""
+        """Users' players and watchers are copied with what they remember. Other policies remember nothing."""
         policies = [player for player in self.players if not isinstance(player, UserPlayer)]
-        shared = [self.game, *policies]
-        return copy.deepcopy(self, {id(thing): thing for thing in shared})
+        copies: dict[int, object] = {id(thing): thing for thing in [self.game, *policies]}
+        for watcher in self.watchers:
+            copies[id(watcher)] = with_own_memory(watcher)
+        return copy.deepcopy(self, copies)
 
     def begin(self, stakes: Mapping[int, float] | None = None, unit: float = 1) -> None:
         """Take bets, or the `stakes` given by seat, then deal until someone must decide.
@@ -84,6 +88,8 @@ class Runner:
         self._decisions += 1
         if self._decisions > self.game.max_decisions:
             self.game.engine.check_length(self.round.state, self._decisions)
+        for watcher in self.watchers:
+            watcher.watch(self.game.engine, self.round.state, action)
         self.round.act(action)
         self._advance()
 

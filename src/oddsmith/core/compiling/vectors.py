@@ -55,6 +55,11 @@ def add_product(total: Vector, a: Vector | float, b: Vector) -> Vector:
     return total + a * b
 
 
+def at_least(vector: Vector, floor: float | np.floating) -> Vector:
+    """Each number, or the floor where that is higher. It is for floats."""
+    return np.maximum(vector, floor)
+
+
 def top_of_product(a: Vector, b: Vector | int | np.integer) -> Vector:
     """The upper 16 bits of products of uint16."""
     return (a.astype(np.uint32) * b >> 16).astype(np.uint16)
@@ -162,6 +167,12 @@ def _add_product(call: _Emitter) -> ir.Value:
     name = f"llvm.fmuladd.v{WIDTH}f{call.kind.dtype.bitwidth}"
     kind = ir.FunctionType(a.type, [a.type] * 3)
     return call.builder.call(cgutils.get_or_insert_function(call.builder.module, kind, name), [a, b, total])
+
+
+@_emits(at_least, _first_vector)
+def _at_least(call: _Emitter) -> ir.Value:
+    vector, floor = map(call.vector, range(2))
+    return call.builder.select(call.builder.fcmp_ordered("<", vector, floor), floor, vector)
 
 
 @_emits(top_of_product, _first_vector)

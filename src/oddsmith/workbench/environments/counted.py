@@ -5,6 +5,7 @@ import numpy as np
 from oddsmith.core.compiling.kernels import BoundKernel
 from oddsmith.core.protocol import NOBODY, Array
 from oddsmith.core.storage.records import Json
+from oddsmith.core.watching import NoAudience
 from oddsmith.workbench.environments.agents import Questions
 from oddsmith.workbench.environments.lanes import SHOW, new_lanes, opponents_of, step_lanes
 from oddsmith.workbench.environments.single import Action, GameEnv, Seen
@@ -56,7 +57,15 @@ class _Met:
         self.table_size = env.game.table_size
         by_index = env.kit.agent_view("discrete")
         self.lanes = new_lanes(env.game, by_index, 1)._replace(states=env.lanes.states)
-        self.show_index = BoundKernel(step_lanes, env.game.engine, opponents_of([]), by_index.display, self.lanes)
+        self.show_index = BoundKernel(
+            step_lanes,
+            env.game.engine,
+            opponents_of([]),
+            NoAudience(),
+            by_index.display,
+            by_index.extra.display,
+            self.lanes,
+        )
         self.shown: dict[int, tuple[Array, Array]] = {}
 
     def note(self) -> None:

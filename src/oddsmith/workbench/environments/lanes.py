@@ -10,6 +10,7 @@ from oddsmith.core.masks import first_of, holds
 from oddsmith.core.policies import Uniform
 from oddsmith.core.protocol import MAX_ACTIONS, NOBODY, Array, Engine, Game, Policy, State
 from oddsmith.core.rng import Stream, below
+from oddsmith.core.watching import AnyAudience
 from oddsmith.workbench.environments.displays import AgentView, Display
 
 # What a lane does at the next step.
@@ -99,16 +100,19 @@ def opponents_of(policies: Sequence[Policy]) -> Opponents:
 
 
 @kernel
-def step_lanes(engine: Engine, opponents: Opponents, display: Display, extra: Display, lanes: Lanes) -> None:
+def step_lanes(
+    engine: Engine, opponents: Opponents, audience: AnyAudience, display: Display, extra: Display, lanes: Lanes
+) -> None:
     for lane in range(len(lanes.states)):
         state = lanes.states[lane]
         task = lanes.tasks[lane]
+        audience.recall(lane)
         if task == BEGIN:
             _begin(engine, lanes, lane)
         elif task == ACT:
-            _act(engine, lanes, lane)
+            _act(engine, audience, lanes, lane)
         if task in (BEGIN, ACT):
-            _play_others(engine, opponents, lanes, lane)
+            _play_others(engine, opponents, audience, lanes, lane)
 
         seat = lanes.seats[lane]
         is_over = engine.mover(state) == NOBODY
@@ -134,7 +138,7 @@ def _begin(engine: Engine, lanes: Lanes, lane: int) -> None:
 
 
 @kernel
-def _act(engine: Engine, lanes: Lanes, lane: int) -> None:
+def _act(engine: Engine, audience: AnyAudience, lanes: Lanes, lane: int) -> None:
     """In a round that the deal has settled, the action is only a formality."""
     state = lanes.states[lane]
     action = lanes.actions[lane]
@@ -142,11 +146,11 @@ def _act(engine: Engine, lanes: Lanes, lane: int) -> None:
     legal = lanes.idle_mask if is_over else engine.legal(state)
     lanes.illegal[lane] = not (0 <= action < lanes.masks.shape[1] and holds(legal, action))
     if not is_over:
-        _apply(engine, lanes, lane, made_legal(action, legal, lanes.instead))
+        _apply(engine, audience, lanes, lane, made_legal(action, legal, lanes.instead))
 
 
 @kernel
-def _play_others(engine: Engine, opponents: Opponents, lanes: Lanes, lane: int) -> None:
+def _play_others(engine: Engine, opponents: Opponents, audience: AnyAudience, lanes: Lanes, lane: int) -> None:
     """Chance and the opponents, until the agent is to move or the round is over."""
     state = lanes.states[lane]
     seat = lanes.seats[lane]
@@ -156,13 +160,14 @@ def _play_others(engine: Engine, opponents: Opponents, lanes: Lanes, lane: int) 
         if mover in (seat, NOBODY):
             return
         place = mover if mover < seat else mover - 1
-        _apply(engine, lanes, lane, opponents.move(place, engine, state, lanes.choices[lane]))
+        _apply(engine, audience, lanes, lane, opponents.move(place, engine, state, lanes.choices[lane]))
 
 
 @kernel
-def _apply(engine: Engine, lanes: Lanes, lane: int, action: int) -> None:
+def _apply(engine: Engine, audience: AnyAudience, lanes: Lanes, lane: int, action: int) -> None:
     lanes.decisions[lane] += 1
     engine.check_length(lanes.states[lane], lanes.decisions[lane])
+    audience.watch(lane, engine, lanes.states[lane], action)
     engine.apply(lanes.states[lane], action)
 
 

@@ -14,6 +14,7 @@ from oddsmith.core.protocol import Array, Policy
 from oddsmith.core.rng import Stream, stream
 from oddsmith.core.rounds import Round
 from oddsmith.core.storage.records import Json
+from oddsmith.core.watching import audience_of
 from oddsmith.workbench.environments.displays import AgentView
 from oddsmith.workbench.environments.lanes import (
     BEGIN,
@@ -91,9 +92,10 @@ class GameEnv(gymnasium.Env[Seen, Action]):
     def stepper(self, lanes: Lanes) -> BoundKernel:
         """What steps these lanes of its game."""
         policies: list[Policy] = [] if self.is_narrated else [bot.policy() for bot in self.opponents]
+        audience = audience_of(policies, len(lanes.states))
         view = self.view
         return BoundKernel(
-            step_lanes, self.game.engine, opponents_of(policies), view.display, view.extra.display, lanes
+            step_lanes, self.game.engine, opponents_of(policies), audience, view.display, view.extra.display, lanes
         )
 
     def set_up(self, options: Json, states: Array, luck: Stream) -> Round | None:

@@ -45,6 +45,9 @@ def _how_scored(kit: Kit, in_league: bool) -> str:
             )
         return f"{meaning} A figure with no 95% interval is exact."
     if in_league:
-        return f"Players were drawn to mixed tables of {seats}, and took each seat in turn. Intervals are 95%."
+        return (
+            f"Players were drawn to mixed tables of {seats}, and took each seat in turn. At one table, a player who is "
+            "rated 120 points above another wins twice as often. Intervals are 95%."
+        )
     others = ", with random players in the other seats" if seats > 1 else ""
     return f"Each player's score is sampled{others}. Intervals are 95%."

@@ -40,6 +40,8 @@ def _scores(row: Standing, terms: Terms) -> dict[str, str]:
         return {"Mean payoff": payoff(row.ev, row.ci95)}
     heading = "Wins v random" if regret and row.money is None else "Win rate"
     scores = {**regret, heading: percent(row.win_rate, row.ci95, digits=1)}
+    if row.rating is not None:
+        scores["Rating"] = f"{row.rating:.0f}{interval(row.rating_ci95, 0)}"
     if row.money is not None:
         scores["Money"] = f"{row.money:.0f}{interval(row.money_ci95, 0)}"
         scores["Games"] = f"{row.games:,}"

@@ -26,6 +26,8 @@ class Standing(Result):
     n: int | None = None  # its training budget
     unit: str | None = None
     regret_ci95: float | None = None  # in a contest, `ev` and `ci95` are of the score against `random`
+    rating: float | None = None  # in a league
+    rating_ci95: float | None = None
 
     @classmethod
     def of(cls, score: Score, seconds: float = 0.0) -> "Standing":

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+from oddsmith.workbench.ratings import rate_players
+
+TRUE_RATINGS = np.array([1200, 1400, 1500, 1550, 1650, 1700])
+
+
+def league(rng, line_ups, seats_at_table=4):
+    seats = np.zeros((line_ups, len(TRUE_RATINGS)))
+    for row in seats:
+        row[rng.permutation(len(row))[:seats_at_table]] = 1
+    weights = seats * 10 ** (TRUE_RATINGS / 400)
+    return seats, rng.multinomial(seats_at_table, weights / weights.sum(axis=1, keepdims=True))
+
+
+def test_intervals_hold_the_true_ratings_about_95_times_in_100():
+    rng = np.random.default_rng(1)
+    held = []
+    for _ in range(150):
+        rated = rate_players(*league(rng, 80))
+        held.append(abs(rated.ratings - TRUE_RATINGS) < rated.ci95)
+    assert 0.93 < np.mean(held) < 0.98
+
+
+def test_two_players_are_rated_as_elo_would():
+    rated = rate_players(np.ones((1000, 2)), np.tile([10, 1], (1000, 1)))
+    assert rated.ratings == pytest.approx([1700, 1300], abs=0.1)
+
+
+def test_a_player_with_two_seats_must_win_twice_as_often_to_be_equal():
+    assert rate_players(np.tile([2, 1], (50, 1)), np.tile([2, 1], (50, 1))).ratings == pytest.approx([1500, 1500])
+
+
+def test_one_who_never_won_or_never_played_has_a_wide_interval():
+    rated = rate_players(np.tile([1, 1, 0], (20, 1)), np.tile([2, 0, 0], (20, 1)))
+    assert rated.ratings[0] > rated.ratings[2] > rated.ratings[1]
+    assert (rated.ci95 > 250).all() and np.isfinite(rated.ci95).all()
