@@ -70,6 +70,10 @@ STATE = np.dtype(
 )
 
 
+def new_states(count: int = 1) -> Array:
+    return np.zeros(count, np.dtype((np.record, STATE)))
+
+
 def _list_next_seats() -> Array:
     next_seats = np.zeros((1 << MAX_SEATS, MAX_SEATS), np.uint8)
     for holders, seat in np.ndindex(next_seats.shape):

@@ -1,17 +1,12 @@
 """Las Vegas as a `Game`."""
 
-import math
-from collections import Counter
 from dataclasses import dataclass
-from functools import cache
-from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING, cast
 
 from oddsmith.core.errors import InputError, quoted, unknown
 from oddsmith.core.parsing import parse_switch
 from oddsmith.core.protocol import Engine, Game, State
 from oddsmith.lasvegas.engine import (
-    CASINOS,
     DEAL,
     DICE,
     MAX_SEATS,
@@ -24,7 +19,7 @@ from oddsmith.lasvegas.engine import (
     LasVegasEngine,
 )
 from oddsmith.lasvegas.features import AFTERSTATE, FEATURES
-from oddsmith.lasvegas.rolls import WHITE_SHIFT, packed
+from oddsmith.lasvegas.rolls import WHITE_SHIFT, listed_rolls
 
 if TYPE_CHECKING:
 
@@ -66,21 +61,10 @@ class LasVegas(Game):
 
 def _rolls_of_both(own_dice: int, white_dice: int) -> list[tuple[int, float]]:
     rolls = []
-    for own, own_chance in _rolls(own_dice):
-        for white, white_chance in _rolls(white_dice):
+    for own, own_chance in listed_rolls(own_dice):
+        for white, white_chance in listed_rolls(white_dice):
             rolls.append((own | white << WHITE_SHIFT, own_chance * white_chance))
     return rolls
-
-
-@cache
-def _rolls(dice: int) -> list[tuple[int, float]]:
-    """Each with its chance."""
-
-    def ways(faces: tuple[int, ...]) -> float:
-        return math.factorial(dice) / math.prod(map(math.factorial, Counter(faces).values()))
-
-    rolls = combinations_with_replacement(range(1, CASINOS + 1), dice)
-    return [(packed(faces), ways(faces) / 6**dice) for faces in rolls]
 
 
 def lasvegas(seats: int | None = None, neutral: bool = False, seats_given: bool = False) -> LasVegas:

@@ -20,8 +20,12 @@ class Greedy(NamedTuple):
     price: int = 5
 
     def choose(self, engine: LasVegasEngine, state: State, rng: Stream) -> int:
+        return any_of(self.best_faces(state), rng)
+
+    def best_faces(self, state: State) -> int:
+        """A mask."""
         highest = BELOW_ANY_GAIN
-        best_faces = 0  # a mask
+        best_faces = 0
         for face in range(CASINOS):
             own, white = showing(state.roll, face)
             dice = state.dice[face, state.turn]
@@ -36,4 +40,4 @@ class Greedy(NamedTuple):
             highest = max(highest, gain)
             if gain == highest:
                 best_faces |= 1 << face
-        return any_of(best_faces, rng)
+        return best_faces

@@ -5,10 +5,13 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Self
 
+from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
 from oddsmith.core.parsing import parse_spec
+from oddsmith.core.protocol import Game
 from oddsmith.core.rounds import Round
 from oddsmith.core.storage.records import Json
+from oddsmith.core.storage.saved import Saved
 from oddsmith.lasvegas.game import LasVegas, lasvegas, parse_lasvegas
 from oddsmith.lasvegas.greedy import Greedy
 from oddsmith.lasvegas.narration import LasVegasRound
@@ -30,11 +33,14 @@ class LasVegasKit(Kit):
         {
             "greedy": PlayerKind.of(Greedy()),
             "network": PlayerKind("oddsmith.workbench.players.networks:shipped_network"),
+            "strong": PlayerKind("oddsmith.lasvegas.players:strong"),
+            "master": PlayerKind("oddsmith.lasvegas.players:master", "oddsmith.lasvegas.master.search:MasterSettings"),
         }
     )
-    usual_opponent = "expert"
-    usual_adviser = "expert"
-    hint_player = "network"
+    methods = MappingProxyType({"self-play": "oddsmith.lasvegas.strong.self_play:SelfPlay"})
+    usual_opponent = "master"
+    usual_adviser = "master"
+    hint_player = "strong"
     training_opponents = "random+random+greedy+greedy+greedy+self"
     network_file = Path(__file__).with_name("network.safetensors")
     web_view = "oddsmith.lasvegas.web:VIEW"
@@ -50,6 +56,12 @@ class LasVegasKit(Kit):
 
     def baselines(self) -> list[str]:
         return [*super().baselines(), "expert"]
+
+    @classmethod
+    def read_saved(cls, name: str, file: Saved, game: Game) -> Bot | None:
+        from oddsmith.lasvegas.players import KIND, strong_bot  # slow to import
+
+        return strong_bot(name, file, game) if file.kind == KIND else None
 
     def position(self, asked: PositionSpec) -> Position:
         """The position settles how many seats there are, and whether there are neutral dice."""

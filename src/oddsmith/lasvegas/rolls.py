@@ -6,7 +6,10 @@ is the roll of all their dice. Kernels number the faces from 0, and people from 
 """
 
 import itertools
+import math
+from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
@@ -36,6 +39,17 @@ def faces_of(roll: int) -> tuple[list[int], list[int]]:
         own_faces += [face + 1] * own
         white_faces += [face + 1] * white
     return own_faces, white_faces
+
+
+@cache
+def listed_rolls(dice: int) -> list[tuple[int, float]]:
+    """Each different roll of so many dice of one colour, with its chance."""
+
+    def ways(faces: tuple[int, ...]) -> float:
+        return math.factorial(dice) / math.prod(map(math.factorial, Counter(faces).values()))
+
+    rolls = itertools.combinations_with_replacement(range(1, FACES + 1), dice)
+    return [(packed(faces), ways(faces) / FACES**dice) for faces in rolls]
 
 
 def _list_rolls() -> Array:

@@ -29,6 +29,7 @@ from oddsmith.workbench.specs import CardsSpec, PlayerSpec, PositionSpec
 
 if TYPE_CHECKING:  # they are slow to import
     from oddsmith.core.settings import Settings
+    from oddsmith.core.storage.saved import Saved
     from oddsmith.core.trainer import Trainer
     from oddsmith.methods.mdp import MDP
     from oddsmith.workbench.environments.displays import AgentView
@@ -202,6 +203,11 @@ class Kit:
     @classmethod
     def read_player(cls, player: PlayerSpec, game: Game) -> Bot | None:
         """A player given in a form of this kit's own, such as a chart. It refuses a game that is not the kit's."""
+        return None
+
+    @classmethod
+    def read_saved(cls, name: str, file: "Saved", game: Game) -> Bot | None:
+        """A player that one of this kit's own methods saved. It refuses likewise."""
         return None
 
     @classmethod

@@ -46,11 +46,11 @@ def shipped_network(player: PlayerSpec, kit: Kit) -> Bot:
 
 def shipped_file(kit: Kit) -> saved.Saved:
     """For a game that has none it is another game's, which `read_network` will refuse by name."""
-    return _load_shipped(next(asked.network_file for asked in kits_to_ask(kit) if asked.network_file))
+    return load_shipped(next(asked.network_file for asked in kits_to_ask(kit) if asked.network_file))
 
 
 @cache
-def _load_shipped(path: Path) -> saved.Saved:
+def load_shipped(path: Path) -> saved.Saved:
     with unsealed(), recording():  # it is part of Oddsmith, and no file of the user's
         return saved.load(path)
 

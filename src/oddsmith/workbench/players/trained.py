@@ -11,6 +11,7 @@ from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game, State
 from oddsmith.core.storage import saved
 from oddsmith.workbench.kit import Kit
+from oddsmith.workbench.players.names import kits_to_ask
 
 UNLEARNED = -1  # as a saved row
 
@@ -23,9 +24,12 @@ def load_trained(path: str, kit: Kit) -> Bot:
         return network_bot(path, file, kit.game)
     if file.kind == "policy":
         return _policy_bot(path, file, kit)
-    if file.kind != "table":
-        raise InputError(f"{path} holds a {file.kind}, not a player. Give a file saved by `oddsmith train`.")
-    return _table_bot(path, file, kit)
+    if file.kind == "table":
+        return _table_bot(path, file, kit)
+    for asked in kits_to_ask(kit):
+        if bot := asked.read_saved(path, file, kit.game):
+            return bot
+    raise InputError(f"{path} holds a {file.kind}, not a player. Give a file saved by `oddsmith train`.")
 
 
 def _policy_bot(path: str, file: saved.Saved, kit: Kit) -> Bot:
