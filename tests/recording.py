@@ -211,6 +211,8 @@ def train_other_games(t):
 def networks(t):
     t.run_both("advise lasvegas --position examples/position.json --seed 1")
     t.run_both("advise lasvegas --position examples/position.json --player network --seed 1")
+    t.run("advise lasvegas --position examples/position.json --player expert --seed 1")
+    t.run("advise lasvegas --position examples/position.json --player strong --seed 1")
     t.run("simulate lasvegas network expert:samples=10 greedy -n 20 --seed 1")
     t.run("simulate lasvegas:neutral=true network greedy greedy -n 200 --seed 1")
     t.run("play lasvegas --hints --seed 1", typed="1\n2\n3\n4\n5\n6\nq\n")

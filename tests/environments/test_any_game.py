@@ -10,6 +10,8 @@ from gymnasium.wrappers import vector as wrappers
 import oddsmith
 from oddsmith import InputError
 from oddsmith.gym import for_stable_baselines, grade_policy
+from oddsmith.workbench.environments.counted import CountedEnv
+from oddsmith.workbench.loading import kit_for
 from tests.support import ROOT, duel
 
 GAME, BLACKJACK, LAS_VEGAS = (f"oddsmith.gym:oddsmith/{name}-v0" for name in ("Game", "Blackjack", "LasVegas"))
@@ -192,3 +194,11 @@ def test_stable_baselines_accepts_each_environment(name, options):
     envs.reset()
     ended = sum(envs.step(np.zeros(8, int))[2].sum() for _ in range(100))
     assert envs.episode_count == ended > 0
+
+
+def test_the_situations_that_a_learner_meets_can_be_remembered():
+    env = CountedEnv(kit_for(duel()), "random", "discrete", False)
+    env.remember_questions()
+    seen, _ = env.reset(seed=1)
+    env.step(0)
+    assert env.questions_met().indices.tolist() == [seen]

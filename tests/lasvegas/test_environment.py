@@ -35,7 +35,16 @@ def test_illegal_actions_take_the_lowest_face_unless_strict():
             strict.step(0)
 
 
-@pytest.mark.parametrize("opponents", ["random", "network", "mcts:simulations=5", "expert:samples=4"])
+@pytest.mark.parametrize(
+    "opponents",
+    [
+        "random",
+        "network",
+        "mcts:simulations=5",
+        "expert:samples=4",
+        pytest.param("master:samples=4", marks=pytest.mark.verify),
+    ],
+)
 def test_a_pickled_game_plays_on_alike_and_its_last_mask_allows_something(opponents):
     env = gymnasium.make("oddsmith.gym:oddsmith/LasVegas-v0", players=2, opponents=opponents)
     env.reset(seed=1)

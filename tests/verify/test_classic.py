@@ -13,8 +13,17 @@ def test_learners(method, rules, seconds, most):
     assert trained.chart_regret <= most
 
 
-@pytest.mark.parametrize("deck, most", [("default", 0.0025), ("odd", 0.0025), ("low", 0.06)])
-def test_search(deck, most):
+def test_search_in_the_main_job():
+    grade = oddsmith.grade("6D H17 DAS LS", "mcts", n=20_000, seed=1)
+    print(f"{grade.regret:.4f} ± {grade.ci95:.4f}")
+    assert grade.regret <= 0.0055
+
+
+@pytest.mark.parametrize("deck", ["default", "red", "high", "low", "even", "odd", "random"])
+def test_search(deck):
     grades = [oddsmith.grade("lab", f"mcts:simulations={n}", deck=deck, n=10_000, seed=1) for n in (100, 1000, 10_000)]
     print(*(f"{grade.regret:.4f} ± {grade.ci95:.4f}" for grade in grades), sep=", ")
-    assert grades[0].regret > grades[1].regret > grades[2].regret and grades[2].regret <= most
+    simpler = oddsmith.grade("lab", "mcts:simulations=10000,backup=max", deck=deck, n=10_000, seed=1)
+    print(f"backup=max: {simpler.regret:.4f} ± {simpler.ci95:.4f}")
+    assert grades[0].regret > grades[1].regret > grades[2].regret
+    assert grades[2].regret <= min(simpler.regret, 0.06 if deck == "low" else 0.0025)

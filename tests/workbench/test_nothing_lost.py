@@ -44,6 +44,17 @@ def test_a_simulation_of_format_1_resumes(tmp_path):
     assert oddsmith.simulate("6D", "basic", n="5M", checkpoint=tmp_path / "run", resume=True).seed == 3
 
 
+def test_a_simulation_of_mcts_goes_on_with_the_search_that_it_began_with(tmp_path):
+    shutil.copy(DATA / "formats" / "simulation-1-of-mcts.json", tmp_path / "run")
+    _chunks, _seconds, (saved_sums,) = json.loads((tmp_path / "run").read_text())["sums"]["Playing"]
+    done = saved_sums["moments"]["n"]
+    resumed = oddsmith.simulate("lab", "mcts:simulations=20", n=150_000, checkpoint=tmp_path / "run", resume=True)
+
+    whole, start = (oddsmith.simulate("lab", "mcts:simulations=20,backup=max", n=n, seed=1) for n in (150_000, done))
+    won_since = resumed.ev * resumed.n - saved_sums["moments"]["mean"] * done
+    assert won_since == pytest.approx(whole.ev * whole.n - start.ev * done)
+
+
 def test_a_simulation_of_format_1_that_lists_its_files_resumes(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(DATA / "formats" / "simulation-1-with-files.json", "run")

@@ -5,6 +5,7 @@ import pytest
 
 import oddsmith
 from oddsmith import InputError
+from oddsmith.core.storage import records
 from tests.support import DATA, ROOT, cli
 
 STUDY = """
@@ -56,6 +57,21 @@ def test_a_cell_of_format_1_is_kept(run, tmp_path):
     shutil.copytree(DATA / "formats" / "cells-1", tmp_path / "out" / "cells")
     (row,) = run('games = ["hitstick"]\nmeasure = "solve"', dry_run=True).rows
     assert row.status == "kept" and row.value == pytest.approx(oddsmith.solve("hitstick").ev)
+
+
+def test_a_cell_of_mcts_is_kept_only_if_it_had_the_present_defaults(run, tmp_path):
+    text = 'games = ["lab"]\nplayers = ["mcts:simulations=5", "mcts:simulations=5,backup=max"]\nn = 100'
+    run(text)
+    assert [row.status for row in run(text, dry_run=True).rows] == ["kept", "kept"]
+    for path in (tmp_path / "out" / "cells").iterdir():
+        record = records.load(path, "cell")
+        records.save(path, "cell", {"cell": record["cell"], "outcome": record["outcome"], "files": {}})
+    assert [row.status for row in run(text, dry_run=True).rows] == ["missing", "kept"]
+
+
+def test_the_study_of_exploitability_trains_a_rival_for_each_player(tmp_path):
+    rows = oddsmith.study(ROOT / "examples/studies/exploitability.toml", out=tmp_path, dry_run=True).rows
+    assert [row.train for row in rows if row.player == "dqn:opponents=strong"] == [30_000, 150_000]
 
 
 @pytest.mark.parametrize(

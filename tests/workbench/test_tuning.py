@@ -37,6 +37,13 @@ def test_a_search_of_format_1_goes_on(tmp_path):
     assert oddsmith.tune("hitstick", "q-learning", out=tmp_path, trials=3, n=1000).resumed_from == 2
 
 
+def test_a_search_goes_on_over_its_own_ranges_though_the_usual_ones_have_changed(tmp_path):
+    shutil.copy(DATA / "formats" / "search-1-of-mcts.json", tmp_path / "trials.json")
+    tuned = oddsmith.tune("lab", "mcts:simulations=5", out=tmp_path, trials=3, n=100)
+    assert tuned.resumed_from == 2
+    assert set(tuned.trials[2].settings) == {"c", "backup", "transpositions"}
+
+
 def test_a_league_ranks_players_and_says_who_beats_whom():
     from oddsmith.core.executor import Executor
     from oddsmith.workbench.league import league

@@ -6,7 +6,7 @@ import { form, gameFields } from "./rules.js";
 
 export const FIRST_GAMES = {
   blackjack: { game: "6D H17 DAS LS", players: ["human", "basic"] },
-  lasvegas: { game: "lasvegas", players: ["human", "network", "greedy", "random"] },
+  lasvegas: { game: "lasvegas", players: ["human", "strong", "greedy", "random"] },
 };
 
 /** @param {"blackjack" | "lasvegas"} kind @param {any} catalogue @param {(request: object) => Promise<any>} start */
