@@ -26,6 +26,7 @@ def test_even_chance_is_right_on_average_and_varies_far_less():
     assert errors["even"].std() < 0.8 * errors["random"].std()
 
 
+@pytest.mark.verify
 def test_the_default_search_gives_away_far_less_than_the_simpler_ones():
     def regret(player):
         return oddsmith.grade("lab", player, n=1500, seed=1).regret

@@ -51,8 +51,8 @@ def test_a_simulation_of_mcts_goes_on_with_the_search_that_it_began_with(tmp_pat
     resumed = oddsmith.simulate("lab", "mcts:simulations=20", n=150_000, checkpoint=tmp_path / "run", resume=True)
 
     whole, start = (oddsmith.simulate("lab", "mcts:simulations=20,backup=max", n=n, seed=1) for n in (150_000, done))
-    won_since = resumed.ev * resumed.n - saved_sums["moments"]["mean"] * done
-    assert won_since == pytest.approx(whole.ev * whole.n - start.ev * done)
+    won_since = resumed.players[0].ev * 150_000 - saved_sums["moments"]["mean"] * done
+    assert won_since == pytest.approx(whole.players[0].ev * 150_000 - start.players[0].ev * done)
 
 
 def test_a_simulation_of_format_1_that_lists_its_files_resumes(tmp_path, monkeypatch):
