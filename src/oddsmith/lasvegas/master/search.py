@@ -3,7 +3,7 @@
 It watches every move, and keeps a belief about each seat's style (`beliefs`). Near the end of a round it works each
 face out exactly (`endgame`). Before that it is a rollout algorithm (Sutton and Barto, 2018, section 8.10): a face's
 value is the mean of some rollouts (`rollouts`). They come in a few passes, and before each, the faces that have fallen
-too far behind the best are dropped. Most moves are clear to the network, and get little search or none.
+too far behind the best are dropped. A move that is clear to the network gets no search.
 """
 
 import math
