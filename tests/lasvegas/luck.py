@@ -16,7 +16,7 @@ from oddsmith.core.rng import stream
 from oddsmith.core.stats import mean_interval
 from oddsmith.lasvegas.engine import MAX_SEATS, OVER, ROUNDS, new_states
 from oddsmith.lasvegas.master.endgame import dice_to_come, new_endgame, solve
-from oddsmith.lasvegas.strong.inputs import AT_RANDOM, GREEDILY, STYLES, WELL, all_play_well
+from oddsmith.lasvegas.strong.inputs import AT_RANDOM, GREEDILY, WELL, all_play_well
 from tests.support import load_game, load_player
 
 OTHER_ROLLS = 64
@@ -46,7 +46,7 @@ def win_rates(player, rival, games, seed, threads=2):
 def _play(engine, player, rival, strong, rivals_style, seed, number):
     seat = number % MAX_SEATS
     styles = all_play_well()
-    styles[np.arange(MAX_SEATS) != seat] = np.eye(STYLES)[rivals_style]
+    styles[np.arange(MAX_SEATS) != seat] = rivals_style
     dice, choices, others = (stream(seed, number, use) for use in range(3))
     scratch = new_states()
     try_turn = BoundKernel(_try_turn, engine, strong, new_endgame(), rival, styles, seat, scratch, others)

@@ -41,9 +41,7 @@ def test_strong_is_calibrated_in_its_own_games():
     game = load_game("lasvegas")
     strong = load_player("strong", game).policy()
     batches, games = 40, 500
-    line_ups = LineUps(
-        np.zeros(games, int), np.full((games, MAX_SEATS), LEARNER), np.tile(all_play_well(), (games, 1, 1))
-    )
+    line_ups = LineUps(np.zeros(games, int), np.full((games, MAX_SEATS), LEARNER), np.tile(all_play_well(), (games, 1)))
     players = Players(strong, strong.weights, np.tile(strong.weights, (1, 1)), Greedy(), epsilon=0.0, trace=1.0)
     record = new_record(games * game.max_decisions)
 

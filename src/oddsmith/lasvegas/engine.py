@@ -71,6 +71,7 @@ STATE = np.dtype(
 
 
 def new_states(count: int = 1) -> Array:
+    """For players' scratch space, which is made without a `Game`."""
     return np.zeros(count, np.dtype((np.record, STATE)))
 
 

@@ -84,6 +84,14 @@ def showing(roll: int, face: int) -> tuple[int, int]:
 
 
 @kernel
+def all_showing(face: int, own: int, white: int) -> int:
+    """The roll of so many own and white dice that all show one face."""
+    own_roll = own << DIGIT_BITS * face
+    white_roll = white << DIGIT_BITS * face
+    return own_roll | white_roll << WHITE_SHIFT
+
+
+@kernel
 def faces_shown(roll: int) -> int:
     """A mask with bit `face` set if any die shows it. It runs at every move, so it treats all six digits at once."""
     digits = roll | roll >> WHITE_SHIFT  # a digit is zero only if neither colour shows its face

@@ -61,21 +61,14 @@ class Observer(NamedTuple):
 
 @kernel
 def set_likeliest(beliefs: Array, mover: int, styles: Array) -> None:
-    """Both are [seat, style], and `styles` gets a 1 for each seat. The mover knows that it plays well."""
+    """Fill `styles[seat]` from `beliefs[seat, style]`."""
     for seat in range(MAX_SEATS):
-        likeliest = WELL if seat == mover else style_of(beliefs, seat)
+        likeliest = 0
         for style in range(STYLES):
-            styles[seat, style] = style == likeliest
-
-
-@kernel
-def style_of(styles: Array, seat: int) -> int:
-    """The likeliest, by [seat, style]."""
-    likeliest = 0
-    for style in range(STYLES):
-        if styles[seat, style] > styles[seat, likeliest]:
-            likeliest = style
-    return likeliest
+            if beliefs[seat, style] > beliefs[seat, likeliest]:
+                likeliest = style
+        styles[seat] = likeliest
+    styles[mover] = WELL
 
 
 def first_beliefs(prior: Array) -> Array:

@@ -15,7 +15,6 @@ from oddsmith.core.compiling.intrinsics import copy_into
 from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.protocol import Array, State
 from oddsmith.lasvegas.engine import MAX_SEATS, ROLL, LasVegasEngine, new_states
-from oddsmith.lasvegas.master.beliefs import style_of
 from oddsmith.lasvegas.master.turns import MOVES, Turn, make_move, new_turn, parts_of
 from oddsmith.lasvegas.rolls import FACES
 from oddsmith.lasvegas.strong.player import Strong
@@ -46,7 +45,7 @@ class Endgame(NamedTuple):
 
 @outlined_kernel
 def solve(endgame: Endgame, strong: Strong, engine: LasVegasEngine, root: State, styles: Array, seat: int) -> float:
-    """A seat's chance of winning, from a state in which nobody has rolled yet. `styles` is [seat, style]."""
+    """A seat's chance of winning, from a state in which nobody has rolled yet. `styles` is by seat."""
     endgame.stack[0] = root
     endgame.moves[0] = BEFORE_FIRST_MOVE
     depth = 0
@@ -62,7 +61,7 @@ def solve(endgame: Endgame, strong: Strong, engine: LasVegasEngine, root: State,
             continue
         else:
             endgame.turn.list_all_rolls(state)
-            endgame.turn.average(engine, state, style_of(styles, state.turn), endgame.worth[depth], endgame.chances)
+            endgame.turn.average(engine, state, styles[state.turn], endgame.worth[depth], endgame.chances)
 
         if depth == 0:
             return endgame.chances[seat]

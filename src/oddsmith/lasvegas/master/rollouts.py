@@ -22,9 +22,8 @@ from oddsmith.core.masks import any_of, first_of, without_first
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream, mix
 from oddsmith.lasvegas.engine import MAX_SEATS, ROLL, ROUNDS, LasVegasEngine, new_states
-from oddsmith.lasvegas.master.beliefs import style_of
 from oddsmith.lasvegas.master.endgame import Endgame, dice_to_come, new_endgame, solve
-from oddsmith.lasvegas.master.turns import MOVES, make_move, move_in
+from oddsmith.lasvegas.master.turns import MOVES, WHITE_COUNTS, make_move, move_in
 from oddsmith.lasvegas.strong.inputs import GREEDILY
 from oddsmith.lasvegas.strong.player import Strong
 
@@ -56,9 +55,7 @@ def roll_out(
     while state.phase == ROLL and (turns < rollouts.turns or is_last_round):
         if is_last_round and dice_to_come(engine, state) <= EXACT_DICE:
             return solve(rollouts.endgame, strong, engine, state, styles, seat) - total_luck
-        # A seat that holds as many dice rolls alike, however the turns before it went.
-        dice = 16 * state.hand[state.turn] + state.white[state.turn]
-        rollouts.luck[0] = mix(seed + np.uint64(MAX_SEATS * dice + state.turn))
+        rollouts.luck[0] = _luck_of_turn(state, seed)
         move = _play_turn(rollouts, strong, engine, state, styles)
         total_luck += rollouts.worth[move, seat] - rollouts.mean[seat]
         turns += 1
@@ -80,10 +77,19 @@ def new_rollouts(turns: int) -> Rollouts:
 
 
 @kernel
+def _luck_of_turn(state: State, seed: np.uint64) -> np.uint64:
+    """A seat that holds as many dice rolls alike, however the turns before it went."""
+    seat = state.turn
+    hand_number = state.hand[seat] * WHITE_COUNTS + state.white[seat]
+    turn_number = hand_number * MAX_SEATS + seat
+    return mix(seed + np.uint64(turn_number))
+
+
+@kernel
 def _play_turn(rollouts: Rollouts, strong: Strong, engine: LasVegasEngine, state: State, styles: Array) -> int:
     """Fill `mean`, then roll and move. Returns the move."""
     turn = rollouts.endgame.turn
-    style = style_of(styles, state.turn)
+    style = styles[state.turn]
     roll = engine.sample(state, rollouts.luck)
     turn.list_rolls(engine, state, rollouts.luck)
 

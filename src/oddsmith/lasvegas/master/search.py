@@ -17,13 +17,13 @@ from oddsmith.core.masks import SIZES, holds, without
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream, bits, mix
 from oddsmith.core.settings import Count, Settings
-from oddsmith.lasvegas.engine import CASINOS, MAX_SEATS, ROUNDS, LasVegasEngine, new_states
+from oddsmith.lasvegas.engine import CASINOS, ROUNDS, LasVegasEngine, new_states
 from oddsmith.lasvegas.greedy import Greedy
 from oddsmith.lasvegas.master.beliefs import USUAL_PRIOR, Observer, first_beliefs, set_likeliest
 from oddsmith.lasvegas.master.endgame import MOST_DICE, dice_to_come, solve
 from oddsmith.lasvegas.master.rollouts import Rollouts, new_rollouts, roll_out
 from oddsmith.lasvegas.master.turns import TIE
-from oddsmith.lasvegas.strong.inputs import AT_RANDOM, GREEDILY, STYLES, WELL
+from oddsmith.lasvegas.strong.inputs import AT_RANDOM, GREEDILY, STYLES, WELL, all_play_well
 from oddsmith.lasvegas.strong.player import Strong
 
 PASSES = 4
@@ -60,7 +60,7 @@ class Master(NamedTuple):
     observer: Observer
     rollouts: Rollouts
     memory: Array  # [seat, style] what the moves of this game have shown
-    styles: Array  # [seat, style] what the search expects
+    styles: Array  # [seat] what the search expects
     after: Array  # [face] the state after it
     values: Array  # [face] the mover's chance of winning
     visits: Array  # [face] rollouts
@@ -84,7 +84,7 @@ def new_master(settings: MasterSettings, strong: Strong) -> Master:
         observer=Observer(Greedy(), prior),
         rollouts=new_rollouts(settings.turns),
         memory=first_beliefs(prior),
-        styles=np.zeros((MAX_SEATS, STYLES)),
+        styles=all_play_well(),
         after=new_states(CASINOS),
         values=np.zeros(CASINOS),
         visits=np.zeros(CASINOS),

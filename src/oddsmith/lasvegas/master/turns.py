@@ -14,7 +14,7 @@ from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream
 from oddsmith.lasvegas.engine import DICE, WHITE_DICE, LasVegasEngine
 from oddsmith.lasvegas.greedy import Greedy
-from oddsmith.lasvegas.rolls import DIGIT_BITS, FACES, WHITE_SHIFT, listed_rolls, showing
+from oddsmith.lasvegas.rolls import FACES, WHITE_SHIFT, all_showing, listed_rolls, showing
 from oddsmith.lasvegas.strong.inputs import AT_RANDOM, GREEDILY
 
 MOST_ROLLS = 256  # where dice can fall in more ways, so many rolls are sampled
@@ -25,12 +25,12 @@ OWN_COUNTS = DICE + 1
 WHITE_COUNTS = max(WHITE_DICE.values()) + 1
 MOVES = FACES * OWN_COUNTS * WHITE_COUNTS
 
-ROLL = np.dtype([("roll", "i8"), ("chance", "f8")], align=True)
+LISTED_ROLL = np.dtype([("roll", "i8"), ("chance", "f8")], align=True)
 
 
 def _tabulate_rolls() -> tuple[Array, Array]:
     ways = np.full(DICE + 1, MOST_ROLLS + 1)
-    rolls = np.zeros((MOST_LISTED_DICE + 1, MOST_ROLLS), ROLL)
+    rolls = np.zeros((MOST_LISTED_DICE + 1, MOST_ROLLS), LISTED_ROLL)
     for dice in range(MOST_LISTED_DICE + 1):
         listed = listed_rolls(dice)
         ways[dice] = len(listed)
@@ -38,7 +38,7 @@ def _tabulate_rolls() -> tuple[Array, Array]:
     return ways, rolls
 
 
-_WAYS, _ROLLS = _tabulate_rolls()  # [dice] how many ways they fall, if that is few enough; [dice, way] ROLL
+_WAYS, _ROLLS = _tabulate_rolls()  # [dice] how many ways they fall, if that is few enough; [dice, way] LISTED_ROLL
 
 
 @kernel
@@ -64,7 +64,7 @@ def move_in(roll: int, face: int) -> int:
 def make_move(engine: LasVegasEngine, state: State, move: int) -> None:
     """The dice that stay in hand will be rolled again, so what they showed does not matter."""
     face, own, white = parts_of(move)
-    state.roll = (own | white << WHITE_SHIFT) << DIGIT_BITS * face
+    state.roll = all_showing(face, own, white)
     engine.apply(state, face)
 
 
@@ -73,7 +73,7 @@ class Turn(NamedTuple):
     """Its methods take a state in which the mover has yet to roll, and overwrite that state's `roll`."""
 
     greedy: Greedy
-    rolls: Array  # [roll] ROLL
+    rolls: Array  # [roll] LISTED_ROLL
     size: Array  # [1] of the rolls in use
 
     def list_rolls(self, engine: LasVegasEngine, state: State, luck: Stream) -> None:
@@ -142,4 +142,4 @@ class Turn(NamedTuple):
 
 
 def new_turn() -> Turn:
-    return Turn(Greedy(), np.zeros(MOST_ROLLS, ROLL), np.zeros(1, np.int64))
+    return Turn(Greedy(), np.zeros(MOST_ROLLS, LISTED_ROLL), np.zeros(1, np.int64))

@@ -53,7 +53,7 @@ class LineUps(NamedTuple):
 
     variants: Array  # [game] which engine it is played on
     players: Array  # [game, seat] LEARNER, or whose weights in the pool play there
-    styles: Array  # [game, seat, style] 1 or 0
+    styles: Array  # [game, seat]
 
 
 @compiled
@@ -123,9 +123,9 @@ def _make_move(
     player = line_ups.players[move["game"], state.turn]
     move["explored"] = False
 
-    if styles[state.turn, GREEDILY]:
+    if styles[state.turn] == GREEDILY:
         face = players.greedy.choose(engine, state, rng)
-    elif styles[state.turn, AT_RANDOM]:
+    elif styles[state.turn] == AT_RANDOM:
         face = any_of(engine.legal(state), rng)
     elif player != LEARNER:
         face = strong.play(engine, state, styles, players.pool[player])

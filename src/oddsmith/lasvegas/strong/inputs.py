@@ -27,7 +27,7 @@ from oddsmith.lasvegas.engine import (
     untied_counts,
 )
 
-# How a seat plays. The network is told, by a 1 for its style.
+# How a seat plays. The network is told each seat's style.
 WELL, GREEDILY, AT_RANDOM = range(3)
 STYLES = 3
 
@@ -75,10 +75,8 @@ def new_inputs() -> Inputs:
 
 
 def all_play_well() -> Array:
-    """[seat, style]"""
-    styles = np.zeros((MAX_SEATS, STYLES))
-    styles[:, WELL] = 1
-    return styles
+    """[seat] its style."""
+    return np.full(MAX_SEATS, WELL)
 
 
 @kernel
@@ -165,8 +163,8 @@ def _encode_colours(engine: LasVegasEngine, state: State, styles: Array, share_l
         row[6] = fact["wait"] == 0
         row[7] = 2 * fact["odds"] / total_odds
         row[8] = max(min(lead * MONEY_SCALE, 1.5), -1.5)
-        row[9] = styles[colour, GREEDILY]
-        row[10] = styles[colour, AT_RANDOM]
+        row[9] = styles[colour] == GREEDILY
+        row[10] = styles[colour] == AT_RANDOM
 
         cash_lead = state.cash[colour] - total_cash / engine.seats
         row[11] = cash_lead * MONEY_SCALE

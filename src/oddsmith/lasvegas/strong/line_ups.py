@@ -37,7 +37,7 @@ def learners_line_ups(games: int, seats: list[int], pool: list[int], random: np.
             styles[game] = random.integers(STYLES, size=MAX_SEATS)
         players[game, own_seats[game]] = LEARNER
         styles[game, own_seats[game]] = WELL
-    return LineUps(variants, players, np.eye(STYLES)[styles])
+    return LineUps(variants, players, styles)
 
 
 def rivals_line_ups(games: int, seats: list[int], target: int, random: np.random.Generator) -> LineUps:
@@ -46,7 +46,7 @@ def rivals_line_ups(games: int, seats: list[int], target: int, random: np.random
     players = np.full((games, MAX_SEATS), target)
     players[np.arange(games), own_seats] = LEARNER
     styles = np.full((games, MAX_SEATS), WELL)
-    return LineUps(variants, players, np.eye(STYLES)[styles])
+    return LineUps(variants, players, styles)
 
 
 def _draw_variants_and_seats(games: int, seats: list[int], random: np.random.Generator) -> tuple[Array, Array]:

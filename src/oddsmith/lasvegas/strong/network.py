@@ -57,7 +57,7 @@ class WinNetwork(NamedTuple):
     seat_rows: Array  # [row, unit] the input of the seats' first layer
 
     def estimate(self, engine: LasVegasEngine, state: State, styles: Array, weights: Array, chances: Array) -> None:
-        """Fill `chances[seat]` for a state in which nobody has rolled yet. `styles[seat, style]` says how they play."""
+        """Fill `chances[seat]` for a state in which nobody has rolled yet. `styles[seat]` says how each plays."""
         _estimate(self, engine, state, styles, weights, chances)
 
 

@@ -24,7 +24,7 @@ class Strong(NamedTuple):
 
     net: WinNetwork
     weights: Array  # [weight] padded
-    styles: Array  # [seat, style] it expects everyone to play well
+    styles: Array  # [seat] it expects everyone to play well
     after: Array  # [1] the state after a move
     chances: Array  # [face, seat] after each face of the state last valued
 

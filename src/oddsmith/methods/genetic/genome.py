@@ -21,8 +21,7 @@ Alleles = Sequence[Gene] | Mapping[str, Sequence[Gene]]  # the genes, or named c
 class Genome:
     def __init__(self, alleles: Alleles | None = None, permutation: Gene | None = None) -> None:
         chromosomes = _chromosomes(alleles, permutation)
-        self.is_permutation = permutation is not None
-        self.kind = "permutation" if self.is_permutation else "alleles"
+        self.kind = "alleles" if permutation is None else "permutation"
         try:
             self.lengths = {str(name): len(genes) for name, genes in chromosomes.items()}  # of each chromosome
         except TypeError:
@@ -46,7 +45,7 @@ class Genome:
         return repr(self.labels)
 
     def random(self, count: int, rng: np.random.Generator) -> Array:
-        if self.is_permutation:
+        if self.kind == "permutation":
             in_order = np.tile(np.arange(len(self), dtype=np.int16), (count, 1))
             return rng.permuted(in_order, axis=1)
         return rng.integers(self.sizes, size=(count, len(self)), dtype=np.int16)
@@ -77,7 +76,7 @@ class Genome:
             raise InputError(f"{source} must be whole numbers of shape {shape}, not {genes.shape}.")
         if (genes < 0).any() or (genes >= self.sizes).any():
             raise InputError(f"{source} holds a gene that is not one of its alleles. Use allele numbers from 0.")
-        if self.is_permutation and (np.sort(genes, axis=1) != np.arange(len(self))).any():
+        if self.kind == "permutation" and (np.sort(genes, axis=1) != np.arange(len(self))).any():
             raise InputError(f"{source} holds a row that is no permutation. Use each item once.")
         return genes.astype(np.int16)
 
