@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 
+from oddsmith.core.executor import Executor
+from oddsmith.workbench.league import league as play_league
+from oddsmith.workbench.loading import kit_for
 from oddsmith.workbench.ratings import rate_players
+from oddsmith.workbench.reports.tables import standings_table
+from tests.support import load_game, load_player
 
 TRUE_RATINGS = np.array([1200, 1400, 1500, 1550, 1650, 1700])
 
@@ -36,3 +41,14 @@ def test_one_who_never_won_or_never_played_has_a_wide_interval():
     rated = rate_players(np.tile([1, 1, 0], (20, 1)), np.tile([2, 0, 0], (20, 1)))
     assert rated.ratings[0] > rated.ratings[2] > rated.ratings[1]
     assert (rated.ci95 > 250).all() and np.isfinite(rated.ci95).all()
+
+
+def test_a_league_gives_no_figures_for_a_player_who_was_never_drawn():
+    game = load_game("lasvegas:players=2")
+    kit = kit_for(game)
+    bots = [load_player(name, game) for name in ("random", "greedy", "network")]
+    rows, _ = play_league(kit, bots, 2, 1, Executor())
+    assert sorted((row.games, row.rating is None) for row in rows) == [(0, True), (2, False), (2, False)]
+
+    (absent,) = [row for row in standings_table(rows, kit.terms).rows if row[5] == "0"]
+    assert absent[2:5] == ["–"] * 3

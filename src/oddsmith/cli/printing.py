@@ -1,5 +1,6 @@
 """Printing results. Users' text is printed as text, and never as markup or control codes."""
 
+import sys
 from collections.abc import Callable, Iterable
 
 import rich.box
@@ -43,12 +44,37 @@ def say(text: str, style: str = "") -> None:
 
 
 def print_table(table: TextTable) -> None:
+    """Figures that do not fit the terminal go on in another table, beside the same words."""
+    words = list(range(table.words))
+    figures = list(range(table.words, len(table.columns)))
+    fits = _width(table, words + figures) <= console.width
+    if fits or _width(table, words) > console.width // 2:  # long words are better folded
+        console.print(_drawn(table, words + figures))
+        return
+
+    shown = words + figures[:1]
+    for column in figures[1:]:
+        if _width(table, [*shown, column]) > console.width:
+            console.print(_drawn(table, shown))
+            shown = words.copy()
+        shown.append(column)
+    console.print(_drawn(table, shown))
+
+
+def _drawn(table: TextTable, columns: list[int]) -> rich.table.Table:
     drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for at, column in enumerate(table.columns):
-        drawn.add_column(Text(_harmless(column)), justify="left" if at < table.words else "right", overflow="fold")
+    for at in columns:
+        heading = Text(_harmless(table.columns[at]))
+        drawn.add_column(heading, justify="left" if at < table.words else "right", overflow="fold")
     for row in table.rows:
-        drawn.add_row(*(Text(_harmless(cell)) for cell in row))
-    console.print(drawn)
+        drawn.add_row(*(Text(_harmless(row[at])) for at in columns))
+    return drawn
+
+
+def _width(table: TextTable, columns: list[int]) -> int:
+    """With nothing folded."""
+    unlimited = console.options.update_width(sys.maxsize)
+    return console.measure(_drawn(table, columns), options=unlimited).maximum
 
 
 def _harmless(text: str) -> str:

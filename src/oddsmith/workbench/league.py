@@ -80,8 +80,9 @@ class _Records:
         standings = [self._standing(player, bot.name) for player, bot in enumerate(bots)]
         rated = rate_players(np.array(self.seats), np.array(self.wins))
         for standing, rating, ci95 in zip(standings, rated.ratings, rated.ci95, strict=True):
-            standing.rating = float(rating)
-            standing.rating_ci95 = float(ci95)
+            if standing.games:
+                standing.rating = float(rating)
+                standing.rating_ci95 = float(ci95)
         return standings
 
     def _standing(self, player: int, name: str) -> Standing:

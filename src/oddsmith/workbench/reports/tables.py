@@ -40,9 +40,10 @@ def _scores(row: Standing, terms: Terms) -> dict[str, str]:
         return {"Mean payoff": payoff(row.ev, row.ci95)}
     heading = "Wins v random" if regret and row.money is None else "Win rate"
     scores = {**regret, heading: percent(row.win_rate, row.ci95, digits=1)}
-    if row.rating is not None:
-        scores["Rating"] = f"{row.rating:.0f}{interval(row.rating_ci95, 0)}"
+    if row.games == 0:  # it was never drawn to a table of the league
+        return scores | {heading: NOTHING, "Rating": NOTHING, "Money": NOTHING, "Games": "0"}
     if row.money is not None:
+        scores["Rating"] = f"{row.rating:.0f}{interval(row.rating_ci95, 0)}"
         scores["Money"] = f"{row.money:.0f}{interval(row.money_ci95, 0)}"
         scores["Games"] = f"{row.games:,}"
     return scores
@@ -67,8 +68,8 @@ def meetings_table(rows: Sequence[Standing], meetings: Sequence[Meeting]) -> Tex
     names = [row.player for row in rows]
     body = []
     for place, name in enumerate(names, 1):
-        body.append([f"{place} {name}", *(cells.get((name, rival), NOTHING) for rival in names)])
-    return TextTable(["% ahead of", *map(str, range(1, len(names) + 1))], body)
+        body.append([str(place), name, *(cells.get((name, rival), NOTHING) for rival in names)])
+    return TextTable(["#", "% ahead of", *map(str, range(1, len(names) + 1))], body, words=2)
 
 
 def _share_ahead(meeting: Meeting) -> str:

@@ -26,7 +26,7 @@ class Standing(Result):
     n: int | None = None  # its training budget
     unit: str | None = None
     regret_ci95: float | None = None  # in a contest, `ev` and `ci95` are of the score against `random`
-    rating: float | None = None  # in a league
+    rating: float | None = None  # in a league, if it played
     rating_ci95: float | None = None
 
     @classmethod
