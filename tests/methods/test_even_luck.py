@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 
 import oddsmith
+from oddsmith.core.compiling.kernels import bound
 from oddsmith.core.rng import bits, steer, stream
+from oddsmith.methods.even_luck import STEPS, new_even_luck
+from tests.support import load_game
 
 
 def test_a_steered_stream_gives_the_word_asked_for():
@@ -10,6 +13,18 @@ def test_a_steered_stream_gives_the_word_asked_for():
     for word in [0, 1, 2**64 - 1, *np.random.default_rng(1).integers(2**64, size=200, dtype=np.uint64)]:
         steer(rng, np.uint64(word))
         assert bits(rng) == word
+
+
+def test_an_iteration_gets_its_own_numbers_whichever_came_before():
+    game = load_game("lasvegas")
+    state = game.new_states()[0]
+    rng = stream(1)
+    luck = new_even_luck(is_on=True)
+    for _search in range(2):
+        bound(luck).new_search(rng)
+        for k in [0, 0, 1, 2, 3, 1, 4, 5, 2, 3, 0]:
+            bound(luck).new_iteration(game.engine, state, k, rng)
+            assert (luck.numbers == luck.shifts + np.uint64(k) * STEPS).all()
 
 
 def test_even_chance_is_right_on_average_and_varies_far_less():

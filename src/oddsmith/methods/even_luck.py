@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oddsmith.core.compiling.intrinsics import rarely, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.protocol import CHANCE, Array, Engine, State
 from oddsmith.core.rng import Stream, fill, steer
@@ -32,7 +33,8 @@ class EvenLuck(NamedTuple):
     is_on: bool  # if not, every draw is independent
     shifts: Array  # [event]
     numbers: Array  # [event] u, in this iteration
-    events: Array  # [1] so far in this iteration
+    k: Array  # [1] that `numbers` are for
+    events: Array  # [1] steered so far in this iteration
     stream: Stream
 
     def new_search(self, rng: Stream) -> None:
@@ -44,10 +46,11 @@ class EvenLuck(NamedTuple):
         if not self.is_on:
             engine.redraw(state, rng)
             return
-        _set_numbers(self, np.uint64(k))
-        steer(self.stream, self.numbers[0])
+        _set_numbers(self, int(k))
+        self.events[0] = 0
+        _steer_to_next_event(self)
         engine.redraw(state, self.stream)
-        self.events[0] = 1
+        _steer_to_next_event(self)
 
     def advance(self, engine: Engine, state: State, rng: Stream) -> None:
         """Chance moves until a seat is to move or the round is over."""
@@ -55,12 +58,9 @@ class EvenLuck(NamedTuple):
             engine.advance(state, rng)
             return
         while engine.mover(state) == CHANCE:
-            if self.events[0] == EVENTS:
-                engine.advance(state, self.stream)
-                return
-            steer(self.stream, self.numbers[self.events[0]])
-            self.events[0] += 1
-            engine.resolve(state, engine.sample(state, self.stream))
+            outcome = engine.sample(state, self.stream)
+            _steer_to_next_event(self)  # early, so that the next draw need not wait for it
+            engine.resolve(state, outcome)
 
 
 def new_even_luck(is_on: bool) -> EvenLuck:
@@ -68,12 +68,28 @@ def new_even_luck(is_on: bool) -> EvenLuck:
         is_on=is_on,
         shifts=np.zeros(EVENTS, np.uint64),
         numbers=np.zeros(EVENTS, np.uint64),
+        k=np.zeros(1, np.int64),
         events=np.zeros(1, np.int64),
         stream=np.zeros(1, np.uint64),
     )
 
 
 @kernel
-def _set_numbers(luck: EvenLuck, k: np.uint64) -> None:
-    for event in range(EVENTS):
-        luck.numbers[event] = luck.shifts[event] + k * STEPS[event]  # overflow is the "modulo 1"
+def _set_numbers(luck: EvenLuck, k: int) -> None:
+    """Overflow is the "modulo 1"."""
+    if rarely(k != luck.k[0] + 1):
+        for event in range(EVENTS):
+            luck.numbers[event] = luck.shifts[event] + unsigned(k) * STEPS[event]
+    else:  # the same sum, but the processor can go ahead with it while the action is still being chosen
+        for event in range(EVENTS):
+            luck.numbers[event] += STEPS[event]
+    luck.k[0] = k
+
+
+@kernel
+def _steer_to_next_event(luck: EvenLuck) -> None:
+    event = luck.events[0]
+    if rarely(event == EVENTS):
+        return
+    steer(luck.stream, luck.numbers[unsigned(event)])
+    luck.events[0] = event + 1
