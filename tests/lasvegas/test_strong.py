@@ -104,10 +104,10 @@ def test_it_is_small_and_plays_without_jax():
 
 def test_a_stopped_run_of_format_1_goes_on_through_a_season_and_learns(tmp_path):
     shutil.copy(SAMPLE, tmp_path / "run")
-    trained = oddsmith.train("lasvegas", SAMPLES_METHOD, n=5000, out=tmp_path / "run", resume=True)
+    trained = oddsmith.train("lasvegas", SAMPLES_METHOD, n=8000, out=tmp_path / "run", resume=True)
     assert trained.resumed_from == 600
-    assert trained.win_rate > 0.55
-    past_self, rival, unused, *_ = saved.load(tmp_path / "run").arrays["pool"]
+    assert trained.win_rate > 0.55  # from 0.23; as a processor rounds, it ends between about 0.62 and 0.67
+    past_self, rival, *_, unused = saved.load(tmp_path / "run").arrays["pool"]
     assert 0 < abs(rival - past_self).max() < abs(unused - past_self).max()
     assert load_player(str(tmp_path / "run"), load_game("lasvegas:players=3")).policy().chances.shape == (6, MAX_SEATS)
 
