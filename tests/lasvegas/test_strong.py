@@ -55,7 +55,8 @@ def test_its_chances_are_about_right(played):
 
 
 def test_it_beats_the_older_network():
-    game = load_game("lasvegas:players=2")
+    """It wins 63% at this table. Without neutral dice the lead needs the many games of `make verify` to show."""
+    game = load_game("lasvegas:players=2,neutral=true")
     rules = bound(game.engine)
     players = [bound(load_player(name, game).policy()) for name in ("strong", "network")]
     state = game.new_states()[0]
@@ -67,7 +68,7 @@ def test_it_beats_the_older_network():
             rules.advance(state, rng)
             rules.apply(state, players[(state["turn"] + number % 2) % 2].choose(game.engine, state, rng))
         wins += rules.payoff(state, number % 2)
-    assert wins / 600 > 0.52
+    assert wins / 600 > 0.55
 
 
 def test_numbering_the_casinos_or_the_seats_otherwise_changes_no_value():
