@@ -6,6 +6,7 @@ from oddsmith.workbench.league import league as play_league
 from oddsmith.workbench.loading import kit_for
 from oddsmith.workbench.ratings import rate_players
 from oddsmith.workbench.reports.tables import standings_table
+from oddsmith.workbench.results.comparing import Standing
 from tests.support import load_game, load_player
 
 TRUE_RATINGS = np.array([1200, 1400, 1500, 1550, 1650, 1700])
@@ -52,3 +53,9 @@ def test_a_league_gives_no_figures_for_a_player_who_was_never_drawn():
 
     (absent,) = [row for row in standings_table(rows, kit.terms).rows if row[5] == "0"]
     assert absent[2:5] == ["–"] * 3
+
+
+def test_a_standing_with_no_rating_is_still_shown():
+    row = Standing(player="greedy", seconds=0.0, ev=0.5, win_rate=0.5, ci95=0.1, money=300.0, money_ci95=9.0, games=50)
+    table = standings_table([row], kit_for(load_game("lasvegas")).terms)
+    assert "Money" in table.columns and "Rating" not in table.columns

@@ -42,8 +42,9 @@ def _scores(row: Standing, terms: Terms) -> dict[str, str]:
     scores = {**regret, heading: percent(row.win_rate, row.ci95, digits=1)}
     if row.games == 0:  # it was never drawn to a table of the league
         return scores | {heading: NOTHING, "Rating": NOTHING, "Money": NOTHING, "Games": "0"}
-    if row.money is not None:
+    if row.rating is not None:
         scores["Rating"] = f"{row.rating:.0f}{interval(row.rating_ci95, 0)}"
+    if row.money is not None:
         scores["Money"] = f"{row.money:.0f}{interval(row.money_ci95, 0)}"
         scores["Games"] = f"{row.games:,}"
     return scores
