@@ -81,7 +81,9 @@ class BetSpec(NamedTuple):
             raise InputError("--wong best sits down and leaves at the same count. With --leave, give it a count.")
         stakes = stakes_for(self.limits, self.ramp, self.chip, self.wong, self.leave, self.sizing.spread)
         if stakes.high / stakes.chip > MOST_CHIPS:
-            raise InputError(f"A bet of {stakes.high:g} is over a billion chips of {stakes.chip:g}. Raise --chip.")
+            raise InputError(
+                f"A bet of {stakes.high:,.12g} is over a billion chips of {stakes.chip:,.12g}. Raise --chip."
+            )
         return stakes
 
 

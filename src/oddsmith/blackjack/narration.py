@@ -1,5 +1,8 @@
 """A round of blackjack with every card's place remembered and each event put in words."""
 
+from collections.abc import Collection
+from functools import lru_cache
+
 from oddsmith.blackjack.decks import Card, as_number, points
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.observation import Observation
@@ -28,6 +31,7 @@ class BlackjackRound(Round):
         self.hands: list[list[Card]] = [[] for _ in range(game.seats)]  # by branch
         self.dealer: list[Card] = []  # face up
         self._hole: Card | None = None
+        self._is_alone = game.seats == 1
 
     @property
     def mover(self) -> int:
@@ -74,6 +78,13 @@ class BlackjackRound(Round):
         stake = getattr(policy, "stake", None)
         return None if stake is None else float(stake(self.game.engine, self.fields["left"]))
 
+    def leave_out(self, seats: Collection[int]) -> None:
+        self.seats = [seat for seat in self.seats if seat not in seats]
+        self.game = _with_seats(self.game, len(self.seats))
+        self.hands = [[] for _ in self.seats]
+        if self.narrate:
+            self.log += [f"{self._seat_name(seat)} sits out." for seat in seats]
+
     def observe(self, rng: Stream) -> Observation:
         turn = int(self.fields["turn"])
         seat = self.mover
@@ -83,7 +94,7 @@ class BlackjackRound(Round):
         own, free, doubles, _ = self.wager_on(turn)
         cards = tuple(self.hands[turn])
         total = as_number(hand.total)
-        return Observation(cards, self.dealer[0], total, hand.soft, split, seat, others, own, free, doubles)
+        return Observation(cards, self.dealer[0], total, hand.soft, split, self.seats[seat], others, own, free, doubles)
 
     def wager_on(self, branch: int) -> Wager:
         return self.game.tables.wagers[self.fields["wager"][branch]]
@@ -145,12 +156,13 @@ class BlackjackRound(Round):
 
     def _name(self, branch: int) -> str:
         seat = int(self.fields["owner"][branch])
-        who = self._seat_name(seat)
+        who = self._seat_name(self.seats[seat])
         hands = self.branches_of(seat)
         return who if len(hands) == 1 else f"{who}, hand {hands.index(branch) + 1},"
 
     def _seat_name(self, seat: int) -> str:
-        return "Player" if self.game.seats == 1 else f"Seat {seat + 1}"
+        """Of a seat at the table."""
+        return "Player" if self._is_alone else f"Seat {seat + 1}"
 
     def _tell_card(self, card: Card, phase: int, turn: int) -> None:
         if phase == DEALER_DRAW:
@@ -174,9 +186,14 @@ class BlackjackRound(Round):
             if self.narrate:
                 self._tell_dealer("turns")
         if self.narrate and self.mover == NOBODY:
-            for seat in range(self.game.seats):
-                net = self.bets[seat] * self.game.engine.payoff(self.state, seat)
+            for place, seat in enumerate(self.seats):
+                net = self.bets[seat] * self.game.engine.payoff(self.state, place)
                 self.log.append(f"{self._seat_name(seat)} {_outcome_in_words(net)}.")
+
+
+@lru_cache(maxsize=16)
+def _with_seats(game: Blackjack, seats: int) -> Blackjack:
+    return game.with_seats(seats)
 
 
 def _total_in_words(number: int, hand: Hand) -> str:
@@ -185,7 +202,7 @@ def _total_in_words(number: int, hand: Hand) -> str:
 
 def _outcome_in_words(net: float) -> str:
     if net > 0:
-        return f"wins {net:g}"
+        return f"wins {net:.12g}"
     if net < 0:
-        return f"loses {-net:g}"
+        return f"loses {-net:.12g}"
     return "breaks even"

@@ -63,7 +63,7 @@ def in_words(rules: Rules) -> list[Stated]:
     for field in vars(rules):
         is_moot = field in _ABOUT_SPLITS and rules.hands == 1
         if not is_moot and (words := _sentence(rules, field)):
-            stated.append(Stated(field, _token(rules, field), words))
+            stated.append(Stated(field, token_of(rules, field), words))
     return stated
 
 
@@ -106,7 +106,7 @@ def _sentence(rules: Rules, field: str) -> str:
     raise KeyError(field)
 
 
-def _token(rules: Rules, field: str) -> str:
+def token_of(rules: Rules, field: str) -> str:
     value = getattr(rules, field)
     for token, meaning in ALL_TOKENS.items():
         if meaning == (field, value):

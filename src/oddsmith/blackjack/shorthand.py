@@ -65,6 +65,7 @@ VARIANT_TOKENS: dict[str, tuple[str, object]] = {
     "NFREESPLIT": ("free_split", False),
 }
 ALL_TOKENS = TOKENS | VARIANT_TOKENS
+NAMED_GAME = "Named game"
 # The usual choices in words, for menus.
 MEANINGS = {
     "Decks": {"1D": "1 deck", "2D": "2 decks", "4D": "4 decks", "6D": "6 decks", "8D": "8 decks", "INF": "infinite"},
@@ -83,8 +84,13 @@ MEANINGS = {
     "Hole card": {"PEEK": "dealer peeks", "NOPEEK": "not checked", "ENHC": "none", "OBO": "none; first bet only"},
     "Natural pays": {"3:2": "3:2", "6:5": "6:5", "1:1": "1:1"},
     "Dealt": {"50%": "50%", "67%": "67%", "75%": "75%", "83%": "83%", "CSM": "one round"},
-    "Named game": {"SPANISH21": "Spanish 21", "FREEBET": "Free Bet"},
-    "Charlie": {"CHARLIE5": "five cards win", "CHARLIE6": "six cards win", "CHARLIE7": "seven cards win"},
+    NAMED_GAME: {"SPANISH21": "Spanish 21", "FREEBET": "Free Bet"},
+    "Charlie": {
+        "NCHARLIE": "none",
+        "CHARLIE5": "five cards win",
+        "CHARLIE6": "six cards win",
+        "CHARLIE7": "seven cards win",
+    },
     "Dealer's 22": {"NPUSH22": "busts", "PUSH22": "pushes"},
     "Rescue a double": {"NRESCUE": "no", "RESCUE": "yes"},
     "Redouble": {"NREDOUBLE": "no", "REDOUBLE2": "two doubles in all", "REDOUBLE3": "three doubles in all"},
@@ -133,6 +139,32 @@ def parse_game(text: str) -> tuple[Rules, str]:
         elif not rules.penetration:
             raise InputError(f"The rules 'CSM' and {quoted(given['rounds'].word)} conflict. Keep one.")
     return rules, PRESET_DECKS.get(preset, "default")
+
+
+def field_of(token: str) -> str:
+    """The field of `Rules` that a menu's token sets."""
+    (field,) = _meaning(token)
+    return field
+
+
+def with_token(text: str, token: str) -> str:
+    """The same rules, but for the one that this token sets."""
+    field = field_of(token)
+    replaced = {field, "CUT", "DEALT"} if field == "penetration" else {field}
+    if token == "CSM":
+        replaced.add("rounds")
+    words = []
+    for word in words_of(text):
+        if re.fullmatch(f"{_NUMBER}/{_NUMBER}", word):  # it sets two rules, and one of them may have to stay
+            dealt, decks = word.split("/")
+            parts = [f"{decks}D", f"{_decimal(100 * Fraction(dealt) / _decks(word, Fraction(decks)))}%"]
+            words += parts if field in ("decks", "penetration") else [word]
+        else:
+            words.append(word.lower() if word.lower() in PRESETS else word)
+    is_replaced = [not replaced.isdisjoint(_meaning(word.upper())) for word in words]
+    place = is_replaced.index(True) if any(is_replaced) else len(words)
+    kept = [word for word, goes in zip(words, is_replaced, strict=True) if not goes]
+    return " ".join([*kept[:place], token, *kept[place:]])
 
 
 def _give(given: dict[str, _Given], field: str, word: str, value: object) -> None:

@@ -1,6 +1,7 @@
 """The commands: those that any game gets, each game's own, and those that only the command line has."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -54,18 +55,19 @@ def play(
 
 
 def serve(
-    *players: Annotated[str, Option("Your own, to offer at the tables.", metavar="[PLAYER]...")],
+    *players: Annotated[str, Option("Your own players and games, to offer at the tables.", metavar="[PLAYER|GAME]...")],
     port: Annotated[int, Option("0 picks a free one.", int, least=0, most=65535)] = 8000,
     host: Annotated[str, Option("Where to listen. Anyone who can reach it can use it.")] = "127.0.0.1",
     allow_host: Annotated[list[str] | None, Option("Another name that browsers may use for it.", repeats=True)] = None,
+    data: Annotated[str | None, Option("The folder that keeps games, runs and practice records.")] = None,
 ) -> None:
-    """Open the web app: play, watch, step back and see why."""
+    """Open the web app: play, review and practise."""
     from oddsmith.core.extras import require_extra
 
     require_extra("serve", "web", "fastapi", "uvicorn")
     from oddsmith.web import server
 
-    server.serve(players, host, port, allow_host or [])
+    server.serve(players, host, port, allow_host or [], None if data is None else Path(data).expanduser())
 
 
 def methods() -> None:

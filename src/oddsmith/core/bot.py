@@ -50,6 +50,7 @@ class Bot:
     is_users: bool = False  # a user's own code, so that `make` gives one that is `Asked`
     learns: bool = False  # whether `make` gives one player for the whole run, which must be played in order
     is_best: bool = False  # the judge's own best play
+    least_bet: float = 1  # the money that its minimum bet stands for
     spots: int = 1  # seats that it takes, on one bankroll
     chose_ramp: bool = False  # whether Oddsmith chose its bets
 

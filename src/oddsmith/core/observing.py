@@ -32,19 +32,19 @@ def observe(game: Game, state: State) -> object:
 def situation_name(game: Game, state: State) -> str:
     """What the mover sees, in words."""
     if has_observe(game):
-        return str(_without_numpy(observe(game, state)))
+        return str(without_numpy(observe(game, state)))
     return described(state)
 
 
-def _without_numpy(seen: Any) -> object:
+def without_numpy(seen: Any) -> object:
     """Inside a tuple, NumPy's 3 would print as np.int64(3)."""
     if isinstance(seen, np.ndarray | np.generic):
         return seen.tolist()
-    if isinstance(seen, dict):
-        return {key: _without_numpy(value) for key, value in seen.items()}
+    if type(seen) is dict:  # a subclass may print in its own way
+        return {key: without_numpy(value) for key, value in seen.items()}
     if isinstance(seen, list | tuple):
         rebuild = getattr(seen, "_make", type(seen))
-        return rebuild(map(_without_numpy, seen))
+        return rebuild(map(without_numpy, seen))
     return seen
 
 

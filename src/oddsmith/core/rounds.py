@@ -1,10 +1,11 @@
 """A round played one event at a time from Python, with a log that people can read."""
 
 import copy
+from collections.abc import Collection
 from typing import Self
 
 from oddsmith.core.observing import observe
-from oddsmith.core.protocol import NOBODY, Array, Game, Policy, State
+from oddsmith.core.protocol import NOBODY, Array, Game, Policy, State, writes_own
 from oddsmith.core.rng import Stream
 
 
@@ -19,6 +20,7 @@ class Round:
         self.narrate = narrate
         self.log: list[str] = []
         self.bets = [1.0] * game.seats
+        self.seats = list(range(game.seats))  # the table's seat for each of the engine's
         self.shown: list[object] = []  # every card face up so far; None marks a shuffle
         self.fields: State = game.quick_view(states)[0]  # `state` again, but quicker and with no attributes
         game.verbs.start(self.fields)
@@ -44,7 +46,8 @@ class Round:
 
     def resolve(self, outcome: int) -> None:
         self.game.verbs.resolve(self.state, outcome)
-        self._tell(f"Chance gives {outcome}.")
+        may_be_secret = writes_own(self.game.own_engine, "redraw")
+        self._tell("Chance moves." if may_be_secret else f"Chance gives {outcome}.")
 
     def act(self, action: int) -> None:
         seat = self.mover
@@ -54,6 +57,9 @@ class Round:
     def bet_of(self, policy: Policy) -> float | None:
         """What a policy that varies its bet stakes on this round, before anything is dealt."""
         return None
+
+    def leave_out(self, seats: Collection[int]) -> None:
+        """Before anything is dealt. A game that cannot do without them deals them in all the same."""
 
     def observe(self, rng: Stream) -> object:
         """What the mover may know: the engine's `observe`, or else the state with its secrets drawn afresh."""

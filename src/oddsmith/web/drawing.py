@@ -3,7 +3,8 @@
 from pydantic import BaseModel, create_model
 
 from oddsmith.core.storage.records import Json
-from oddsmith.web.models import Step
+from oddsmith.web.models import PLAIN, Step
+from oddsmith.web.plain import PlainOut
 from oddsmith.web.view import view_name, view_of, views
 from oddsmith.workbench.sessions.tree import Node, Searched, Session
 
@@ -17,6 +18,7 @@ class AnyNodeOut(BaseModel):
 
 # It has a field for each game, under the game's name. That of the table's game holds the position.
 _POSITIONS: Json = {name: (view.position_model | None, None) for name, view in views().items()}
+_POSITIONS[PLAIN] = (PlainOut | None, None)
 NodeOut = create_model("NodeOut", __base__=AnyNodeOut, **_POSITIONS)
 
 
@@ -38,5 +40,9 @@ def step_of(session: Session, node: Node) -> Step:
 def drawn(session: Session, node: Node) -> AnyNodeOut:
     position = {view_name(session.kit): view_of(session.kit).draw(session, node)}
     return NodeOut(
-        step=step_of(session, node), mover=node.mover, legal=session.legal(node), search=node.search, **position
+        step=step_of(session, node),
+        mover=node.mover,
+        legal=[] if session.is_secret(node.mover) else session.legal(node),
+        search=[] if session.is_secret(node.seat) else node.search,
+        **position,
     )

@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from oddsmith.core.storage.files import sealed
+from oddsmith.web.messages import TOO_LARGE
 from oddsmith.web.models import MAX_UPLOAD
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
@@ -59,8 +60,7 @@ class Guard:
             body += message.get("body", b"")
             more = message.get("more_body", False)
             if len(body) > MAX_BODY:
-                refusal = f"The upload is over the limit of {MAX_UPLOAD // 10**6} MB. Check that it is the right file."
-                return await JSONResponse({"detail": refusal}, 413)(scope, receive, send)
+                return await JSONResponse({"detail": TOO_LARGE}, 413)(scope, receive, send)
         unread = [{"type": "http.request", "body": bytes(body)}]
 
         async def replay() -> Message:

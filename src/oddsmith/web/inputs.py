@@ -12,6 +12,7 @@ from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.storage.files import decode
 from oddsmith.core.storage.records import Json
 from oddsmith.core.storage.sheets import Sheet, parse_sheets
+from oddsmith.web.messages import about_field
 from oddsmith.web.models import GameIn, Upload
 from oddsmith.web.view import views
 from oddsmith.workbench.kit import Kit
@@ -40,7 +41,10 @@ def _bytes_of(upload: Upload) -> bytes:
 def kit_of(given: GameIn) -> Kit:
     """Whatever is random in a game's set-up is always that of seed 0, since its name would show the seed."""
     view = views()[games.named_by(given.game).name]
-    return load_kit(GameSpec.of(given.game, view.deck_of(given)), seed=0)
+    with about_field("deck_file"):
+        deck = view.deck_of(given)
+    with about_field("game"):
+        return load_kit(GameSpec.of(given.game, deck), seed=0)
 
 
 def as_recorded(given: GameIn) -> Json:

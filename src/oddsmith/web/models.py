@@ -10,6 +10,8 @@ Text = Annotated[str, Field(max_length=300)]
 Seed = Annotated[int, Field(ge=0, lt=2**53)]
 ChartCells = dict[str, dict[str, str]]
 MAX_UPLOAD = 2_000_000
+MAX_SECONDS = 3600  # of training, at one time
+PLAIN = "plain"  # the kind of table that a user's game gets
 
 
 class Given(BaseModel):
@@ -44,15 +46,22 @@ class MoveIn(Given):
     bets: list[float] | None = Field(None, max_length=7)
 
 
+class MarksIn(Given):
+    title: Text | None = None
+    main: int | None = Field(default=None, ge=0, description="The position that is to end the main line.")
+    at: int | None = Field(default=None, ge=0, description="The position at which the game is to open.")
+
+
 class TrainingIn(GameIn):
     method: Text = "q-learning"
     settings: dict[Text, Text] = Field({}, max_length=50)
-    seconds: float = Field(20, gt=0, le=3600)
+    seconds: float = Field(20, gt=0, le=MAX_SECONDS)
     seed: Seed | None = None
 
 
 class Problem(BaseModel):
     detail: str
+    field: str | None = Field(default=None, description="Of the request, if one is at fault.")
 
 
 class Setting(BaseModel):
@@ -60,6 +69,23 @@ class Setting(BaseModel):
     help: str
     default: str
     choices: list[str]
+
+
+class Offer(BaseModel):
+    """A player in a menu."""
+
+    name: str
+    group: str
+    about: str
+    has_settings: bool = False
+
+
+class OwnGame(BaseModel):
+    game: str = Field(description="What a request calls it.")
+    name: str
+    kind: str
+    seats: int
+    offers: list[Offer]
 
 
 class Catalogue(BaseModel):
@@ -70,6 +96,10 @@ class Catalogue(BaseModel):
     systems: list[str]
     codes: dict[str, str]
     bets: tuple[float, float]
+    offers: dict[str, list[Offer]] = Field(description="By game.")
+    own_games: list[OwnGame]
+    methods_for: dict[str, list[str]] = Field(description="By game, those that are installed and can learn it.")
+    missing: str | None = Field(description="What an extra would add.")
 
 
 class Step(BaseModel):
@@ -83,11 +113,20 @@ class Step(BaseModel):
 
 class TableOut(BaseModel):
     id: str
-    kind: str = Field(json_schema_extra={"enum": [game.name for game in games.BUILT_IN]})
+    kind: str = Field(json_schema_extra={"enum": [*(game.name for game in games.BUILT_IN), PLAIN]})
     name: str
     players: list[str]
     people: list[bool]
     steps: list[Step]
+    title: str
+    main: int = Field(description="The position that ends the main line.")
+    at: int = Field(description="The position that was left.")
+    game: str = Field(description="As it was asked for.")
+    deck: str | None
+    words: list[str] = Field(description="The rules, a sentence for each.")
+    exact: bool = Field(description="Whether hints and reviews are.")
+    contest: bool = Field(description="Whether values are chances of winning.")
+    notes: list[str]
 
 
 class ShoeCount(BaseModel):

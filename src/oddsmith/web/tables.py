@@ -1,57 +1,33 @@
-"""The routes of open tables."""
+"""The routes of tables."""
 
-import secrets
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, Query
 
-from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError
 from oddsmith.core.storage import records
-from oddsmith.core.storage.files import unsealed
 from oddsmith.core.storage.records import Json
 from oddsmith.web.drawing import AnyNodeOut, NodeOut, drawn, step_of
-from oddsmith.web.inputs import as_recorded, costly, kit_of, text_of
-from oddsmith.web.jobs import Jobs
-from oddsmith.web.models import AnalysisOut, MoveIn, TableIn, TableOut, Upload
+from oddsmith.web.inputs import costly, text_of
+from oddsmith.web.models import AnalysisOut, MarksIn, MoveIn, TableIn, TableOut, Upload
+from oddsmith.web.open_tables import OpenTables
+from oddsmith.web.seating import Seating
+from oddsmith.web.store.games import GameStore, Marks
 from oddsmith.web.view import view_name, view_of
-from oddsmith.workbench.kit import Kit
-from oddsmith.workbench.players.lookup import player_named
 from oddsmith.workbench.sessions.analysis import Review, review, values_at
-from oddsmith.workbench.sessions.tree import DEAL, Node, Session
-
-MAX_TABLES = 50
-IDLE_SECONDS = 3600  # after which a table may make room for another
-MAX_EFFORT = 100_000  # of a player's move
-REHEARSAL_MOVES = 60
-
-
-@dataclass
-class _Open:
-    given: TableIn
-    session: Session
-    used: float = field(default_factory=time.monotonic)
-    lock: threading.Lock = field(default_factory=threading.Lock)
+from oddsmith.workbench.sessions.tree import Made, Session
 
 
 class Tables:
-    """`own` are the players given on the command line, by the names that the page uses."""
-
-    def __init__(self, own: dict[str, str], jobs: Jobs) -> None:
-        self.own = own
-        self.jobs = jobs
-        self.lock = threading.Lock()
-        self.open: dict[str, _Open] = {}
+    def __init__(self, store: GameStore, seating: Seating) -> None:
+        self.store = store
+        self.seating = seating
+        self.open = OpenTables(store, seating)
         self.router = router = APIRouter(prefix="/api/tables", tags=["tables"])
         router.post("")(self.start)
         router.post("/saved")(self.reopen)
         router.get("/{table}")(self.describe)
+        router.patch("/{table}", status_code=204)(self.mark)
         router.delete("/{table}", status_code=204)(self.close)
         router.get("/{table}/saved")(self.save)
         router.post("/{table}/moves", response_model=NodeOut)(self.move)
@@ -60,134 +36,97 @@ class Tables:
         router.get("/{table}/nodes/{node}/review")(self.review)
 
     def start(self, given: TableIn) -> TableOut:
-        """Open a table."""
-        return self._add(given, self._session(given))
+        """Open a table. It is kept, under the same id, until it is deleted."""
+        self.store.database.check_room()
+        with costly():
+            seated = self.seating.seat(given)
+        return self.describe(self.open.add(seated, Marks()))
 
     def reopen(self, file: Upload) -> TableOut:
-        """Open a saved game. A player that this server lacks leaves its seat to a person."""
+        """Open a saved game. A player that this server lacks leaves its seat to a person, and `notes` says so."""
+        self.store.database.check_room()
         record = records.parse(text_of(file), "game", file.name)
-        with records.reading(file.name):
-            given = TableIn(**record["table"])
-            session = self._session(given, lenient=True)
-            with costly():
-                for parent, move, bets in record["moves"]:
-                    session.play(session.nodes[parent], str(move), bets, every_bet=True)
-        return self._add(given, session)
+        with records.reading(file.name), costly():
+            seated = self.seating.seat(TableIn(**record["table"]), lenient=True)
+            for parent, move, bets in record["moves"]:
+                seated.session.play_again(Made(parent, str(move), bets))
+            marks = _marks_in(record, seated.session)
+        return self.describe(self.open.add(seated, marks))
 
     def describe(self, table: str) -> TableOut:
         """The seats, and every move so far."""
-        with self._at(table) as (session, _):
+        with self.open.at(table) as found:
+            session = found.session
             return TableOut(
                 id=table,
                 kind=view_name(session.kit),
                 name=session.game.name,
-                players=self.open[table].given.players,
+                players=found.seated.request["players"],
                 people=[bot is None for bot in session.bots],
                 steps=[step_of(session, node) for node in session.nodes],
+                **found.marks._asdict(),
+                game=found.seated.request["game"],
+                deck=session.kit.deck_name,
+                words=view_of(session.kit).rules_in_words(session.kit),
+                exact=session.kit.judge is not None,
+                contest=session.game.contest,
+                notes=found.seated.notes,
             )
 
+    def mark(self, table: str, given: MarksIn) -> None:
+        """Name a game, choose its main line, or note the position that is left."""
+        with self.open.at(table) as found:
+            for number in (given.main, given.at):
+                found.node(number or 0)
+            self.store.mark(table, given.title, given.main, given.at)
+
     def close(self, table: str) -> None:
-        self.open.pop(table, None)
+        """Delete a game."""
+        self.open.delete(table)
 
     def save(self, table: str) -> Json:
         """The one response that holds the seed."""
-        with self._at(table) as (session, _):
-            moves = []
-            for node in session.nodes[1:]:
-                bets = node.runner.bets if node.move == DEAL else None
-                moves.append((node.parent, node.move, bets))
-            opened_with = as_recorded(self.open[table].given) | {"seed": session.seed}
-            return records.stamped("game", {"table": opened_with, "moves": moves})
+        with self.open.at(table) as found:
+            moves = [node.made for node in found.session.nodes[1:]]
+            return records.stamped("game", {"table": found.seated.request, "moves": moves, **found.marks._asdict()})
 
     def move(self, table: str, given: MoveIn) -> AnyNodeOut:
-        """Make a move in any position. From an earlier one, it starts a side line."""
-        with self._at(table, given.node) as (session, node):
-            return drawn(session, session.play(node, given.move, given.bets))
+        """Make a move for any seat in any position. Except at the end of the main line, it is in a side line."""
+        with self.open.at(table) as found:
+            return drawn(found.session, found.play(found.node(given.node), given.move, given.bets))
 
     def position(self, table: str, node: int) -> AnyNodeOut:
-        with self._at(table, node) as (session, found):
-            return drawn(session, found)
+        with self.open.at(table) as found:
+            return drawn(found.session, found.node(node))
 
     def analyse(self, table: str, node: int, by_shoe: bool = False) -> AnalysisOut:
         """Each move's value. `by_shoe` solves a card game for the cards that are left, which takes a moment."""
-        with self._at(table, node) as (session, found):
-            view = view_of(session.kit)
-            shoe = view.shoe_count(session, found)
+        with self.open.at(table) as found:
+            session, position = found.session, found.node(node)
+        view = view_of(session.kit)
+        shoe = view.shoe_count(session, position)
+        if session.is_secret(position.mover):
+            return AnalysisOut(values={}, shoe=shoe)
         if not by_shoe:
-            return AnalysisOut(values=values_at(session, found), shoe=shoe)
+            return AnalysisOut(values=values_at(session, position), shoe=shoe)
         with costly():
-            return AnalysisOut(values=values_at(session, found, view.judge_of_cards_left(session, found)), shoe=shoe)
+            judge = view.judge_of_cards_left(session, position)
+            return AnalysisOut(values=values_at(session, position, judge), shoe=shoe)
 
     def review(self, table: str, node: int, seat: Annotated[int, Query(ge=0)] = 0) -> Review:
         """Grade a seat's decisions on the line that leads to a position."""
-        with self._at(table, node) as (session, found):
-            if seat >= session.game.seats:
-                raise InputError(f"This table has seats 0 to {session.game.seats - 1}. Choose one.")
-        return review(session, found, seat)
-
-    @contextmanager
-    def _at(self, table: str, node: int = 0) -> Iterator[tuple[Session, Node]]:
-        found = self.open.get(table)
-        if found is None:
-            raise HTTPException(404, "That table is closed. Start a new game, or open a saved one.")
-        with found.lock:
-            if not 0 <= node < len(found.session.nodes):
-                raise HTTPException(404, "That position is not part of this game. Reload the page.")
-            found.used = time.monotonic()
-            yield found.session, found.session.nodes[node]
-
-    def _session(self, given: TableIn, lenient: bool = False) -> Session:
-        with self.lock:
-            self._make_room()
-        with costly():
-            kit = kit_of(given).with_seats(len(given.players))
-            loaded = {name: self._bot(name, kit, lenient) for name in given.players}
-            seed = secrets.randbits(53) if given.seed is None else given.seed
-            session = Session(kit, [loaded[name] for name in given.players], seed)
-            _rehearse(session)
-            if kit.judge is not None:
-                kit.judge.appraiser()  # now, so that no move waits for it
-            return session
-
-    def _bot(self, name: str, kit: Kit, lenient: bool) -> Bot | None:
-        if name.strip().lower() == "human":
-            return None
-        try:
-            trusted: str | Path | None = self.own.get(name) or self.jobs.player_file(name)
-            with unsealed() if trusted else nullcontext():
-                bot = player_named(str(trusted or name), kit)
-            if bot.effort > MAX_EFFORT or bot.spots > 1:
-                raise InputError(
-                    f"Here a player has one seat and up to {MAX_EFFORT:,} simulations. Lower its settings."
-                )
-            return bot
-        except InputError:
-            if lenient:
-                return None
-            raise
-
-    def _make_room(self) -> None:
-        if len(self.open) >= MAX_TABLES:
-            oldest = min(self.open, key=lambda table: self.open[table].used)
-            if time.monotonic() - self.open[oldest].used < IDLE_SECONDS:
-                raise HTTPException(429, f"{MAX_TABLES} tables are open, which is the limit. Close one first.")
-            del self.open[oldest]
-
-    def _add(self, given: TableIn, session: Session) -> TableOut:
-        with self.lock:
-            self._make_room()
-            table = secrets.token_hex(8)
-            self.open[table] = _Open(given, session)
-        return self.describe(table)
+        with self.open.at(table) as found:
+            session, position = found.session, found.node(node)
+        if seat >= session.game.seats:
+            raise InputError(f"This table has seats 0 to {session.game.seats - 1}. Choose one.")
+        if session.is_secret(seat):
+            raise InputError("A review of that seat would show what only it may see. Choose your own.")
+        return review(session, position, seat)
 
 
-def _rehearse(session: Session) -> None:
-    """Let each player move once in a game apart, so that no real move waits for its code to load."""
-    waiting = {seat for seat, bot in enumerate(session.bots) if bot and not bot.is_users}
-    stand_in = player_named("random", session.kit)
-    bots = [bot if seat in waiting else stand_in for seat, bot in enumerate(session.bots)]
-    apart = Session(session.kit, bots, seed=0)
-    node = apart.nodes[0]
-    while waiting and node.number + 1 < REHEARSAL_MOVES and apart.legal(node):
-        node = apart.play(node, None)
-        waiting -= {node.seat}
+def _marks_in(record: Json, session: Session) -> Marks:
+    """In a file that has none, the main line is the one that was played first, and it opens at its end."""
+    given = MarksIn(**{name: record.get(name) for name in Marks._fields})
+    main = session.first_line_end() if given.main is None else session.nodes[given.main]
+    at = main if given.at is None else session.nodes[given.at]
+    return Marks(given.title or "", main.number, at.number)

@@ -22,7 +22,8 @@ def main(name: str, folder: Path) -> None:
     kind = JOB_KINDS[name]
     try:
         with sealed(folder), progress.quietly():
-            request = kind.request.model_validate_json((folder / "request.json").read_text())
+            model = kind.resumed_as or kind.request
+            request = model.model_validate_json((folder / "request.json").read_text())
             report = kind.run(request, folder) | {"status": "done", "progress": 1}
     except InputError as error:
         report = {"status": "failed", "error": str(error)}

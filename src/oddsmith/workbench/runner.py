@@ -52,6 +52,8 @@ class Runner:
         """Users' players and watchers are copied with what they remember. Other policies remember nothing."""
         policies = [player for player in self.players if not isinstance(player, UserPlayer)]
         copies: dict[int, object] = {id(thing): thing for thing in [self.game, *policies]}
+        if hasattr(self, "round"):
+            copies[id(self.round.game)] = self.round.game
         for watcher in self.watchers:
             copies[id(watcher)] = with_own_memory(watcher)
         return copy.deepcopy(self, copies)
@@ -61,14 +63,24 @@ class Runner:
 
         They are all in minimum bets. Only the round's log tells them in money, at `unit` each.
         """
+        bets = self.ask_for_bets()
+        for seat, stake in (stakes or {}).items():
+            bets[seat] = stake
+        self.deal(bets, unit=unit)
+
+    def ask_for_bets(self) -> list[float]:
+        """The first half of `begin`."""
         self.round = self.round_class(self.game, self.states, self.narrate)
         self._cards_told = 0
         self._decisions = 0
-        bets = [self._bet_of(seat) for seat in range(self.game.seats)]
-        for seat, stake in (stakes or {}).items():
-            bets[seat] = stake
+        return [self._bet_of(seat) for seat in range(self.game.seats)]
+
+    def deal(self, bets: list[float], left_out: Sequence[int] = (), unit: float = 1) -> None:
+        """The second half. A seat that bets nothing still gets a hand, unless it is `left_out`."""
         self.bets = bets
         self.round.bets = [unit * bet for bet in bets]
+        if left_out:
+            self.round.leave_out(left_out)
         self._advance()
 
     def play_round(self) -> State:
@@ -77,19 +89,23 @@ class Runner:
             self.act(self.choice())
         return self.round.state
 
+    @property
+    def seat_to_move(self) -> int:
+        return self.round.seats[self.round.mover]
+
     def choice(self) -> int:
         """What the mover's player would do."""
-        player = self.players[self.round.mover]
+        player = self.players[self.seat_to_move]
         if isinstance(player, UserPlayer):
             return player.act(self.round.observe(self.choices), self.game.legal_actions(self.round.fields))
-        return int(cast(Policy, player).choose(self.game.engine, self.round.state, self.choices))
+        return int(cast(Policy, player).choose(self.round.game.engine, self.round.state, self.choices))
 
     def act(self, action: int) -> None:
         self._decisions += 1
         if self._decisions > self.game.max_decisions:
             self.game.engine.check_length(self.round.state, self._decisions)
         for watcher in self.watchers:
-            watcher.watch(self.game.engine, self.round.state, action)
+            watcher.watch(self.round.game.engine, self.round.state, action)
         self.round.act(action)
         self._advance()
 
@@ -98,7 +114,10 @@ class Runner:
         return self.round.mover == NOBODY
 
     def winnings(self) -> list[float]:
-        return [bet * self.game.verbs.payoff(self.round.fields, seat) for seat, bet in enumerate(self.bets)]
+        won = [0.0] * self.game.seats
+        for place, seat in enumerate(self.round.seats):
+            won[seat] = self.bets[seat] * self.round.game.verbs.payoff(self.round.fields, place)
+        return won
 
     def take_log(self) -> list[str]:
         """What has been said since this was last asked."""

@@ -77,18 +77,18 @@ def _workbook(rows: list[list[str]], title: str) -> bytes:
 
 def _drawing(chart: Chart, title: str) -> str:
     left = max(LEFT, round(LETTER * max(map(len, chart))) + 2 * GAP)
-    parts = [_text(12, 10, title, "start", "bold")]
+    parts = [svg_text(12, 10, title, "start", "bold")]
     y = TOP - HIGH
     for section in sections_of(chart):
         if section.title:
-            parts.append(_text(12, y + GAP, section.title, "start", "bold"))
+            parts.append(svg_text(12, y + GAP, section.title, "start", "bold"))
             y += HIGH + GAP
         for column, up in enumerate(chart.ups):
-            parts.append(_text(left + WIDE * (column + 0.5), y, up, weight="bold"))
+            parts.append(svg_text(left + WIDE * (column + 0.5), y, up, weight="bold"))
         y += HIGH
         for group in section.groups:
             for row in group:
-                parts.append(_text(left - GAP, y, row, "end"))
+                parts.append(svg_text(left - GAP, y, row, "end"))
                 parts += [_cell(left + WIDE * column, y, code) for column, code in enumerate(chart[row].values())]
                 y += HIGH
             y += GAP
@@ -97,7 +97,7 @@ def _drawing(chart: Chart, title: str) -> str:
     for codes, meaning in legend(chart).items():
         y += HIGH
         parts.append(_cell(left, y, codes, 2 * WIDE))
-        parts.append(_text(left + 2 * WIDE + GAP, y, meaning, "start"))
+        parts.append(svg_text(left + 2 * WIDE + GAP, y, meaning, "start"))
 
     width = max(left + WIDE * len(chart.ups) + 16, 8 * len(title) + 24, 360)
     frame = f'width="{width}" height="{y + 2 * HIGH}" font-family="Liberation Sans, Arial, sans-serif" font-size="13"'
@@ -105,10 +105,10 @@ def _drawing(chart: Chart, title: str) -> str:
     return f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>{paper}{"".join(parts)}</svg>\n'
 
 
-def _text(x: float, y: float, words: str, anchor: str = "middle", weight: str = "normal") -> str:
+def svg_text(x: float, y: float, words: str, anchor: str = "middle", weight: str = "normal") -> str:
     return f'<text x="{x}" y="{y + 14}" text-anchor="{anchor}" font-weight="{weight}">{escape(words)}</text>'
 
 
 def _cell(x: float, y: float, code: str, width: int = WIDE) -> str:
     box = f'<rect x="{x}" y="{y}" width="{width - 1}" height="{HIGH - 1}" fill="{COLOURS[code[0]]}"/>'
-    return box + _text(x + width / 2, y, code)
+    return box + svg_text(x + width / 2, y, code)

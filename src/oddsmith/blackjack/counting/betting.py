@@ -37,7 +37,8 @@ def parse_ramp_and_limits(
     least, most = limits_of(by_bin)
     low, high = limits or (least, most)
     if not low <= least <= most <= high:
-        raise InputError(f"The ramp bets {least:g} to {most:g}, outside the limits {low:g}-{high:g}. Change one.")
+        limits_text = f"{low:.12g}-{high:.12g}"
+        raise InputError(f"The ramp bets {least:.12g} to {most:.12g}, outside the limits {limits_text}. Change one.")
     return by_bin, limits
 
 
@@ -53,7 +54,7 @@ def parse_ramp(ramp: Ramp, unit: float | None = None) -> list[float]:
         raise InputError(f"The ramp {quoted(ramp)} is impossible. Give each count one bet, and some bet above 0.")
     scale = 1.0
     if unit and unit != 1 and _is_in_units(steps, unit):
-        progress.note(f"Took the ramp in units of {unit:g}.")
+        progress.note(f"Took the ramp in units of {unit:.12g}.")
         scale = unit
 
     bets = [float(steps[0].bet * scale)] * BINS  # the first step also holds below its count

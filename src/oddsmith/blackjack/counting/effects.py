@@ -189,7 +189,7 @@ def _in_sight(solver: Solver, cells: Cells, questions: list[Question], signs: Ar
     size = len(cells.rows) * len(cells.cases) * values
 
     by_amount = np.zeros((1 + values, size))
-    for hands in _unsplit_and_free(solver):
+    for hands in unsplit_and_free(solver):
         # [hand, up] how often the chart comes to it. The trace gives a mean even where the chart never does.
         reach = paths_through(hands, solver.basic.choices(hands.graph)) * hands.weight + 1e-12 * hands.weight
         amounts = [reach] + [reach * hands.graph.counts[:, [value]] for value in range(values)]
@@ -202,7 +202,7 @@ def _in_sight(solver: Solver, cells: Cells, questions: list[Question], signs: Ar
     return cards / np.maximum(times, TINY) + up_cards
 
 
-def _unsplit_and_free(solver: Solver) -> list[WeightedGraph]:
+def unsplit_and_free(solver: Solver) -> list[WeightedGraph]:
     """Other split hands ask the same questions as unsplit ones, and with much the same cards."""
     weighted = solver.weighted
     graphs = [weighted.unsplit]

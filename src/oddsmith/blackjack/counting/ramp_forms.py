@@ -95,7 +95,7 @@ def _without_header(sheet: Sheet) -> list[Step]:
     if len(sheet.rows) > 1 and not has_keys:
         steps = _bare_table(sheet) or _bare_lines(sheet.name, text)
         if steps:
-            in_short = ", ".join(f"{step.at_count}:{step.bet:g}" for step in steps)
+            in_short = ", ".join(f"{step.at_count}:{step.bet:.12g}" for step in steps)
             progress.note(f"{sheet.name} has no header. Took it as {in_short}.")
             return steps
     if re.search(r"[:=|]", text):
@@ -213,7 +213,7 @@ def _sloped(base: str, rise: str, cap: str) -> list[Step]:
     first, more = amount_in(base), amount_in(rise)
     if first is None or more is None:
         raise _unreadable(f"base={base},step={rise},cap={cap}")
-    progress.note(f"Took the ramp as {first:g} at a count of 0, and {more:g} more for each point up to +{cap}.")
+    progress.note(f"Took the ramp as {first:.12g} at a count of 0, and {more:.12g} more for each point up to +{cap}.")
     return [Step(count, first + count * more) for count in range(int(cap) + 1)]
 
 

@@ -78,7 +78,7 @@ def limits_of(ramp: Sequence[float]) -> Limits:
 
 def check_bankroll(bankroll: float, low: float) -> None:
     if bankroll < low:
-        raise InputError(f"The bankroll '{bankroll:g}' is below the minimum bet of {low:g}. Raise it.")
+        raise InputError(f"The bankroll '{bankroll:.12g}' is below the minimum bet of {low:.12g}. Raise it.")
 
 
 def usual_chip(low: float) -> float:

@@ -39,7 +39,7 @@ class CountingCoach:
         if self.plan.system.ace_weight:
             aces = sum(unseen[at] for at, rank in enumerate(self.game.shoe.ranks) if rank.is_ace)
             words += f" With {aces} aces unseen, the count to bet by is {count_of(int(count_bin)):+}."
-        return f"{words} {self.plan.system.name} bets {self.counter.bets[count_bin]:g}."
+        return f"{words} {self.plan.system.name} bets {self.counter.bets[count_bin]:.12g}."
 
     def in_round(self, state: State) -> str:
         engine = self.game.engine

@@ -33,13 +33,16 @@ def counter(player: PlayerSpec, kit: Kit) -> Bot:
         raise InputError('counter takes others only in a study with measure = "count". Here, name a player a seat.')
     plan = make_plan(game, settings)
     make = partial(with_own_memory, plan.counter(unit=plan.stakes.low))
-    return Bot(player.text, make, spots=int(plan.spots.max()), bets=True, chose_ramp=not plan.given_ramp)
+    spots = int(plan.spots.max())
+    return Bot(player.text, make, bets=True, least_bet=plan.stakes.low, spots=spots, chose_ramp=not plan.given_ramp)
 
 
 def tracker(player: PlayerSpec, kit: Kit) -> Bot:
     game = require_blackjack(kit.game, "tracker")
-    made = tracker_of(game, TrackerSettings.parse("tracker", player.settings))
-    return Bot(player.text, partial(_with_own_scratch, made), effort=TRACKER_EFFORT, bets=True)
+    settings = TrackerSettings.parse("tracker", player.settings)
+    make = partial(_with_own_scratch, tracker_of(game, settings))
+    low, _ = parse_range(settings.bets, "bets")
+    return Bot(player.text, make, effort=TRACKER_EFFORT, bets=True, least_bet=low)
 
 
 def tracker_of(game: Blackjack, settings: TrackerSettings) -> Tracker:

@@ -14,6 +14,7 @@ from oddsmith.workbench.reports.figures import NOTHING, interval, payoff, percen
 
 STRIP_COLUMNS = 8
 RAREST_SHOWN = 0.002  # a count's frequency
+RED_SEVENS = "A red seven counts +1 and a black one 0, which the tag of +0.5 stands for."
 _DECKS_LEFT = {"exact": "", "half": ", judged to the nearest half deck", "whole": ", judged to the nearest deck"}
 _ROUNDED = {
     "floor": "rounded down, so that -0.5 is -1",
@@ -69,7 +70,7 @@ def how_it_counts(result: CountResult) -> str:
     """With a word of warning, where a system that people know as balanced is not so on this deck."""
     counting = how_to_count(result.balanced, result.initial_count, result.rounding, result.estimate, result.ace_weight)
     if result.system == RED_SEVEN:
-        counting += " A red seven counts +1 and a black one 0, which the tag of +0.5 stands for."
+        counting += f" {RED_SEVENS}"
     if result.balanced or not _is_balanced_on_usual_deck(result.tags):
         return counting
     return (
@@ -130,7 +131,7 @@ def by_count_table(result: CountResult) -> TextTable:
             continue
         advantage = "too rare" if at.rare else percent(at.advantage, at.ci95, signed=True, digits=2)
         variance = NOTHING if at.rare else f"{at.variance:.2f}"
-        rows.append([f"{at.count:+}", percent(at.frequency, digits=2), advantage, variance, f"{at.bet:,g}"])
+        rows.append([f"{at.count:+}", percent(at.frequency, digits=2), advantage, variance, f"{at.bet:,.12g}"])
     return TextTable([count_name(result.balanced), "Frequency", "Advantage (95%)", "Variance", "Bet"], rows, words=0)
 
 
@@ -154,7 +155,7 @@ class _Column(NamedTuple):
 def bets_table(balanced: bool, ramp: Mapping[int, float], spots: Mapping[int, float]) -> TextTable:
     """Counts that bet alike share a column, so that it fits a card."""
     columns = _columns(ramp, spots)
-    bets = [f"{column.bet:,g}" if column.bet else "sit out" for column in columns]
+    bets = [f"{column.bet:,.12g}" if column.bet else "sit out" for column in columns]
     if set(spots.values()) == {1}:
         rows = [["Bet", *bets]]
     else:

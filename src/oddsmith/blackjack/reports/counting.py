@@ -10,12 +10,11 @@ from oddsmith.blackjack.charts import Chart
 from oddsmith.blackjack.count_results import CountResult, EvolvedCount
 from oddsmith.blackjack.counting.bands import steps_of
 from oddsmith.blackjack.counting.card import marked_chart
-from oddsmith.blackjack.decks import Deck, Rank
-from oddsmith.blackjack.game import Blackjack, blackjack
+from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.players.plans import Plan
 from oddsmith.blackjack.reports import count_tables as tables
+from oddsmith.blackjack.reports.card import counted_game, how_to_count_and_bet, how_to_play
 from oddsmith.blackjack.reports.chart_block import Charts
-from oddsmith.blackjack.shorthand import parse_rules
 from oddsmith.core.pages import TextTable
 from oddsmith.core.plotting import PALETTE
 from oddsmith.core.protocol import Array
@@ -41,9 +40,8 @@ def save_count_report(result: CountResult, words: Sequence[object], options: Map
 
 def _count_report(result: CountResult, command: str) -> Document:
     simulated = result.as_saved.simulated
-    shoe = Deck(str(result.deck), tuple(Rank(*rank) for rank in simulated.cards))
-    game = blackjack(parse_rules(result.rules), shoe)
-    instructions = f"{tables.how_it_counts(result)} {tables.how_it_bets(result)}".strip()
+    game = counted_game(result)
+    instructions = how_to_count_and_bet(result)
     horizon = int(min(max(2 * (result.n0 or 0), result.trip_rounds), MOST_ROUNDS_SHOWN))
     blocks: list[Block] = [
         Paragraph(f"{tables.verdict(result)} The figures come from {result.n:,} rounds with seed {result.seed}."),
@@ -82,18 +80,12 @@ def _card(
 ) -> list[Block]:
     """It must be enough to play from."""
     chart, marks = marked_chart(game, usual, result.indices)
-    insurance = next((index for index in result.indices if index.hand == "insurance"), None)
-    insure = f"Insure when the count is {tables.condition(insurance)}." if insurance else "Never insure."
-    reading = (
-        "Make a cell's first play, unless the count is as a note after it says: H<0 means hit below 0. "
-        "If two notes apply, take the later. A pair that cannot be split plays as its total."
-    )
     return [
         Heading("Card to print", new_page=True),
         Paragraph(f"{with_deck(result.rules, result.deck)}. {instructions}"),
         tables.tags_table(result.tags),
         *tables.in_strips(bets),
-        Paragraph(f"{insure} {reading}"),
+        Paragraph(how_to_play(result.indices)),
         Charts({"The chart, with its indices": chart}, marks=marks),
         Heading("Indices by what they gain", new_page=True),
         tables.indices_table(result.indices),

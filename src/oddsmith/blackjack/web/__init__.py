@@ -1,1 +1,1 @@
-"""Blackjack's part in the web app: its table, the strategy page's route, and the counting job."""
+"""Blackjack's part in the web app: its table, and the routes of its rules, strategy, counting and practice."""

@@ -6,6 +6,7 @@ from fastapi import APIRouter
 
 from oddsmith.blackjack.chart_codes import DOUBLED_CODES, LIMITED_CODES
 from oddsmith.blackjack.chart_files.reading import parse_chart
+from oddsmith.blackjack.chart_views import sections_of
 from oddsmith.blackjack.charts import Chart, codes_for
 from oddsmith.blackjack.exact.solver import solver_for
 from oddsmith.blackjack.game import Blackjack, require_blackjack
@@ -15,7 +16,8 @@ from oddsmith.blackjack.web.models import ChartIn, StrategyOut
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.core.parsing import parse_spec
 from oddsmith.web.inputs import costly, kit_of, sheets_of
-from oddsmith.web.models import TextTable
+from oddsmith.web.messages import about_field, reworded
+from oddsmith.web.models import ChartCells, TextTable
 from oddsmith.workbench.reports.tables import mistakes_table
 from oddsmith.workbench.scoring import grade_bot
 
@@ -33,7 +35,10 @@ def strategy(given: ChartIn) -> StrategyOut:
         notes: list[str] = []
         if given.files:
             sheets = [sheet for file in given.files for sheet in sheets_of(file)]
-            chart, notes = parse_chart(sheets, game, parse_spec(f":{given.options}").settings)
+            with about_field("options"):
+                options = parse_spec(f"the options:{given.options.strip().removeprefix('FILE:')}").settings
+            chart, notes = parse_chart(sheets, game, options)
+        chart = _edited(chart, given.edits)
         _check_codes(chart, game)
         graded = grade_bot(kit, chart_bot("chart", chart, game.off_the_top))
         return StrategyOut(
@@ -46,8 +51,18 @@ def strategy(given: ChartIn) -> StrategyOut:
             ups=list(game.labels),
             choices={row: codes_for(row, game) for row in chart},
             mistakes=TextTable(**asdict(mistakes_table(graded.mistakes, kit.terms))),
-            notes=notes,
+            notes=[reworded(note) for note in notes],
+            deck=game.shoe.name,
+            sections=list(sections_of(chart)),
         )
+
+
+def _edited(chart: Chart, edits: ChartCells) -> Chart:
+    edited = chart.copy()
+    for row, cells in edits.items():
+        for up in cells.keys() & edited.get(row, {}).keys():
+            edited[row][up] = cells[up]
+    return edited
 
 
 def _check_codes(chart: Chart, game: Blackjack) -> None:

@@ -1,5 +1,6 @@
-"""A blackjack table as the page may see it. Only what lies face up is ever read."""
+"""Blackjack as the server sees it."""
 
+from types import MappingProxyType
 from typing import cast
 
 import numpy as np
@@ -10,52 +11,65 @@ from oddsmith.blackjack.counting.systems import DECK, System, named_tags
 from oddsmith.blackjack.deck_sources import DECK_NAMES, parse_deck
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.judge import BlackjackJudge, judge_of_shoe
-from oddsmith.blackjack.narration import BlackjackRound
-from oddsmith.blackjack.rulebook.hands import SUITINGS
+from oddsmith.blackjack.rule_words import in_words
 from oddsmith.blackjack.shorthand import MEANINGS, parse_game
-from oddsmith.blackjack.state import NO_CARD
-from oddsmith.blackjack.web import strategy
-from oddsmith.blackjack.web.counting import COUNTING
-from oddsmith.blackjack.web.models import BlackjackOut, HandOut
+from oddsmith.blackjack.web import counting, rules, strategy
+from oddsmith.blackjack.web.drawing import draw_table
+from oddsmith.blackjack.web.models import BlackjackOut
+from oddsmith.blackjack.web.practice import routes as practice
 from oddsmith.core.protocol import Array
 from oddsmith.core.storage.records import Json
 from oddsmith.games import DEFAULT_GAME
 from oddsmith.web.inputs import sheets_of
 from oddsmith.web.models import GameIn, ShoeCount
 from oddsmith.web.view import GameView
-from oddsmith.workbench.runner import Runner
+from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.sessions.tree import Node, Session
+
+_PLAYERS = {
+    "Good players": {
+        "basic": "the best chart",
+        "optimal": "the best play for its very cards",
+        "counter": "counts cards, and varies its bet",
+        "tracker": "remembers every card",
+    },
+    "Poor players": {"threshold": "hits by one simple rule", "timid": "always stands"},
+}
+_REWORDINGS = {
+    "Add --max-risk 5% or --kelly 0.5 to size them to yours": "Size them by risk or by Kelly to suit yours",
+    ", or --wong best": ", or sit out below the best count",
+    "Lower --wong": "Sit out fewer counts",
+    "--wong best is chosen along with the bets. With --ramp, give it": "With your own ramp, say when to sit out as",
+    "--wong best sits out": "The best count to sit out below would sit out",
+    "Raise --wong": "Raise wong",
+    "Raise --chip": "Lower the limits",
+    "Drop --initial-count": "Leave out initial_count",
+    "Drop --side-count": "Leave out side_count",
+    "Use a larger -n": "Simulate more rounds",
+    "Play more rounds with -n": "Simulate more rounds",
+    "Give --deck spanish": "Choose the deck spanish",
+    ", or give a list of indices to `count --indices`": "",
+    ", as `solve --out` writes": "",
+    "after the file's name, like FILE:": "among the options, like ",
+    "FILE:": "the option ",
+}
 
 
 class BlackjackView(GameView):
     position_model = BlackjackOut
     sample_game = DEFAULT_GAME
     sample_players = ("basic",)
-    routers = (strategy.router,)
-    job_kinds = (COUNTING,)
+    simplest_game = "hitstick"
+    player_groups = MappingProxyType(_PLAYERS)
+    rewordings = MappingProxyType(_REWORDINGS)
+    routers = (strategy.router, rules.router, counting.router, practice.router)
+    job_kinds = (counting.COUNTING,)
 
     def draw(self, session: Session, node: Node) -> BlackjackOut:
-        runner = node.runner
-        seats = range(session.game.seats)
-        view = BlackjackOut(
-            dealer=HandOut(cards=[], total=""),
-            face_down=False,
-            hands=[[] for _ in seats],
-            bets=runner.bets,
-            insured=[False for _ in seats],
-            banks=node.banks,
-            shuffled=False,
-        )
-        if node.round == 0:
-            return view
-        played = cast(BlackjackRound, runner.round)
-        state = played.state
-        view.dealer = HandOut(cards=list(played.dealer), total=played.dealers_total())
-        view.face_down = bool(state["hole"] != NO_CARD)
-        view.shuffled = bool(played.fresh and played.game.engine.removal)
-        view.hands = [[_hand(runner, seat, branch) for branch in played.branches_of(seat)] for seat in seats]
-        view.insured = [bool(state["insured"][seat]) for seat in seats]
-        return view
+        return draw_table(node)
+
+    def rules_in_words(self, kit: Kit) -> list[str]:
+        return [stated.words for stated in in_words(cast(Blackjack, kit.game).rules)]
 
     def usual_deck(self, game: str) -> str:
         _, deck = parse_game(game)
@@ -91,29 +105,13 @@ class BlackjackView(GameView):
         state = node.runner.round.state
         copies = _unseen(game, node) + state["held"][: len(game.cards)]
         copies[state["up"]] += 1
-        copies[state["first"][state["turn"]]] += state["hands"][node.mover] - 1  # the other split hands' pair cards
+        other_hands = state["hands"][node.runner.round.mover] - 1
+        copies[state["first"][state["turn"]]] += other_hands  # each has a card of the pair
         return judge_of_shoe(game, tuple(copies.tolist()))
 
     def catalogue(self) -> Json:
         codes = {code: meaning_of(code) for code in ALL_CODES}
         return {"decks": list(DECK_NAMES), "rules": MEANINGS, "systems": list(SYSTEMS), "codes": codes}
-
-
-def _hand(runner: Runner, seat: int, branch: int) -> HandOut:
-    played = cast(BlackjackRound, runner.round)
-    state = played.state
-    bet = runner.bets[seat]
-    wager = played.wager_on(branch)
-    suiting = played.game.tables.hands[state["hand"][branch]].suiting
-    return HandOut(
-        cards=list(played.hands[branch]),
-        total=played.total(branch),
-        active=not runner.over and bool(branch == state["turn"]),
-        stake=bet * wager.own,
-        free=bet * wager.free,
-        suits=None if suiting is None else SUITINGS[suiting],
-        net=bet * played.game.engine.branch_payoff(state, branch) if runner.over else None,
-    )
 
 
 def _unseen(game: Blackjack, node: Node) -> Array:

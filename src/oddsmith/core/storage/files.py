@@ -43,6 +43,10 @@ def unsealed() -> AbstractContextManager[None]:
     return _reachable(None)
 
 
+def is_sealed() -> bool:
+    return _folders.get() is not None
+
+
 def _in_reach(path: PathLike) -> bool:
     folders = _folders.get()
     return folders is None or Path(path).parent in folders

@@ -12,6 +12,7 @@ from oddsmith.core.errors import InputError
 from oddsmith.core.parsing import Reference, parse_spec
 from oddsmith.core.player import Human
 from oddsmith.core.rng import stream
+from oddsmith.core.storage.files import is_sealed
 from oddsmith.core.user_code.loading import note_class
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.guarded import Adapter, GuardedPlayer, Source, UserPlayer
@@ -30,6 +31,8 @@ def not_a_player(method: str) -> InputError:
 
 
 def human(player: PlayerSpec, kit: Kit) -> Bot:
+    if is_sealed():  # it would wait at the server's keyboard
+        raise InputError("A person can only take a seat, and has no settings. Write human alone.")
     return users_bot(Human, kit, "human")
 
 

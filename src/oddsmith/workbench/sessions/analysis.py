@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
+from oddsmith.core.contract.breaches import described
 from oddsmith.core.judge import Judge
+from oddsmith.core.observing import without_numpy
 from oddsmith.workbench.sessions.hints import best_first, hint
 from oddsmith.workbench.sessions.tree import DEAL, Node, Session
 
@@ -41,9 +45,11 @@ def values_at(session: Session, node: Node, judge: Judge | None = None) -> dict[
     if node.mover is None:
         return {}
     state = node.runner.round.state
-    if judge is None:
-        return hint(session.kit, state)
-    return best_first(session.game, state, judge.action_values(state))
+    if judge is not None:
+        return best_first(session.game, state, judge.action_values(state))
+    if node.hints is None:
+        node.hints = hint(session.kit, state)
+    return node.hints
 
 
 def review(session: Session, node: Node, seat: int) -> Review:
@@ -53,10 +59,11 @@ def review(session: Session, node: Node, seat: int) -> Review:
         line.pop()
     decisions = []
     for before, after in pairwise(line):
-        if before.mover == seat and len(session.legal(before)) > 1:
+        has_a_stake = before.runner.bets[seat] > 0
+        if before.mover == seat and has_a_stake and len(session.legal(before)) > 1:
             decisions.append(_decision(session, before, after, seat))
 
-    expected = _expected(session, line, seat)
+    expected = _expected(session, line, seat, decisions)
     skill = -sum(decision.cost for decision in decisions)
     if line[-1].mover is None:
         result = line[-1].banks[seat]
@@ -67,15 +74,23 @@ def review(session: Session, node: Node, seat: int) -> Review:
     return Review(session.kit.judge is not None, decisions, result, expected, skill, result - expected - skill)
 
 
-def _expected(session: Session, line: list[Node], seat: int) -> float:
-    """What best play would make of the seat's bets, or with no judge a fair share of the win."""
+def _expected(session: Session, line: list[Node], seat: int, decisions: list[Decision]) -> float:
+    """What best play would make of the seat's bets. With no judge it is a fair share, or else the first estimate."""
     judge = session.kit.judge
-    if judge is None:
+    if judge is None and session.game.contest:
         return 1 / session.game.seats
+    if judge is None:
+        return decisions[0].standing if decisions else 0.0
     if not session.kit.takes_bets:
         return judge.optimum if seat == 0 else 1 - judge.optimum
     staked = sum(node.runner.bets[seat] for node in line if node.move == DEAL)
     return staked * judge.optimum
+
+
+def position_in_words(node: Node) -> str:
+    """What the mover sees."""
+    seen = node.runner.round.observe(node.runner.choices.copy())
+    return described(seen) if isinstance(seen, np.void) else str(without_numpy(seen))
 
 
 def _decision(session: Session, before: Node, after: Node, seat: int) -> Decision:
@@ -87,7 +102,7 @@ def _decision(session: Session, before: Node, after: Node, seat: int) -> Decisio
     return Decision(
         node=before.number,
         round=before.round + session.game.engine.stage(played.state),
-        position=str(played.observe(before.runner.choices.copy())),
+        position=position_in_words(before),
         move=move,
         best=best,
         values=values,

@@ -1,0 +1,1 @@
+"""What the web app keeps in the user's data folder: games, runs and practice records."""
