@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+NODE_BIN := node_modules/.bin
 PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 # On every core, where pip would use one. Some packages hold files that are not meant to compile.
 BYTECODE := $(BIN)/python -W ignore -m compileall -qq -j 0 src $(VENV)/lib || true
 
-.PHONY: run demo serve test check verify fuzz bench
+.PHONY: run demo serve test check check-page verify fuzz bench
 
 run: $(VENV)/.core  ## the main job
 	$(BIN)/oddsmith compare "6D H17 DAS LS"
@@ -20,13 +21,20 @@ serve: $(VENV)/.web  ## the web app
 test: check  ## the quick tests and the manual's examples, after the checks
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
-check: $(VENV)/.dev  ## lint, types and the direction of imports
+check: $(VENV)/.dev check-page  ## lint, types and the direction of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-verify: $(VENV)/.rival  ## the full-size figures
+check-page: $(VENV)/.dev node_modules/.installed  ## the same for the page, against the API as the server describes it
+	$(NODE_BIN)/biome ci --error-on-warnings
+	mkdir -p build
+	$(BIN)/python -m tests.openapi > build/openapi.json
+	$(NODE_BIN)/openapi-typescript build/openapi.json --root-types --root-types-no-schema-prefix --output build/api.d.ts
+	$(NODE_BIN)/tsc
+
+verify: $(VENV)/.rival node_modules/.installed  ## the full-size figures
 	$(BIN)/pytest -m verify -v -rP --durations 0
 
 fuzz: $(VENV)/.dev  ## ten minutes on each parser
@@ -36,6 +44,11 @@ fuzz: $(VENV)/.dev  ## ten minutes on each parser
 bench: $(VENV)/.bench  ## speed beside the peers; keep the machine quiet
 	$(BIN)/python -m benchmarks
 
+node_modules/.installed: package.json
+	@command -v npm > /dev/null || { echo "Checking the page needs Node.js and npm. Install them."; exit 1; }
+	npm install --no-package-lock --no-audit --no-fund --ignore-scripts
+	touch $@
+
 $(VENV)/.core: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) --editable .
@@ -43,7 +56,7 @@ $(VENV)/.core: pyproject.toml constraints.txt
 	touch $@
 
 $(VENV)/.web: $(VENV)/.core
-	$(PIP) --editable ".[web]"
+	$(PIP) --editable ".[web,deep]"
 	$(BYTECODE)
 	touch $@
 

@@ -10,7 +10,7 @@ import typer.main
 
 from oddsmith import Game
 from oddsmith.cli.app import app
-from oddsmith.web.server import create_app
+from tests import openapi
 
 MODULES = ("oddsmith", "oddsmith.genetic", "oddsmith.gym", "oddsmith.classroom")
 
@@ -53,7 +53,7 @@ def commands():
 
 
 def routes():
-    spec = create_app().openapi()
+    spec = openapi.description()
     for path, methods in spec["paths"].items():
         for method, route in methods.items():
             yield " ".join(

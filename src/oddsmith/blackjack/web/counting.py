@@ -76,6 +76,7 @@ def ask(job: str, given: AskIn, request: Request) -> AskOut:
         sd_per_hour=result.sd_per_hour,
         risk_of_ruin=result.risk_of_ruin,
         risk_of_ruin_range=result.risk_of_ruin_range,
+        bankroll_for_risk=result.bankroll_for_risk,
         ramp=",".join(f"{at}:{bet:.12g}" for at, bet in result.ramp.items()),
         summary=shown(count_tables.summary_table(result)),
         tags=shown(count_tables.tags_table(result.tags)),

@@ -73,6 +73,7 @@ class AskOut(BaseModel):
     sd_per_hour: float
     risk_of_ruin: float
     risk_of_ruin_range: list[float] | None
+    bankroll_for_risk: float | None
     ramp: str = Field(description="As it would be typed.")
     summary: TextTable
     tags: TextTable

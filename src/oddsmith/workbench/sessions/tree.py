@@ -165,6 +165,8 @@ class Session:
         for seat, bot in enumerate(self.bots):
             if bot is None:
                 bets.append(float(peoples[seat]))
+            elif not (bot.bets or bot.is_users):
+                bets.append(float(bot.least_bet))
             elif bots_own[seat]:
                 bets.append(round(bots_own[seat] * bot.least_bet, 9))
             else:
