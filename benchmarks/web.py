@@ -3,6 +3,7 @@
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 
 import httpx
@@ -13,7 +14,8 @@ TABLES = [{"players": ["basic", "random"]}, {"game": "lasvegas", "players": ["ne
 
 
 def rows() -> list[list[str]]:
-    with subprocess.Popen([sys.executable, "-m", "oddsmith", "serve", "--port", "0"], stdout=subprocess.PIPE) as server:
+    serve = [sys.executable, "-m", "oddsmith", "serve", "--port", "0", "--data"]
+    with tempfile.TemporaryDirectory() as data, subprocess.Popen([*serve, data], stdout=subprocess.PIPE) as server:
         try:
             times = _moves(httpx.Client(base_url=f"{server.stdout.readline().split()[3].decode()}api", timeout=120))
         finally:
@@ -39,4 +41,5 @@ def _moves(api: httpx.Client) -> list[float]:
             started = time.perf_counter()
             api.post(f"tables/{table}/moves", json={"node": node}).raise_for_status()
             times.append(1e3 * (time.perf_counter() - started))
+    api.delete(f"jobs/{job}")
     return times

@@ -416,7 +416,7 @@ def _call(t, client, method, path, body=None, table=""):
 
 
 def _web_client():
-    return TestClient(create_app([OWN_PLAYER]), base_url="http://localhost/api/")
+    return TestClient(create_app([OWN_PLAYER], data=Path("data")), base_url="http://localhost/api/")
 
 
 def _web_table(t, client, request, moves):

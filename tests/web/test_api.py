@@ -1,30 +1,15 @@
-import base64
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from fastapi.testclient import TestClient
 
-from oddsmith.web import tables
-from oddsmith.web.server import create_app
-from tests.support import DATA, ROOT, cli
+import oddsmith
+from oddsmith.blackjack.shorthand import MEANINGS, field_of, parse_rules
+from tests.support import DATA, ROOT, cli, random_variant
+from tests.web.serving import in_process, play, post, refusal, start, timidly, upload
 
-
-def upload(text):
-    return {"name": "file", "content": base64.b64encode(text.encode()).decode()}
-
-
-def start(api, **request):
-    answer = api.post("tables", json={"players": ["human"], "seed": 1} | request)
-    assert answer.status_code == 200, answer.text
-    return f"tables/{answer.json()['id']}"
-
-
-def play(api, table, moves, move=lambda legal: None):
-    views = [api.get(f"{table}/nodes/0").json()]
-    while len(views) <= moves and views[-1]["legal"]:
-        views.append(api.post(f"{table}/moves", json={"node": len(views) - 1, "move": move(views[-1]["legal"])}).json())
-    return views
+TIE_IN_MONEY = 99  # a seed
 
 
 def test_a_variant_brings_its_deck_and_shows_its_free_bets(api):
@@ -73,16 +58,16 @@ def test_a_saved_game_opens_as_it_was(game, players, api):
     assert api.get(f"tables/{opened['id']}/nodes/40").json() == last
 
 
-@pytest.mark.parametrize("name", ["blackjack", "lasvegas"])
+@pytest.mark.parametrize("name", ["blackjack-1", "lasvegas-1", "blackjack-1-with-side-lines"])
 def test_a_game_of_format_1_opens_with_the_same_deals(name, api):
-    sample = json.loads((DATA / "formats" / f"game-{name}-1.json").read_text())
+    sample = json.loads((DATA / "formats" / f"game-{name}.json").read_text())
     steps = api.post("tables/saved", json=upload(json.dumps(sample["file"]))).json()["steps"]
     assert [line for step in steps for line in step["lines"]] == sample["log"]
 
 
 def test_a_review_adds_up(api):
     table = start(api, game="6D H17 DAS LS")
-    views = play(api, table, 40, lambda legal: next(move for move in ("deal", "decline", "stand") if move in legal))
+    views = play(api, table, 40, timidly)
     review = api.get(f"{table}/nodes/40/review").json()
     assert review["result"] == views[-1]["blackjack"]["banks"][0]
     assert review["result"] == pytest.approx(review["expected"] + review["skill"] + review["luck"])
@@ -122,19 +107,134 @@ def test_no_request_can_name_a_users_method(api):
 def test_foreign_hosts_and_origins_are_refused(api, server):
     for headers in ({"host": "other.example"}, {"origin": "http://other.example"}, {"origin": "http://127.0.0.1:1"}):
         assert api.get("catalogue", headers=headers).status_code == 403
-    assert api.get("catalogue", headers={"origin": server.rstrip("/")}).status_code == 200
+    assert api.get("catalogue", headers={"origin": server.address.rstrip("/")}).status_code == 200
 
 
-def test_limits(monkeypatch):
-    monkeypatch.setattr(tables, "MAX_TABLES", 2)
-    with TestClient(create_app(), base_url="http://localhost/api/") as client:
-        request = {"game": "lasvegas", "players": ["human"] * 2}
-        assert [client.post("tables", json=request).status_code for _ in range(3)] == [200, 200, 429]
+def test_limits(tmp_path):
+    with in_process(tmp_path) as client:
         assert client.post("strategy", content=b" " * 5_000_000).status_code == 413
         jobs = [client.post("jobs/train", json={"game": "hitstick"}) for _ in range(3)]
-        assert [job.status_code for job in jobs] == [200, 200, 429] and "Stop one" in jobs[2].text
+        assert [job.status_code for job in jobs] == [200, 200, 429] and "Stop one in the Library" in jobs[2].text
+        assert len(client.get("library").json()["runs"]) == 2
 
 
 def test_a_port_in_use_gives_one_line(server):
-    done = cli("serve", "--port", server.rstrip("/").rpartition(":")[2])
+    done = cli("serve", "--port", server.port)
     assert done.returncode == 2 and len(done.stderr.splitlines()) == 1 and "in use" in done.stderr
+
+
+def test_the_main_line_is_kept_apart_from_side_lines(api):
+    table = start(api, players=["basic"])
+    play(api, table, 10)
+    side = post(api, f"{table}/moves", node=1, move="hit")["step"]["number"]  # for the bot
+    marks = api.get(table).json()
+    assert (side, marks["main"], marks["at"]) == (11, 10, 11)
+
+    api.patch(table, json={"at": 4})
+    saved = api.get(f"{table}/saved").json()
+    opened = post(api, "tables/saved", **upload(json.dumps(saved)))
+    assert (opened["main"], opened["at"]) == (10, 4)
+    del saved["main"], saved["at"], saved["title"]  # as version 0.2.0 saved it
+    opened = post(api, "tables/saved", **upload(json.dumps(saved)))
+    assert (opened["main"], opened["at"]) == (10, 10)
+
+    api.patch(table, json={"main": side})
+    onward = post(api, f"{table}/moves", node=side)["step"]["number"]
+    assert api.get(table).json()["main"] == onward
+    assert api.patch(table, json={"main": 99}).status_code == 404
+
+
+def test_a_counter_bets_its_own_money_and_its_game_opens_again(api):
+    ramp = "counter:ramp=0:10,1:150,2:200"
+    table = start(api, game="2D", players=[ramp, "basic"])
+    views = play(api, table, 150)
+    assert {tuple(view["blackjack"]["bets"]) for view in views[1:]} == {(10, 1), (150, 1), (200, 1)}
+    opened = post(api, "tables/saved", **upload(api.get(f"{table}/saved").text))
+    assert api.get(f"tables/{opened['id']}/nodes/150").json() == views[-1]
+
+
+def test_a_counter_gets_no_cards_while_it_sits_out(api):
+    """Until it sits down, the others are dealt just what they would be without it."""
+    table = start(api, game="2D", players=["counter:wong=1", "basic", "timid"], seed=3)
+    views = play(api, table, 120)[1:]
+    watching = [view for view in views if not view["blackjack"]["bets"][0]]
+    assert 0 < len(watching) < len(views)
+    assert all(view["blackjack"]["hands"][0] == [] and view["mover"] != 0 for view in watching)
+
+    first_bet = next(at for at, view in enumerate(views) if view["blackjack"]["bets"][0])
+    without = play(api, start(api, game="2D", players=["basic", "timid"], seed=3), first_bet)[1:]
+    assert first_bet > 3
+    for ours, theirs in zip(views, without, strict=False):
+        assert ours["blackjack"]["banks"][1:] == theirs["blackjack"]["banks"]
+        assert ours["blackjack"]["dealer"]["cards"] == theirs["blackjack"]["dealer"]["cards"]
+    review = api.get(f"{table}/nodes/120/review").json()
+    assert all(views[decision["node"] - 1]["blackjack"]["bets"][0] for decision in review["decisions"])
+
+
+def test_a_player_that_the_server_lacks_is_named(api):
+    saved = api.get(f"{start(api, players=['basic'])}/saved").json()
+    saved["table"]["players"] = ["gone.py:Gone"]
+    opened = post(api, "tables/saved", **upload(json.dumps(saved)))
+    assert opened["people"] == [True] and "gone.py:Gone" in opened["notes"][0]
+
+
+@pytest.mark.parametrize("player", ["human:", "human:x=1", "Human:x", "mcts:rollout=human"])
+def test_no_player_waits_at_the_servers_keyboard(player, api):
+    assert refusal(api, "tables", players=["basic", player])["field"] == "players 1"
+
+
+def test_las_vegas_is_reviewed_in_true_chances(api):
+    for seed in range(3):
+        table = start(api, game="lasvegas", players=["random", "greedy", "greedy"], seed=seed)
+        views = play(api, table, 300)
+        decisions = api.get(f"{table}/nodes/{len(views) - 1}/review").json()["decisions"]
+        assert all(0 <= value <= 1 for decision in decisions for value in decision["values"].values())
+        end = views[-1]["lasvegas"]
+        assert [sum(seats) for seats in zip(*end["takings"], strict=True)] == end["cash"]
+
+
+def test_a_win_on_notes_is_explained(api):
+    table = start(api, game="lasvegas", players=["random", "random"], seed=TIE_IN_MONEY)
+    end = play(api, table, 300)[-1]["lasvegas"]
+    most, fewest = sorted(end["notes_won"], reverse=True)
+    assert end["cash"][0] == end["cash"][1] and f"wins on notes, {most} to {fewest}," in end["outcome"]
+
+
+@pytest.mark.parametrize(
+    "path, request_, field, words",
+    [
+        ("tables", {"players": ["human"], "seed": 2**60}, "seed", "The seed must be below 9,007,199,254,740,992."),
+        ("strategy", {"files": [{"content": "A" * 2_700_000}]}, "files", "over the limit of 2 MB"),
+        ("jobs/train", {"seconds": "soon"}, "seconds", "must be a number"),
+        ("jobs/count", {"n": 10**10}, "n", "rounds must be 1,000,000,000 or less"),
+        ("jobs/train", {"game": "lasvegas", "method": "sarsa"}, "method", "Choose self-play or dqn."),
+        ("practice", {"drill": "true", "ramp": "0:10,1:1000000"}, "ramp", "bets 10 to 1000000"),
+        ("rules", {"game": "6D spanish deck"}, "game", "Choose the deck spanish"),
+        ("strategy", {"files": [upload("H,S,H,S,H,S,H,S,H,S\n" * 30)]}, None, "among the options, like columns="),
+    ],
+)
+def test_a_refusal_is_in_the_pages_words(path, request_, field, words, api):
+    refused = refusal(api, path, **request_)
+    assert words in refused["detail"] and refused.get("field") == field
+    assert not re.search(r"FILE:| --\w|Input should|e\+0|mcts", refused["detail"])
+
+
+@pytest.mark.parametrize("typed", ["5D 80% no-DAS", "4.5/6 h17 RO5", "spanish21 cut 1.5", random_variant(1, "2D")])
+def test_a_menu_shows_its_rule_and_changes_no_other(typed, api):
+    before = vars(parse_rules(typed))
+    for menu in post(api, "rules", game=typed)["menus"][1:]:
+        field = field_of(menu["chosen"])
+        assert vars(parse_rules(menu["chosen"]))[field] == before[field]
+        token = list(MEANINGS[menu["name"]])[1]
+        after = vars(parse_rules(post(api, "rules", game=typed, choose=token)["game"]))
+        expected = before | {field: vars(parse_rules(token))[field]}
+        if field == "decks" and "cut" in typed:  # as many decks are still cut off
+            expected["penetration"] = after["penetration"]
+        assert after == expected
+
+
+def test_an_edited_chart_costs_what_grade_says(api):
+    edits = {"hard 16": {"T": "S", "11": "S"}, "no such row": {"T": "S"}}
+    graded = post(api, "strategy", game="spanish21", edits=edits)
+    assert graded["chart"]["hard 16"]["T"] == "S" and graded["deck"] == "spanish"
+    assert graded["cost"] == pytest.approx(oddsmith.grade("spanish21", graded["chart"]).chart_regret) != 0

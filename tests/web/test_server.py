@@ -23,14 +23,14 @@ from tests.support import ROOT, write_files
         ("box", "other@box", 403),
     ],
 )
-def test_the_guard_serves_the_names_that_it_was_given(allowed, host, status):
-    with TestClient(create_app(hosts=[allowed])) as client:
+def test_the_guard_serves_the_names_that_it_was_given(allowed, host, status, tmp_path):
+    with TestClient(create_app(hosts=[allowed], data=tmp_path)) as client:
         assert client.get("/api/jobs", headers={"host": host, "origin": f"http://{host}"}).status_code == status
 
 
-def test_scripts_are_served_as_scripts_whatever_the_registry_says():
+def test_scripts_are_served_as_scripts_whatever_the_registry_says(tmp_path):
     mimetypes.add_type("text/plain", ".js")
-    with TestClient(create_app(), "http://localhost") as client:
+    with TestClient(create_app(data=tmp_path), "http://localhost") as client:
         assert client.get("/js/app.js").headers["content-type"].startswith("text/javascript")
 
 
@@ -38,7 +38,7 @@ def test_scripts_are_served_as_scripts_whatever_the_registry_says():
 def test_a_players_path_may_start_with_a_drive(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_files(tmp_path, {"C:/me/mine.py": (ROOT / "examples" / "my_player.py").read_text()})
-    with TestClient(create_app(["C:/me/mine.py:RuleOfThumb"]), "http://localhost") as client:
+    with TestClient(create_app(["C:/me/mine.py:RuleOfThumb"], data=tmp_path), "http://localhost") as client:
         assert client.post("/api/tables", json={"players": ["mine.py:RuleOfThumb"]}).status_code == 200
 
 

@@ -1,12 +1,14 @@
 """The routes of tables."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Depends, Query
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.storage import records
 from oddsmith.core.storage.records import Json
+from oddsmith.core.user_code.blame import blame, users_frames
 from oddsmith.web.drawing import AnyNodeOut, NodeOut, drawn, step_of
 from oddsmith.web.inputs import costly, text_of
 from oddsmith.web.models import AnalysisOut, MarksIn, MoveIn, TableIn, TableOut, Upload
@@ -18,12 +20,22 @@ from oddsmith.workbench.sessions.analysis import Review, review, values_at
 from oddsmith.workbench.sessions.tree import Made, Session
 
 
+async def _blame_users() -> AsyncIterator[None]:
+    """A user's game that fails is named with its line, and is no failure of the server's."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, InputError) or not users_frames(error):
+            raise
+        raise blame("", error, "in its code") from None
+
+
 class Tables:
     def __init__(self, store: GameStore, seating: Seating) -> None:
         self.store = store
         self.seating = seating
         self.open = OpenTables(store, seating)
-        self.router = router = APIRouter(prefix="/api/tables", tags=["tables"])
+        self.router = router = APIRouter(prefix="/api/tables", tags=["tables"], dependencies=[Depends(_blame_users)])
         router.post("")(self.start)
         router.post("/saved")(self.reopen)
         router.get("/{table}")(self.describe)

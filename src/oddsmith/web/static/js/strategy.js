@@ -180,7 +180,7 @@ function drawFigures(graded) {
     "With this chart": graded ? percent(-graded.chart_ev, 3) : UNKNOWN,
     "Cost against the best chart": graded ? percent(graded.cost, 4) : UNKNOWN,
   });
-  return h("div", { role: "status" }, shown);
+  return h("div.headline", { role: "status" }, shown);
 }
 
 /**

@@ -13,9 +13,21 @@ const kept = new Map();
  */
 export function remembered(name, defaults) {
   const key = `oddsmith ${VERSION} ${name}`;
-  const state = { ...defaults, ...JSON.parse(localStorage.getItem(key) ?? "{}") };
+  const state = { ...defaults, ...stored(key) };
   kept.set(key, state);
   return state;
+}
+
+/**
+ * @param {string} key
+ * @returns {object}
+ */
+function stored(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? "{}");
+  } catch {
+    return {}; // the user has forbidden pages to store anything
+  }
 }
 
 function keepAll() {

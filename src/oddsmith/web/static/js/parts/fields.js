@@ -71,7 +71,7 @@ export class Fields {
     const marks = { "aria-invalid": message ? true : null, "aria-describedby": note };
     return h(
       "div.field",
-      { key: name, classes: { wide: message } },
+      { key: name },
       h("label", {}, h("span", {}, label), h(tag, { name, value, oninput, ...marks, ...props }, children)),
       message ? h("p.problem", { id: note, role: "alert" }, message) : help && h("small", { id: note }, help),
     );

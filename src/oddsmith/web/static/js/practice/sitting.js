@@ -259,6 +259,7 @@ function drawBeside({ record, slips, card, how_to_count: howToCount, request }) 
     "div.beside.panel.scrolls",
     { role: "group", "aria-label": "Your record", tabindex: 0 },
     figures({ Right: `${record.right} of ${record.answered}`, "Errors cost, an hour": plain(record.cost, 2) }),
+    record.cost > 0 && h("small", {}, "In that total, each error counts by how often you made it when it was asked."),
     hasTray && new Fields(preferences).checkbox("marks", "Mark each deck on the tray"),
     howToCount && h("details", {}, h("summary", {}, "Your card"), h("div.stack", {}, h("p", {}, howToCount), tables)),
     rows.length > 0 && dataTable("Your errors", { columns: ["Error", "Cost an hour"], rows, words: 1 }),

@@ -137,9 +137,9 @@ function drawMoves(scene) {
     const label = [
       drawDie(face, `c${position.mover}`),
       h("b", {}, `×${own}`, whites > 0 && h("small", {}, `+${whites}W`)),
+      h("span.unseen", {}, ` on casino ${face}`),
     ];
     const look = {
-      "aria-label": `Place ${counted(own + whites, "die", "dice")} on casino ${face}`,
       onpointermove: () => consider(String(face)),
       onpointerleave: () => consider(null),
       onfocus: () => consider(String(face)),

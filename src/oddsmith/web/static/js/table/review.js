@@ -77,7 +77,7 @@ function drawGraded(play, graded, isCurrent) {
       wrong && h("span.soft", {}, `\nBetter by ${loss}: ${play.kind.nameOf(best)}`),
     ];
     const look = { classes: { entry: true }, "aria-current": node === play.game.at ? "step" : null };
-    const retry = wrong && button("Retry", () => learnFrom(decision), { isOff: !isCurrent });
+    const retry = wrong && button("Retry", () => learnFrom(decision), { isOff: !isCurrent, classes: { retry: true } });
     return h(
       "li.row",
       { key: node },
