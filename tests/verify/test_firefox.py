@@ -1,7 +1,7 @@
 """The web app's main paths in Firefox. Playwright cannot drive the usual build of it, so Mozilla's Marionette does."""
 
-import os
 import shutil
+import subprocess
 import time
 
 import pytest
@@ -47,17 +47,19 @@ class Firefox:
 def firefox(server, tmp_path_factory):  # noqa: F811
     marionette = pytest.importorskip("marionette_driver.marionette")
     path = shutil.which("firefox") or shutil.which("firefox-esr") or pytest.skip("Firefox is not installed")
-    log = tmp_path_factory.mktemp("firefox") / "log"
-    driver = marionette.Marionette(bin=os.path.realpath(path), headless=True, port=free_port(), gecko_log=str(log))
+    profile, port = tmp_path_factory.mktemp("firefox"), free_port()
+    (profile / "user.js").write_text(f'user_pref("marionette.port", {port});')
+    process = subprocess.Popen([path, "--headless", "--marionette", "--no-remote", "--profile", profile])
     try:
-        driver.start_session()
+        driver = marionette.Marionette(port=port)
+        driver.start_session(timeout=60)
         driver.navigate(f"{server.address}#/library")
         driver.execute_script(NOTE_ERRORS, sandbox=None)
         yield Firefox(driver)
         assert driver.execute_script("return window.errors", sandbox=None) == []
     finally:
-        driver.quit()
-        driver.cleanup()
+        process.terminate()
+        process.wait()
 
 
 def test_a_table_a_side_line_and_a_puzzle(firefox, server):  # noqa: F811
