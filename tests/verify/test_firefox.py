@@ -38,9 +38,8 @@ class Firefox:
         self.driver.actions.sequence("key", "keyboard").send_keys(keys).perform()
 
     def fill(self, name, text):
-        field = self.find(f"[name={name}]")
-        field.clear()
-        field.send_keys(text)
+        self.driver.execute_script("arguments[0].focus(); arguments[0].select()", [self.find(f"[name={name}]")])
+        self.press(text)
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +75,7 @@ def test_a_table_a_side_line_and_a_puzzle(firefox, server):  # noqa: F811
     firefox.find("button", "Stand")
     firefox.press("s")
     firefox.find(".banner", "Side line")
-    firefox.click("Keep")
+    firefox.click("Back to the game")
     firefox.click("Review")
     firefox.click("Learn from your mistakes")
     firefox.click("Show the answer")
@@ -84,6 +83,7 @@ def test_a_table_a_side_line_and_a_puzzle(firefox, server):  # noqa: F811
     firefox.click("Back to the game")
 
     firefox.click("Las Vegas", "a")
+    firefox.find("h1", "Las Vegas")
     firefox.click("New game")
     firefox.click("Start")
     firefox.click("×", ".moves button")

@@ -35,6 +35,10 @@ def test_the_figures_are_those_of_ask(api, job, counted):
             assert ours[figure] == pytest.approx(getattr(theirs, figure))
 
 
+def test_what_is_assumed_is_said(api, job):
+    assert "count of 0" in post(api, f"{job}/ask", sizing="ramp", ramp="10,20,50")["notes"][0]
+
+
 def test_a_mistyped_field_is_named(api, job):
     for field, typed in {"bets": "150-10", "bankroll": "5", "risk": "200%", "wong": "x", "spread": "0"}.items():
         assert refusal(api, f"{job}/ask", **{field: typed})["field"] == field

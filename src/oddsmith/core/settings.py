@@ -60,5 +60,6 @@ class Settings(BaseModel):
         except ValidationError as error:
             first = error.errors()[0]
             reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
+            reason = reason.partition(", unable to ")[0]
             where = f"{first['loc'][0]}={quoted(first['input'])}" if first["loc"] else "these settings"
             raise InputError(f"{owner} cannot take {where}: {reason}.") from None

@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi.exceptions import RequestValidationError
 
+from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.web.models import MAX_UPLOAD, Problem
 from oddsmith.web.view import views
@@ -49,6 +50,24 @@ def about_field(field: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise FieldError(str(error), field) from None
+
+
+class _Listener(progress.Watcher):
+    def __init__(self) -> None:
+        super().__init__()
+        self.notes: list[str] = []
+
+    def note(self, text: str) -> None:
+        if reworded(text) not in self.notes:
+            self.notes.append(reworded(text))
+
+
+@contextmanager
+def hearing_notes() -> Iterator[list[str]]:
+    """What Oddsmith assumes within it is listed for the page, and not printed in the server's terminal."""
+    listener = _Listener()
+    with progress.watched_by(listener):
+        yield listener.notes
 
 
 def reworded(message: str) -> str:

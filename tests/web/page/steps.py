@@ -80,4 +80,5 @@ def start_training(page, seconds):
     page.get_by_label("Seconds").fill(str(seconds))
     button(page, "Start training").click()
     expect(page).to_have_url(re.compile(r"#/training/\w+"))
+    expect(figure(page, "Status")).to_have_text("running")  # until then an earlier run is in view, faded
     return "jobs/" + page.url.rpartition("/")[2]

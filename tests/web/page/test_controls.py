@@ -22,7 +22,7 @@ def test_pause_does_not_move_during_autoplay(page, phone, api):
         sit_at(screen, api, game=game, players=players)
         screen.evaluate(WATCH_PLACES)
         screen.get_by_role("checkbox", name="Hints").evaluate("box => box.checked || box.click()")
-        expect(screen.locator(".log .entry").nth(40)).to_be_attached()
+        expect(screen.locator(".log .entry").nth(20)).to_be_attached()
         expect(button(screen, "Pause")).to_be_in_viewport(ratio=1)
         screen.keyboard.press(" ")
         expect(button(screen, "Play")).to_be_visible()

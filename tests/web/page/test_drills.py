@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.web.page.steps import ENABLED, button, figure, menu, quick_count, visit
+from tests.web.serving import post
 
 
 def begin(page, drill):
@@ -16,6 +17,8 @@ def begin(page, drill):
 
 
 def test_flash_cards_price_each_error_and_leave_a_record(page, api):
+    other = post(api, "practice", game="4D")["record"]["id"]
+    post(api, f"practice/{other}/answers", number=0, answer="stand")
     page.goto("#/practice")
     page.get_by_label("Rules", exact=True).fill("3D")
     sitting = begin(page, "strategy")

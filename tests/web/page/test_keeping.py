@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.page.steps import alert, button, figure, menu, new_game, press, quick_count, sit_at, visit
@@ -21,11 +22,14 @@ def test_a_second_tab_and_a_new_game_leave_the_first_alone(page, api):
     press(page, "s")
     first = page.locator(".felt").inner_text()
     other.go_back()
-    other.keyboard.press("End")
-    other.reload()
     expect(other.locator(".felt")).to_have_text(first, use_inner_text=True)
 
+    press(other, "n")
+    page.keyboard.press("End")  # it catches up with the other tab
+    expect(page.locator(".felt")).to_have_text(other.locator(".felt").inner_text(), use_inner_text=True)
 
+
+@pytest.mark.verify
 def test_a_restart_loses_nothing(page, tmp_path):
     with Server(tmp_path) as server:
         job = finished(server.api, post(server.api, "jobs/train", game="hitstick", method="value-iteration"))
@@ -38,6 +42,7 @@ def test_a_restart_loses_nothing(page, tmp_path):
         server.process.wait()
         button(page, "Stand").click()
         expect(page.locator(".banner")).to_contain_text("The server does not answer")
+        expect(button(page, "Play")).to_be_visible()
 
         server.start()
         page.reload()

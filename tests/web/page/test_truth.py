@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import oddsmith
 from tests.support import DATA
 from tests.web.page.steps import ENABLED, alert, button, figure, menu, press, sit_at, start_training
+from tests.web.serving import finished, post
 
 CHARTS = DATA / "reference" / "charts"
 COST = "Cost against the best chart"
@@ -108,3 +109,12 @@ def test_a_run_is_shown_as_it_stands(page, api):
     button(page, "Stop").click()
     expect(figure(page, "Status")).to_have_text("stopped")
     expect(figure(page, "Exact regret a round")).to_have_text(f"{api.get(f'{job}/grade').json()['regret']:.4%}")
+
+
+def test_a_count_from_the_library_does_not_fix_the_deck(page, api):
+    job = finished(api, post(api, "jobs/count", game="1D", n=1000))
+    page.goto(f"#/counting/{job['id']}")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("hi-lo on 1D")
+    with page.expect_request("**/api/rules") as reading:
+        page.get_by_label("Rules", exact=True).fill("spanish21 INF")
+    assert reading.value.post_data_json["deck"] is None

@@ -23,7 +23,7 @@ from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage.files import sealed
 from oddsmith.core.storage.records import Json
 from oddsmith.web.inputs import costly, game_of, kit_of
-from oddsmith.web.messages import about_field, reworded
+from oddsmith.web.messages import about_field, hearing_notes, reworded
 from oddsmith.web.models import TextTable
 from oddsmith.web.view import JobKind
 from oddsmith.workbench.results.base import with_deck
@@ -65,10 +65,12 @@ COUNTING = JobKind("count", "Start working out a counting game.", CountIn, _begi
 @router.post("/ask")
 def ask(job: str, given: AskIn, request: Request) -> AskOut:
     """What a finished count wins and risks with these bets. No round is played again."""
-    result = _answer(job, given, request)
+    with hearing_notes() as notes:
+        result = _answer(job, given, request)
     return AskOut(
         verdict=reworded(count_tables.verdict(result)),
         warning=result.warning and reworded(result.warning),
+        notes=notes,
         sample=_sample(result),
         how_to_count=count_tables.how_it_counts(result),
         win_per_hour=result.win_per_hour,

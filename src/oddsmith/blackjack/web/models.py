@@ -26,6 +26,7 @@ class RulesOut(BaseModel):
     deck: str
     words: list[str]
     menus: list[Menu]
+    notes: list[str]
 
 
 class ChartIn(GameIn):
@@ -66,6 +67,7 @@ class AskIn(Given):
 class AskOut(BaseModel):
     verdict: str
     warning: str | None
+    notes: list[str]
     sample: str
     how_to_count: str
     win_per_hour: float

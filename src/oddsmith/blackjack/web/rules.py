@@ -11,6 +11,7 @@ from oddsmith.blackjack.web.models import Menu, RulesIn, RulesOut
 from oddsmith.core.errors import InputError, quoted
 from oddsmith.games import DEFAULT_GAME
 from oddsmith.web.inputs import kit_of
+from oddsmith.web.messages import hearing_notes
 
 router = APIRouter(prefix="/api", tags=["strategy"])
 
@@ -22,11 +23,12 @@ def rules(given: RulesIn) -> RulesOut:
     """Read a game, after any one choice from a menu."""
     if given.choose is not None:
         given.game = _after_choice(given.game, given.choose)
-    game = require_blackjack(kit_of(given).game, "This page")
+    with hearing_notes() as notes:
+        game = require_blackjack(kit_of(given).game, "This page")
     menus = [_named_games(given.game)]
     menus += [_menu(name, options, game.rules) for name, options in MEANINGS.items() if name != NAMED_GAME]
     words = [stated.words for stated in in_words(game.rules)]
-    return RulesOut(game=given.game, name=game.name, deck=game.shoe.name, words=words, menus=menus)
+    return RulesOut(game=given.game, name=game.name, deck=game.shoe.name, words=words, menus=menus, notes=notes)
 
 
 def _after_choice(game: str, token: str) -> str:

@@ -36,7 +36,7 @@ def strategy(given: ChartIn) -> StrategyOut:
         if given.files:
             sheets = [sheet for file in given.files for sheet in sheets_of(file)]
             with about_field("options"):
-                options = parse_spec(f"the options:{given.options.strip().removeprefix('FILE:')}").settings
+                options = parse_spec(f"chart:{given.options.strip().removeprefix('FILE:')}").settings
             chart, notes = parse_chart(sheets, game, options)
         chart = _edited(chart, given.edits)
         _check_codes(chart, game)

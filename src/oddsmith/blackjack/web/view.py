@@ -51,6 +51,11 @@ _REWORDINGS = {
     ", or give a list of indices to `count --indices`": "",
     ", as `solve --out` writes": "",
     "after the file's name, like FILE:": "among the options, like ",
+    "join several files as A+B+C": "choose several files at once",
+    "; `oddsmith rules` lists them": ", and the menus offer the usual ones",
+    "Give them to `count` with --bets": "They have a field of their own in Counting",
+    " Give them with --spots.": "",
+    ", your own tags, or a file": ", or give your own tags",
     "FILE:": "the option ",
 }
 

@@ -1,10 +1,12 @@
 """The store's SQLite file. Several servers may have it open at once, so whatever they share is settled here."""
 
+import json
 import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -98,6 +100,13 @@ class Database:
         with self._lock, self._naming_failure(), self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
             yield
+
+    def decoded(self, column: str) -> Any:
+        """One that holds JSON. SQLite checks the shape of its file, but not what a column says."""
+        try:
+            return json.loads(column)
+        except (ValueError, TypeError):
+            raise self._damaged("it is damaged") from None
 
     def bytes_used(self) -> int:
         (pages,) = self.rows("SELECT * FROM pragma_page_count, pragma_freelist_count, pragma_page_size")

@@ -59,14 +59,14 @@ class GameStore:
 
     def request(self, game: str) -> Json:
         (row,) = self.database.rows("SELECT request FROM games WHERE id = ?", game)
-        return json.loads(row["request"])
+        return self.database.decoded(row["request"])
 
     def moves_from(self, game: str, first: int) -> list[KeptMove]:
         rows = self.database.rows("SELECT * FROM moves WHERE game = ? AND number >= ? ORDER BY number", game, first)
         moves = []
         for row in rows:
-            made = Made(row["parent"], row["move"], json.loads(row["bets"]))
-            moves.append(KeptMove(row["number"], made, json.loads(row["search"])))
+            made = Made(row["parent"], row["move"], self.database.decoded(row["bets"]))
+            moves.append(KeptMove(row["number"], made, self.database.decoded(row["search"])))
         return moves
 
     def add_move(self, game: str, move: KeptMove) -> bool:
@@ -98,7 +98,7 @@ class GameStore:
                 (SELECT ifnull(max(number), 0) FROM moves WHERE game = id) AS moves
             FROM games ORDER BY played DESC"""
         rows = self.database.rows(query)
-        return [ListedGame(**dict(row) | {"players": json.loads(row["players"])}) for row in rows]
+        return [ListedGame(**dict(row) | {"players": self.database.decoded(row["players"])}) for row in rows]
 
     def _insert(self, game: str, move: KeptMove) -> None:
         parent, name, bets = move.made

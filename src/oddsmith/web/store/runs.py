@@ -57,4 +57,4 @@ class RunStore:
     def _where(self, condition: str, *values: object) -> list[KeptRun]:
         rows = self.database.rows(f"SELECT id, process, fields FROM runs WHERE {condition} ORDER BY rowid", *values)
         folder = self.database.runs_folder
-        return [KeptRun(run, process, json.loads(fields), folder / run) for run, process, fields in rows]
+        return [KeptRun(run, process, self.database.decoded(fields), folder / run) for run, process, fields in rows]

@@ -48,7 +48,7 @@ class SittingStore:
     def request(self, sitting: str) -> Json | None:
         """None if there is no such sitting."""
         rows = self.database.rows("SELECT request FROM sittings WHERE id = ?", sitting)
-        return json.loads(rows[0]["request"]) if rows else None
+        return self.database.decoded(rows[0]["request"]) if rows else None
 
     def questions(self, sitting: str) -> list[Asked]:
         query = "SELECT item, given, is_right, cost FROM questions WHERE sitting = ? ORDER BY number"
@@ -63,10 +63,10 @@ class SittingStore:
 
     def answer(self, sitting: str, number: int, answered: Asked, next_item: str | None) -> None:
         """The first answer to a question stands."""
-        change = """
-            UPDATE questions SET given = ?, is_right = ?, cost = ? WHERE sitting = ? AND number = ?"""
+        is_open = "SELECT 1 FROM questions WHERE sitting = ? AND number = ? AND given IS NULL"
+        change = "UPDATE questions SET given = ?, is_right = ?, cost = ? WHERE sitting = ? AND number = ?"
         with self.database.transaction():
-            if self.questions(sitting)[number].given is not None:
+            if not self.database.rows(is_open, sitting, number):
                 return
             self.database.rows(change, answered.given, answered.is_right, answered.cost, sitting, number)
             if next_item is not None:
@@ -77,16 +77,17 @@ class SittingStore:
 
     def listed(self, only: str | None = None) -> list[ListedSitting]:
         """The newest comes first."""
-        query = """
+        condition, values = ("true", []) if only is None else ("sitting = ?", [only])
+        query = f"""
             SELECT id, drill, subject, title, started,
                 sum(answers) AS answered, total(rights) AS "right", total(cost) AS cost,
                 sum(answers) = sum(asked) AS is_over
             FROM sittings JOIN (
                 SELECT sitting, count(*) AS asked, count(given) AS answers, sum(is_right) AS rights, avg(cost) AS cost
-                FROM questions WHERE ? IS NULL OR sitting = ? GROUP BY sitting, item
+                FROM questions WHERE {condition} GROUP BY sitting, item
             ) ON sitting = id
             GROUP BY id ORDER BY started DESC"""
-        return [ListedSitting(**row) for row in self.database.rows(query, only, only)]
+        return [ListedSitting(**row) for row in self.database.rows(query, *values)]
 
     def _ask(self, sitting: str, number: int, item: str) -> None:
         self.database.rows("INSERT INTO questions (sitting, number, item) VALUES (?, ?, ?)", sitting, number, item)

@@ -1,11 +1,12 @@
 """The drills that ask for the count: the running count of a run of cards, and the true count from a discard tray."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from oddsmith.blackjack.counting.bins import count_of
-from oddsmith.blackjack.counting.systems import cards_in_a_deck
+from oddsmith.blackjack.counting.systems import NUDGE, cards_in_a_deck
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.players.plans import Plan
 from oddsmith.blackjack.web.drawing import RED_SUITS, SUITS
@@ -67,9 +68,10 @@ class TrueCount(Drill):
         true = count_of(int(self.plan.system.count_rule(game).count_bin(running, unseen)))
 
         def mark(given: str) -> Marking:
-            error = int(np.floor(float(given))) - true
+            error = math.floor(float(given)) - true
             decks = unseen / cards_in_a_deck(game)
-            why = f"{signed(running)} over {decks:.2f} decks is {running / decks + 0.0:.1f}, so {signed(true)}."
+            quotient = math.floor(100 * running / decks + NUDGE) / 100  # so that 0.999 is not shown as 1
+            why = f"{signed(running)} over {decks:.2f} decks is {quotient:.2f}, so {signed(true)}."
             if true + error in map(count_of, plausible_bins(self.plan, running, unseen)):
                 return Marking(True, signed(true), f"{why} Yours is near enough, by eye." if error else why, 0.0)
             return Marking(False, signed(true), why, self.prices.of_count_used(error))

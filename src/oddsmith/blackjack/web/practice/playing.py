@@ -122,10 +122,11 @@ class IndexQuiz(Drill):
         play = card.plays[count_bin]
 
         def mark(given: str) -> Marking:
-            where = "" if card.hand is None else f"With {index.hand} against {index.up}, "
-            why = f"{where}{index.action} at a count {condition(index)}."
+            hand = "" if card.hand is None else f" with {index.hand} against {index.up}"
+            why = f"At {signed(count_of(count_bin))}{hand}, {play}."
+            why += f" The index is to {index.action} only at {condition(index)}."
             cost = 0.0 if given == play else self.prices.of_index(index, count_of(count_bin))
-            return Marking(given == play, play, why[0].upper() + why[1:], cost)
+            return Marking(given == play, play, why, cost)
 
         table = self._table(card, rng)
         facts = {count_name(not self.plan.system.imbalance(self.game)): signed(count_of(count_bin))}

@@ -44,7 +44,7 @@ function route() {
   const [wanted, id = ""] = path.split("/");
   const name = Object.hasOwn(VIEWS, wanted) ? wanted : "blackjack";
 
-  shown?.view.leave();
+  if (shown?.name !== name) shown?.view.leave();
   shown = visited.get(name) ?? { name, view: VIEWS[name].make(), root: document.createElement("div") };
   visited.set(name, shown);
   if (!shown.root.isConnected) main.replaceChildren(shown.root);

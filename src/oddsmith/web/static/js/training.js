@@ -36,6 +36,7 @@ export class TrainingView extends View {
   });
   rules = new GameFields(this.state.game);
   id = "";
+  isInAddress = false;
   /** @type {Query<Library>} */
   #library = new Query();
   /** @type {Query<JobOut>} */
@@ -49,6 +50,7 @@ export class TrainingView extends View {
   /** @param {string} id */
   enter(id) {
     this.id = id || this.id;
+    this.isInAddress = Boolean(id);
     this.#library.forget();
     this.#job.forget();
     this.#acting.error = undefined;
@@ -59,7 +61,8 @@ export class TrainingView extends View {
   draw(catalogue) {
     const library = this.#library.ask("library");
     const runs = (library.value ?? library.earlier)?.runs.filter((run) => run.kind === "train") ?? [];
-    if (library.value && !runs.some((run) => run.id === this.id)) this.id = runs[0]?.id ?? "";
+    const isGone = library.value && !runs.some((run) => run.id === this.id);
+    if (isGone && !this.isInAddress) this.id = runs[0]?.id ?? "";
     const job = this.#job.ask(this.id ? `jobs/${this.id}` : null);
 
     /** @type {Option[]} */
@@ -197,8 +200,8 @@ export class TrainingView extends View {
     const remove = () => {
       this.#acting.run(async () => {
         await send("DELETE", path);
-        this.id = "";
-        this.#library.forget();
+        this.enter("");
+        history.replaceState(null, "", "#/training");
       });
     };
     const hasPlayer = isCurrent && Boolean(job.player);

@@ -41,3 +41,4 @@ function keepAll() {
 }
 
 addEventListener("pagehide", keepAll);
+addEventListener("blur", keepAll); // for a new tab

@@ -10,6 +10,7 @@ export class View {
    */
   enter(_id, _options) {}
 
+  /** For another view. A move within this one only enters it again. */
   leave() {}
 
   /**

@@ -17,7 +17,7 @@ import { OWN_TAGS, systemFields, systemRequest, USUAL_SYSTEM } from "../parts/sy
 import { handOver } from "../practice/view.js";
 import { Simulation } from "./simulation.js";
 
-/** @import { AskOut, CardOut, Catalogue, JobOut } from "#api" */
+/** @import { AskOut, CardOut, Catalogue, JobOut, RulesOut } from "#api" */
 /** @import { Answer } from "../core/requests.js" */
 /** @import { Option } from "../parts/fields.js" */
 
@@ -71,7 +71,10 @@ export class CountingView extends View {
       const job = await send("GET", `jobs/${id}`);
       if (job.kind !== "count") throw new Refusal("That run is no count. Open it from the Library.");
       const { game, deck, deck_file, system, tags, indices, n } = /** @type {Record<string, any>} */ (job.request);
-      Object.assign(this.setup.game, { game, deck, deck_file });
+      // A run names its deck even if it was the game's own, which must not stay when the rules are changed.
+      /** @type {RulesOut} */
+      const usual = await send("POST", "rules", { game });
+      Object.assign(this.setup.game, { game, deck: deck === usual.deck ? null : deck, deck_file });
       Object.assign(this.setup, tags ? { system: OWN_TAGS, tags } : { system }, { indices: `${indices}`, n: `${n}` });
       this.#simulation.adopt(id, this.#request);
       if (location.hash.endsWith(id)) history.replaceState(null, "", "#/counting"); // from here on the form says which
@@ -111,7 +114,7 @@ export class CountingView extends View {
           {},
           h("h2", {}, "Your bets"),
           betting,
-          asked.value && h("div.nearby", {}, drawFigures(asked.value)),
+          asked.value && h("div.nearby", {}, figures(headline(asked.value))),
         ),
       ),
       h(
@@ -165,6 +168,7 @@ export class CountingView extends View {
         h("p.notice", {}, "These figures are for the last bets that could be read, not for those in the form."),
       h("div", { role: "status" }, drawFigures(shown)),
       h("p", {}, shown.verdict, " ", h("span.soft", {}, shown.sample)),
+      shown.notes.map((note) => h("p.soft", {}, note)),
       shown.warning && h("p.notice", {}, shown.warning),
       dataTable("The ramp", shown.bets),
       dataTable("The tags", shown.tags),
@@ -226,14 +230,26 @@ function drawBets(fields) {
 }
 
 /** @param {AskOut} answer */
-function drawFigures({ win_per_hour: win, win_ci95: interval, sd_per_hour: sd, risk_of_ruin: ruin, ...answer }) {
+function headline(answer) {
+  const interval = answer.win_ci95;
   const [least, most] = answer.risk_of_ruin_range ?? [1, 1];
+  const range = least < 1 && h("small", {}, ` ${percent(least)} to ${percent(most)}`);
+  return {
+    "Win an hour (95%)": [
+      signed(answer.win_per_hour, 2),
+      interval !== null && h("small", {}, ` ± ${plain(interval, 2)}`),
+    ],
+    "Risk of ruin": [percent(answer.risk_of_ruin), range],
+  };
+}
+
+/** @param {AskOut} answer */
+function drawFigures(answer) {
+  const needed = answer.bankroll_for_risk;
   return figures({
-    "Win an hour (95%)": [signed(win, 2), interval !== null && h("small", {}, ` ± ${plain(interval, 2)}`)],
-    "SD an hour": plain(sd, 0),
-    "Risk of ruin": [percent(ruin), least < 1 && h("small", {}, ` ${percent(least)} to ${percent(most)}`)],
-    "Bankroll for the risk you accept":
-      answer.bankroll_for_risk === null ? "none is enough" : plain(answer.bankroll_for_risk, 0),
+    ...headline(answer),
+    "SD an hour": plain(answer.sd_per_hour, 0),
+    "Bankroll for the risk you accept": needed === null ? "none is enough" : plain(needed, 0),
   });
 }
 

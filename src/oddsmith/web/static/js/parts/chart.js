@@ -17,6 +17,8 @@ const LETTERS = { T: 10, A: Infinity };
 /** @type {Record<string, [rows: number, columns: number]>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
+const ALWAYS_HIT = new Set(["hard 4", "soft 12"]); // where the best chart leaves them out
+
 /** @param {Shown} shown */
 export function drawChart(shown) {
   const { chart, meanings, titles = {} } = shown;
@@ -61,7 +63,7 @@ function groupOf(row) {
  */
 function drawCell({ chart, best, meanings, edit }, row, up, isFirst) {
   const code = chart[row][up];
-  const wanted = best[row]?.[up] ?? code;
+  const wanted = best[row]?.[up] ?? (ALWAYS_HIT.has(row) ? "H" : code);
   const differs = wanted !== code;
   const title = `${row} against ${up}: ${meanings[code]}${differs ? `; the best is ${meanings[wanted]}` : ""}`;
   const look = { title, classes: { [code[0]]: true, differs, long: code.length > 2 } };

@@ -13,6 +13,7 @@ import { wordList } from "./figures.js";
 
 /** @typedef {{game: string, deck: string | null, deck_file: Upload | null}} Game as a request names it */
 
+const NAMED_GAME = "Named game"; // the menu that starts afresh, with the game's own rules and deck
 const FROM_FILE = "a file";
 const TYPING_MS = 300;
 
@@ -60,6 +61,7 @@ export class GameFields {
     const deckFile = fileButton("Open a deck file", ([file]) => this.#takeDeck(file), {
       accept: ".csv,.txt,.md,.xlsx",
     });
+    const ownCards = this.game.deck_file?.name ?? this.game.deck;
     const inWords = answer.error ? "Mend the rules first." : whenKnown(answer, (read) => wordList(read.words));
     return h(
       "div.stack.rules",
@@ -67,6 +69,8 @@ export class GameFields {
       fields.text("game", "Rules"),
       fields.otherProblem(answer.retry),
       named && this.#drawMenu(named),
+      ownCards && h("small", {}, `Dealt from the deck “${ownCards}”, whatever the rules.`),
+      answer.value?.notes.map((note) => h("small", {}, note)),
       h("details", {}, h("summary", {}, "Choose rules and cards"), h("div.fields", {}, choices), deckFile),
       problemOf(this.#changing),
       h("details", {}, h("summary", {}, "The rules in words"), inWords),
@@ -79,7 +83,7 @@ export class GameFields {
     const oninput = ({ target }) => this.#choose(name, target.value);
     const { value, error } = this.answer;
     if (value) this.#chosen.clear();
-    const disabled = Boolean(error) && !choices.some(([token]) => token === "CLASSIC"); // a named game starts afresh
+    const disabled = Boolean(error) && name !== NAMED_GAME;
     const shown = error ? "" : (this.#chosen.get(name) ?? chosen);
     const menu = h("select", { value: shown, disabled, oninput }, options(/** @type {Option[]} */ (choices)));
     return h("label", { key: name }, h("span", {}, name), menu);
@@ -92,6 +96,7 @@ export class GameFields {
   #choose(menu, token) {
     this.#chosen.set(menu, token);
     this.#changing.runInTurn(async () => {
+      if (menu === NAMED_GAME) Object.assign(this.game, { deck: null, deck_file: null });
       const typed = this.game.game;
       /** @type {RulesOut} */
       const read = await send("POST", "rules", { ...this.game, choose: token });

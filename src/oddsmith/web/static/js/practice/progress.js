@@ -28,8 +28,8 @@ export function drawProgress(all, choice) {
     return h("p.soft", {}, "Each error is priced in money an hour. Finish a drill, and your record appears here.");
   }
   const subjects = [...new Set(ofDrill.map((sitting) => sitting.subject))];
-  if (!subjects.includes(choice.subject)) choice.subject = subjects[0];
-  const sittings = ofDrill.filter((sitting) => sitting.subject === choice.subject);
+  const subject = subjects.includes(choice.subject) ? choice.subject : subjects[0];
+  const sittings = ofDrill.filter((sitting) => sitting.subject === subject);
   const [latest] = sittings;
 
   const rows = sittings
@@ -41,8 +41,8 @@ export function drawProgress(all, choice) {
     ]);
   return [
     subjects.length > 1
-      ? new Fields(choice).menu("subject", "Game practised", subjects)
-      : h("p.soft", {}, choice.subject),
+      ? new Fields(choice).menu("subject", "Game practised", subjects, { value: subject })
+      : h("p.soft", {}, subject),
     figures({
       Sittings: plain(sittings.length),
       "Right last time": percent(latest.right / latest.answered, 0),

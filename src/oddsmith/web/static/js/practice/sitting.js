@@ -104,6 +104,8 @@ export class Sitting {
   #drawVerdict({ last, request }) {
     if (!last) return h("span.soft", {}, "Each answer is checked here, and each error priced.");
     if (last.is_right) return [h("b.good", {}, "✓ Right. "), request.drill !== "shoe" && last.why];
+    if (!this.missed)
+      return h("span.soft", {}, `Your last answer, ${last.given}, was wrong. Here is the next question.`);
     const price = h("b", {}, ` Made every time, this error costs ${costInWords(last.cost)} an hour.`);
     return [h("b.bad", {}, `✗ Not ${last.given}. `), last.why, price];
   }
@@ -118,9 +120,8 @@ export class Sitting {
     if (table) {
       const own = table.hands.length - 1;
       /** @param {number} seat */
-      const nameOf = (seat) => (seat === own ? "You" : `Seat ${seat + 1}`);
-      const plates = request.drill === "shoe" ? nameOf : () => null;
-      return drawFelt(table, { nameOf: plates, focus: own, middle: [told, drawnTray] });
+      const nameOf = (seat) => (seat === own && request.drill === "shoe" ? "You" : null);
+      return drawFelt(table, { nameOf, focus: own, middle: [told, drawnTray] });
     }
     const gone = this.cardsGone;
     const card = run && gone !== null && gone < run.cards.length && drawCard(run.cards[gone], run.drawn_as[gone], gone);
@@ -220,6 +221,7 @@ export class Sitting {
     const again = () => {
       this.#answering.run(async () => goTo(`practice/${(await send("POST", "practice", request)).record.id}`));
     };
+    const whose = new URLSearchParams({ drill: record.drill, subject: record.subject });
     const perfect = record.right === record.answered;
     return h(
       "div.panel",
@@ -235,7 +237,7 @@ export class Sitting {
         "div.row",
         {},
         button("Again", again, { isPrimary: true }),
-        h("a.button", { href: "#/practice" }, "See your progress"),
+        h("a.button", { href: `#/practice?${whose}` }, "See your progress"),
       ),
     );
   }

@@ -58,8 +58,14 @@ export class PracticeView extends View {
   #library = new Query();
   #starting = new Task();
 
-  /** @param {string} id */
-  enter(id) {
+  /**
+   * @param {string} id
+   * @param {URLSearchParams} options may say whose progress to show
+   */
+  enter(id, options) {
+    const drill = options.get("drill") ?? "";
+    if (Object.hasOwn(DRILLS, drill)) Object.assign(state, { drill, subject: options.get("subject") ?? "" });
+    this.sitting?.stop();
     this.sitting = id ? new Sitting(id) : null;
     this.#library.forget();
     scrollTo({ top: 0 });

@@ -106,6 +106,18 @@ export class Game {
     this.#position.put(`${this.path}/nodes/${number}`, position);
   }
 
+  /** Another tab may have played on. Whoever was at the end of the game is taken to its new end. */
+  catchUp() {
+    this.#marking.runInTurn(async () => {
+      /** @type {TableOut} */
+      const table = await send("GET", this.path);
+      if (table.steps.length < this.table.steps.length) return; // a move of this tab's has overtaken it
+      const wasAtTheEnd = this.at === this.table.main;
+      this.table = table;
+      if (wasAtTheEnd && this.at !== table.main) this.go(table.main);
+    });
+  }
+
   async makeMainLine() {
     const main = this.line.at(-1) ?? this.at;
     await send("PATCH", this.path, { main });

@@ -49,7 +49,7 @@ export class Log {
 
     const look = {
       "aria-label": "Log",
-      after: (/** @type {HTMLElement} */ list) => this.#follow(list, `${game.path} ${game.at}`),
+      after: (/** @type {HTMLElement} */ list) => this.#follow(list, `${game.path} ${game.at} ${list.clientHeight}`),
       onpointerleave: () => Object.assign(play, { previewed: null }),
     };
     return h("ol.log", look, line.slice(Math.max(here - SHOWN, 0), here + SHOWN).map(drawEntry));

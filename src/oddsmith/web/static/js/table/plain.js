@@ -20,6 +20,7 @@ export const PLAIN = {
   keyFor,
   nameOf: (move) => `“${move}”`,
   lingers: () => false,
+  outcome,
 };
 
 /**
@@ -29,6 +30,15 @@ export const PLAIN = {
 function keyFor(move, position) {
   const number = position.legal.indexOf(move) + 1;
   return number <= MOST_KEYS ? String(number) : "";
+}
+
+/** @param {NodeOut} position */
+function outcome(position) {
+  const payoffs = position.plain?.payoffs ?? [];
+  if (payoffs.length === 1) return `The game is over, with a payoff of ${plain(payoffs[0])}.`;
+  const best = Math.max(...payoffs);
+  const winners = [...payoffs.keys()].filter((seat) => payoffs[seat] === best).map((seat) => seat + 1);
+  return winners.length === 1 ? `Seat ${winners[0]} wins.` : `Seats ${winners.join(" and ")} are level.`;
 }
 
 /** @param {Scene} scene */

@@ -95,6 +95,7 @@ export class Play {
   /** At a table with people, it is then ready to be played on. */
   backToGame() {
     this.go(this.game.table.main);
+    this.game.catchUp();
     if (this.game.table.people.includes(true)) this.mode = "playing";
   }
 
@@ -132,7 +133,6 @@ export class Play {
   /** After each drawing: see to it that the next step comes by itself if it should, and else not. */
   keepGoing() {
     const position = this.answer.value;
-    if (this.moving.error) this.mode = "paused";
     if (!position || !this.#advancesBy(position)) return this.stop();
     const at = `${this.game.at} ${this.#pastInterlude} ${this.preferences.speed}`;
     if (this.#planned?.at === at) return;
@@ -171,7 +171,14 @@ export class Play {
   /** @param {string | null} move */
   #play(move) {
     this.considered = null;
-    this.moving.run(() => this.game.play(move, this.preferences.bet));
+    this.moving.run(async () => {
+      try {
+        await this.game.play(move, this.preferences.bet);
+      } catch (error) {
+        this.mode = "paused";
+        throw error;
+      }
+    });
   }
 }
 

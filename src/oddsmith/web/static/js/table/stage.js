@@ -72,8 +72,11 @@ function drawMoves(play, scene, review) {
  * @param {NodeOut | undefined} position
  */
 function drawBanner(play, position) {
-  const problem = problemOf(play.answer) ?? problemOf(play.moving);
-  const isAside = play.game.isInSideLine && !play.puzzles && play.previewed === null;
+  const problem = problemOf(play.answer) ?? problemOf({ error: play.moving.error, retry: () => play.toggle() });
+  const { game } = play;
+  const isElsewhere = game.at !== game.table.main && !play.puzzles && play.previewed === null;
+  const isAside = isElsewhere && game.isInSideLine;
+  const isEarlier = isElsewhere && !isAside;
   /** @type {Content} */
   const buttons = isAside && [
     button("Back to the game", () => play.backToGame(), { isPrimary: true }),
@@ -88,6 +91,7 @@ function drawBanner(play, position) {
     { role: "status" },
     story,
     isAside && h("b", {}, "Side line. "),
+    isEarlier && h("b", {}, "Looking back. "),
     position && wordsAt(play, position),
   );
   const marked = isAside || play.puzzles || play.previewed !== null;

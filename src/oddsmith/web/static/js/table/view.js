@@ -38,11 +38,13 @@ export class TableView extends View {
     this.preferences = remembered(kind.name, { speed: 2, bet: 5, hints, byShoe: false });
     this.setup = new Setup(kind);
     this.hints = new Hints(this.preferences);
+    addEventListener("focus", () => this.seated?.play.game.catchUp());
   }
 
   /** @param {string} id */
   enter(id) {
     this.id = id;
+    this.seated?.play.stop();
     this.#table.forget(); // another tab may have played on
     this.#filing.error = undefined;
     this.#log.forgetScrolling();
