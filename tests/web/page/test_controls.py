@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.page.steps import ENABLED, button, figure, menu, press, sit_at, start_training, visit
@@ -71,6 +72,7 @@ def test_the_keyboard_alone_will_do(page, api):
     expect(button(page, re.compile("^hard 6 against 3"))).to_be_focused()
 
 
+@pytest.mark.verify
 def test_a_slow_click_on_stop_is_not_lost_and_the_run_goes_on(page):
     page.goto("#/training")
     menu(page, "Method").select_option("sarsa")

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.page.steps import ENABLED, button, figure, menu, quick_count, visit
@@ -58,6 +59,7 @@ def test_a_run_of_cards_goes_by_at_the_chosen_speed(page):
     expect(page.locator(".banner")).to_contain_text("✓ Right")
 
 
+@pytest.mark.verify
 def test_the_bets_change_the_figures_at_once_and_can_be_practised(page):
     quick_count(page)
     simulations = []

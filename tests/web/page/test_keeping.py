@@ -78,6 +78,7 @@ def test_a_missing_player_is_named(page, api):
     expect(page.locator(".notice")).to_contain_text(f"cannot seat the player {MARKUP!r}")
 
 
+@pytest.mark.verify
 def test_strategy_and_counting_stay_as_they_were_left(page):
     quick_count(page)
     page.get_by_label("Bankroll").fill("777")

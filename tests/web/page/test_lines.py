@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.page.steps import ENABLED, button, figure, new_game, press, sit_at
@@ -88,6 +89,7 @@ def test_the_mistakes_are_a_run_of_puzzles(page, api):
     expect(page.locator(".review")).to_have_text(review, use_inner_text=True)
 
 
+@pytest.mark.verify
 def test_a_whole_game_of_las_vegas_shows_each_payout(page, api):
     sit_at(page, api, game="lasvegas", players=["human", "network"])
     page.get_by_role("checkbox", name="Hints").check()

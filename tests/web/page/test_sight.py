@@ -1,11 +1,12 @@
 """What matters is in sight: on a phone, on paper, and to a screen reader."""
 
 import re
+from itertools import islice
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import ROOT
+from tests.support import ROOT, first_are_quick
 from tests.web.page.steps import button, figure, menu, quick_count, sit_at, visit
 from tests.web.serving import finished, post
 
@@ -66,11 +67,12 @@ def views(page, api):
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="`make check` installs axe-core")
-@pytest.mark.parametrize("screen", ["phone", pytest.param("page", marks=pytest.mark.verify)])
-def test_every_view_is_accessible_and_fits(screen, request, api):
+@pytest.mark.parametrize("case", first_are_quick(1, [("phone", 3), ("phone", None), ("page", None)]), ids=str)
+def test_every_view_is_accessible_and_fits(case, request, api):
+    screen, most = case
     page = request.getfixturevalue(screen)
     page.add_init_script(path=AXE)
-    for view in views(page, api):
+    for view in islice(views(page, api), most):
         expect(page.locator("[aria-busy=true]")).to_have_count(0)
         assert page.evaluate(SERIOUS_FAULTS) == [], view
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], view

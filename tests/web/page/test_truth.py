@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 import oddsmith
@@ -99,6 +100,7 @@ def test_the_menus_and_the_deck_follow_what_is_typed_and_chosen(page):
     expect(heading).to_contain_text("deck spanish")
 
 
+@pytest.mark.verify
 def test_a_run_is_shown_as_it_stands(page, api):
     job = start_training(page, 600)
     expect(page.locator(".plot")).to_be_visible()
@@ -111,6 +113,7 @@ def test_a_run_is_shown_as_it_stands(page, api):
     expect(figure(page, "Exact regret a round")).to_have_text(f"{api.get(f'{job}/grade').json()['regret']:.4%}")
 
 
+@pytest.mark.verify
 def test_a_count_from_the_library_does_not_fix_the_deck(page, api):
     job = finished(api, post(api, "jobs/count", game="1D", n=1000))
     page.goto(f"#/counting/{job['id']}")
