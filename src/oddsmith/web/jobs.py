@@ -20,7 +20,7 @@ from oddsmith.web.messages import reworded
 from oddsmith.web.models import ChartCells, GameIn, TextTable
 from oddsmith.web.processes import Processes
 from oddsmith.web.store.runs import KeptRun, RunStore
-from oddsmith.web.training import TRAINING, PlayersGrade, as_long_again, grade_player, player_file
+from oddsmith.web.training import NO_PLAYER_YET, TRAINING, PlayersGrade, as_long_again, grade_player, player_file
 from oddsmith.web.view import JobKind
 
 MAX_RUNNING = 2
@@ -111,7 +111,7 @@ class Jobs:
             if player := player_file(self.find(job).folder):
                 named = {"content-disposition": f'attachment; filename="{PLAYER_PREFIX}{job}.player"'}
                 return Response(player.read_bytes(), media_type="application/octet-stream", headers=named)
-        raise HTTPException(404, "This job has no player yet. Wait a moment.")
+        raise HTTPException(404, NO_PLAYER_YET)
 
     def grade(self, job: str) -> PlayersGrade:
         """The exact regret of the player as it stands, which may be well past the last point of its curve."""

@@ -1,10 +1,12 @@
 """What the API takes and gives for any game. A game's view adds its own."""
 
-from typing import Annotated
+from dataclasses import asdict
+from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from oddsmith import games
+from oddsmith.core import pages
 
 Text = Annotated[str, Field(max_length=300)]
 Seed = Annotated[int, Field(ge=0, lt=2**53)]
@@ -144,3 +146,7 @@ class TextTable(BaseModel):
     columns: list[str]
     rows: list[list[str]]
     words: int
+
+    @classmethod
+    def of(cls, table: pages.TextTable) -> Self:
+        return cls(**asdict(table))

@@ -25,6 +25,7 @@ from oddsmith.workbench.specs import Budget, MethodSpec, Output, RunSpec
 
 PLAYER = "player"
 LEAST_SECONDS = 0.01
+NO_PLAYER_YET = "This job has no player yet. Wait a moment."
 
 
 class _TrainingSoFar(TrainingIn):
@@ -54,7 +55,7 @@ def as_long_again(seconds: float) -> float:
 def grade_player(request: Json, folder: Path) -> PlayersGrade:
     player = player_file(folder)
     if player is None:
-        raise HTTPException(404, "This job has no player yet. Wait a moment.")
+        raise HTTPException(404, NO_PLAYER_YET)
     with costly():
         kit = kit_of(_TrainingSoFar(**request))
         kit.require_judge("An exact grade")

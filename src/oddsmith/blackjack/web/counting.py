@@ -16,7 +16,6 @@ from oddsmith.blackjack.reports import count_tables
 from oddsmith.blackjack.reports.card import card_svg
 from oddsmith.blackjack.saved_counts import SavedCount, load_count
 from oddsmith.blackjack.web.models import AskIn, AskOut, CardOut, CountIn
-from oddsmith.core import pages
 from oddsmith.core.errors import InputError
 from oddsmith.core.parsing import parse_amount, parse_range
 from oddsmith.core.rng import choose_seed
@@ -80,10 +79,10 @@ def ask(job: str, given: AskIn, request: Request) -> AskOut:
         risk_of_ruin_range=result.risk_of_ruin_range,
         bankroll_for_risk=result.bankroll_for_risk,
         ramp=",".join(f"{at}:{bet:.12g}" for at, bet in result.ramp.items()),
-        summary=shown(count_tables.summary_table(result)),
-        tags=shown(count_tables.tags_table(result.tags)),
-        bets=shown(count_tables.ramp_table(result)),
-        indices=shown(count_tables.indices_table(result.indices)),
+        summary=TextTable.of(count_tables.summary_table(result)),
+        tags=TextTable.of(count_tables.tags_table(result.tags)),
+        bets=TextTable.of(count_tables.ramp_table(result)),
+        indices=TextTable.of(count_tables.indices_table(result.indices)),
     )
 
 
@@ -99,10 +98,6 @@ def card_to_download(job: str, given: AskIn, request: Request) -> Response:
     import vl_convert  # slow to import
 
     return Response(vl_convert.svg_to_pdf(card(job, given, request).svg), media_type="application/pdf")
-
-
-def shown(table: pages.TextTable) -> TextTable:
-    return TextTable(**asdict(table))
 
 
 def _sample(result: CountResult) -> str:

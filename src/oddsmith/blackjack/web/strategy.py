@@ -1,7 +1,5 @@
 """The route that says what a chart is worth. It keeps nothing."""
 
-from dataclasses import asdict
-
 from fastapi import APIRouter
 
 from oddsmith.blackjack.chart_codes import DOUBLED_CODES, LIMITED_CODES
@@ -50,7 +48,7 @@ def strategy(given: ChartIn) -> StrategyOut:
             chart=chart,
             ups=list(game.labels),
             choices={row: codes_for(row, game) for row in chart},
-            mistakes=TextTable(**asdict(mistakes_table(graded.mistakes, kit.terms))),
+            mistakes=TextTable.of(mistakes_table(graded.mistakes, kit.terms)),
             notes=[reworded(note) for note in notes],
             deck=game.shoe.name,
             sections=list(sections_of(chart)),

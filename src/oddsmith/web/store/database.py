@@ -148,7 +148,8 @@ class Database:
 
     def _set_up(self) -> None:
         with self.transaction():
-            if not self.rows("PRAGMA user_version")[0][0]:
+            (header,) = self.rows("PRAGMA user_version")
+            if not header["user_version"]:
                 for statement in _SCHEMA:
                     self.rows(statement)
                 self.rows(f"PRAGMA application_id = {APPLICATION_ID}")

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from oddsmith.blackjack.counting.bins import count_of
+from oddsmith.blackjack.counting.effects import INSURANCE
 from oddsmith.blackjack.counting.index import Index
 from oddsmith.blackjack.counting.systems import cards_in_a_deck
 from oddsmith.blackjack.exact.solver import solver_for
@@ -201,7 +202,7 @@ class WholeShoe(Drill):
 
     def _frequency(self, row: str, up: str) -> float:
         if row == "insurance":
-            return float(self.plan.model.effects.frequency[0])
+            return float(self.plan.model.effects.frequency[INSURANCE])
         column = self.game.labels.index(up)
         asked = chart_questions(solver_for(self.game))
         return sum(one.frequency for one in asked if (one.row, one.up) == (row, column))

@@ -11,7 +11,6 @@ from oddsmith.blackjack.game import Blackjack, require_blackjack
 from oddsmith.blackjack.players.plans import CounterSettings, Plan, counting_game, make_plan
 from oddsmith.blackjack.players.system_sources import read_system
 from oddsmith.blackjack.reports import count_tables
-from oddsmith.blackjack.web.counting import shown
 from oddsmith.blackjack.web.practice.counting import RunningCount, TrueCount
 from oddsmith.blackjack.web.practice.drill import Drill
 from oddsmith.blackjack.web.practice.models import PracticeIn
@@ -101,7 +100,7 @@ def _card(plan: Plan) -> list[TextTable]:
         count_tables.bets_table(not plan.system.imbalance(plan.game), ramp, spots={0: 1}),
         count_tables.indices_table(plan.indices),
     )
-    return [shown(table) for table in tables]
+    return [TextTable.of(table) for table in tables]
 
 
 def _how_to_count(plan: Plan) -> str:
