@@ -52,7 +52,7 @@ def listing_objection(game: Game) -> str | None:
     """Why it cannot be solved by listing its states, as far as that can be told without trying."""
     if objection := seats_objection(game):
         return objection
-    if writes_own(game.own_engine, "redraw"):
+    if game.has_secrets:
         return "it hides information, as its redraw shows"
     if writes_own(game.own_engine, "sample") and not game.lists_outcomes:
         return "it does not list its chance outcomes, since it has sample and no outcomes"

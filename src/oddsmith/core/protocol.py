@@ -187,6 +187,10 @@ class Game:
         return type(self.own_engine).view_key is not _no_view
 
     @property
+    def has_secrets(self) -> bool:
+        return writes_own(self.own_engine, "redraw")
+
+    @property
     def lists_outcomes(self) -> bool:
         return hasattr(self.own_engine, "outcomes") or type(self).outcomes is not Game.outcomes
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Self
 
 from oddsmith.core.observing import observe
-from oddsmith.core.protocol import NOBODY, Array, Game, Policy, State, writes_own
+from oddsmith.core.protocol import NOBODY, Array, Game, Policy, State
 from oddsmith.core.rng import Stream
 
 
@@ -46,8 +46,8 @@ class Round:
 
     def resolve(self, outcome: int) -> None:
         self.game.verbs.resolve(self.state, outcome)
-        may_be_secret = writes_own(self.game.own_engine, "redraw")
-        self._tell("Chance moves." if may_be_secret else f"Chance gives {outcome}.")
+        if self.narrate:
+            self._tell("Chance moves." if self.game.has_secrets else f"Chance gives {outcome}.")
 
     def act(self, action: int) -> None:
         seat = self.mover

@@ -94,6 +94,7 @@ class Jobs:
         with self.transaction():
             run = self.find(job)
             if run.process is None:
+                self._check_room()
                 if run.fields["status"] == "done" and run.fields["kind"] == TRAINING.name:
                     run.fields["request"]["seconds"] = as_long_again(run.fields["request"]["seconds"])
                 self._launch(run)
@@ -195,7 +196,6 @@ class Jobs:
             raise HTTPException(429, f"{MAX_RUNNING} runs are going, which is the limit. Stop one in the Library.")
 
     def _launch(self, run: KeptRun) -> None:
-        self._check_room()
         remove(run.folder / "report.json")
         write_atomically(run.folder / "request.json", json.dumps(run.fields["request"]))
         fields = run.fields | {"status": "running", "error": None}

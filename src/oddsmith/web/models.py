@@ -9,7 +9,8 @@ from oddsmith import games
 from oddsmith.core import pages
 
 Text = Annotated[str, Field(max_length=300)]
-Seed = Annotated[int, Field(ge=0, lt=2**53)]
+SEED_BITS = 53  # all that JavaScript's numbers hold
+Seed = Annotated[int, Field(ge=0, lt=2**SEED_BITS)]
 ChartCells = dict[str, dict[str, str]]
 MAX_UPLOAD = 2_000_000
 MAX_SECONDS = 3600  # of training, at one time

@@ -44,6 +44,7 @@ def _with_its_judge(kit: Kit) -> Kit:
     try:
         kit.require_judge("An exact hint")
     except InputError as reason:
-        progress.note(f"{str(reason).partition(' `oddsmith')[0]} Its hints are a search's estimates.")
+        why, _, _other_commands = str(reason).partition(" `oddsmith")
+        progress.note(f"{why} Its hints are a search's estimates.")
         kit.judge = None
     return kit

@@ -13,7 +13,7 @@ from oddsmith.core.storage.records import Json
 from oddsmith.web.inputs import as_recorded, kit_of
 from oddsmith.web.jobs import Jobs
 from oddsmith.web.messages import about_field
-from oddsmith.web.models import TableIn
+from oddsmith.web.models import SEED_BITS, TableIn
 from oddsmith.web.own import Own
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.lookup import player_named
@@ -51,7 +51,7 @@ class Seating:
                 bots[name] = None
                 notes.append(f"This server cannot seat the player {quoted(name)}, so you make its moves.")
 
-        seed = secrets.randbits(53) if given.seed is None else given.seed
+        seed = secrets.randbits(SEED_BITS) if given.seed is None else given.seed
         session = Session(kit, [bots[name] for name in given.players], seed)
         _rehearse(session)
         if kit.judge is not None:

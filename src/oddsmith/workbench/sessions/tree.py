@@ -8,7 +8,6 @@ from typing import NamedTuple
 from oddsmith.core.bot import Bot
 from oddsmith.core.errors import InputError, either, quoted
 from oddsmith.core.player import Limits
-from oddsmith.core.protocol import writes_own
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.players.searchers import evidence
 from oddsmith.workbench.runner import Runner
@@ -84,7 +83,7 @@ class Session:
         """Whether what this seat sees may hold something that the people at the table must not."""
         if seat is None or self.bots[seat] is None or None not in self.bots:
             return False
-        return not self.game.built_in and writes_own(self.game.own_engine, "redraw")
+        return self.game.has_secrets and not self.game.built_in  # a built-in game hides the same from every seat
 
     def play(self, node: Node, move: str | None, bets: Sequence[float] | None = None) -> Node:
         """With no `move`, the seat's player chooses. `bets` are by seat, and bind only people."""

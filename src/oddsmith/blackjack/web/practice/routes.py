@@ -12,6 +12,7 @@ from oddsmith.blackjack.web.practice.sittings import ASKING, PICKING, Sitting, s
 from oddsmith.core.errors import InputError
 from oddsmith.core.storage import records
 from oddsmith.web.messages import about_field
+from oddsmith.web.models import SEED_BITS
 from oddsmith.web.store.sittings import Asked, SittingStore
 
 router = APIRouter(prefix="/api/practice", tags=["practice"])
@@ -29,7 +30,7 @@ def start_sitting(given: PracticeIn, store: Store) -> SittingOut:
     """Begin a run of questions in one drill."""
     store.database.check_room()
     if given.seed is None:
-        given.seed = secrets.randbits(53)
+        given.seed = secrets.randbits(SEED_BITS)
     found = sitting_for(given.model_dump_json())
     with found.lock:
         first = _next_item(store, found, [])

@@ -1,6 +1,5 @@
 """The drill that deals a whole shoe, and checks every bet, every play, and now and then the running count."""
 
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -64,12 +63,13 @@ class WholeShoe(Drill):
         self.seat = others
         kit = BlackjackKit(plan.game).with_seats(others + 1)
         basic = replace(player_named("basic", kit), least_bet=plan.stakes.low)
-        self.session = Session(kit, [*[basic] * others, None], seed, Limits(plan.stakes.low, plan.stakes.high))
+        bots = [None if seat == self.seat else basic for seat in range(kit.game.seats)]
+        self.session = Session(kit, bots, seed, Limits(plan.stakes.low, plan.stakes.high))
         self.bets = {_bet_in_words(bet): bet for bet in np.unique(plan.bets).tolist()}
-        self._reached: dict[tuple[str | None, ...], _Moment | None] = {(): _Moment("bet", self.session.nodes[0])}
+        self._reached: dict[tuple[str, ...], _Moment | None] = {(): _Moment("bet", self.session.nodes[0])}
 
     def next_item(self, history: Sequence[Asked], record: Sequence[Asked], rng: np.random.Generator) -> str | None:
-        """It is not shown until it is answered, since a bet's names the count."""
+        """An item is not shown until it is answered, since that of a bet names the count."""
         moment = self._after(history)
         if moment is None:
             return None
@@ -77,7 +77,8 @@ class WholeShoe(Drill):
             return RUNNING_COUNT
         if moment.asks == "bet":
             return f"the bet at {signed(count_of(self._count_at(moment.node).bin))}"
-        return "{} against {}".format(*self._row_and_up(moment.node))
+        row, up = self._row_and_up(moment.node)
+        return f"{row} against {up}"
 
     def question(self, item: str, history: Sequence[Asked], rng: np.random.Generator) -> Question:
         moment = self._after(history)
@@ -102,15 +103,14 @@ class WholeShoe(Drill):
 
     def _after(self, history: Sequence[Asked]) -> _Moment | None:
         """Where these answers lead. None is the end of the shoe."""
-        answers = [asked.given for asked in history]
-        unplayed: deque[str] = deque()
-        while tuple(answers) not in self._reached:
-            unplayed.appendleft(str(answers.pop()))
-        moment = self._reached[tuple(answers)]
-        for given in unplayed:
-            moment = moment and self._next(moment, given)
-            answers.append(given)
-            self._reached[tuple(answers)] = moment
+        answers: tuple[str, ...] = ()
+        moment = self._reached[answers]
+        for asked in history:
+            assert moment is not None and asked.given is not None
+            answers += (asked.given,)
+            if answers not in self._reached:
+                self._reached[answers] = self._next(moment, asked.given)
+            moment = self._reached[answers]
         return moment
 
     def _next(self, moment: _Moment, given: str) -> _Moment | None:

@@ -21,6 +21,11 @@ export function button(label, act, { isOff = false, isPrimary = false, once = fa
   return h("button", { type: "button", ...look, ...props, onclick }, label);
 }
 
+/** @param {string} key a button's shortcut, which a screen reader is told of in another way */
+export function keyCap(key) {
+  return h("kbd", { "aria-hidden": true }, key);
+}
+
 /**
  * @param {string} label
  * @param {(files: File[]) => void} take

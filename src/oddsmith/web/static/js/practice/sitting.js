@@ -8,7 +8,7 @@ import { Query, send, Task } from "../core/requests.js";
 import { goTo } from "../core/view.js";
 import { problemOf } from "../parts/answers.js";
 import { drawCard, drawFelt, keyFor, moveName } from "../parts/cards.js";
-import { button } from "../parts/controls.js";
+import { button, keyCap } from "../parts/controls.js";
 import { Fields, form } from "../parts/fields.js";
 import { dataTable, figures } from "../parts/figures.js";
 import { costInWords } from "./progress.js";
@@ -136,7 +136,7 @@ export class Sitting {
    */
   #drawAnswers(sitting, question) {
     const onward = { isPrimary: true, once: true, "aria-keyshortcuts": "Space" };
-    const space = h("kbd", { "aria-hidden": true }, "space");
+    const space = keyCap("space");
     if (this.missed) {
       return button(["Next", space], () => Object.assign(this, { missed: null }), { key: "next", ...onward });
     }
@@ -149,7 +149,7 @@ export class Sitting {
     return question.choices.map((choice, place) => {
       const name = question.table && MOVES.has(choice) ? moveName(choice, question.table) : capitalised(choice);
       const key = keyOf(choice, place);
-      const label = [name, MOVES.has(choice) && h("kbd", { "aria-hidden": true }, key)];
+      const label = [name, MOVES.has(choice) && keyCap(key)];
       return button(label, () => this.#answer(sitting, choice), {
         key: choice,
         once: true,

@@ -50,8 +50,11 @@ export class Game {
     if (!this.isInSideLine) return this.mainLine;
     const children = this.children();
     const line = this.lineTo(this.at);
-    for (let last = this.at; children.has(last); line.push(last)) {
-      last = this.#onward.get(last) ?? Math.min(...(children.get(last) ?? []));
+    let last = this.at;
+    while (children.has(last)) {
+      const [firstPlayed] = children.get(last) ?? [];
+      last = this.#onward.get(last) ?? firstPlayed;
+      line.push(last);
     }
     return line;
   }

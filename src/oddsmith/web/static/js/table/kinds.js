@@ -1,8 +1,7 @@
 // What a kind of table must provide, and what all kinds share.
 
-import { h } from "../core/draw.js";
 import { percent, signed } from "../core/format.js";
-import { button } from "../parts/controls.js";
+import { button, keyCap } from "../parts/controls.js";
 
 /** @import { NodeOut, TableOut } from "#api" */
 /** @import { Content, Sketch } from "../core/draw.js" */
@@ -60,7 +59,7 @@ export function worth(table, value) {
  */
 export function moveButton(scene, move, label, key, look = {}) {
   const isOff = !scene.move || !scene.position.legal.includes(move);
-  const shortcut = key && h("kbd", { "aria-hidden": true }, key);
+  const shortcut = key && keyCap(key);
   const marks = { key: move, "aria-keyshortcuts": key || null, classes: { hinted: move === scene.hinted } };
   return button([label, shortcut], () => scene.move?.(move), { isOff, once: true, ...marks, ...look });
 }

@@ -3,7 +3,7 @@
 
 import { h } from "../core/draw.js";
 import { problemOf } from "../parts/answers.js";
-import { button } from "../parts/controls.js";
+import { button, keyCap } from "../parts/controls.js";
 import { seatName } from "./kinds.js";
 import { DELAYS_MS, isOver } from "./play.js";
 
@@ -63,7 +63,7 @@ function drawMoves(play, scene, review) {
   const look = { isPrimary: true, once: true, classes: { onward: true } };
   if (isOver(scene.position)) return button("See the review", review, { key: "review", ...look });
   if (!scene.inInterlude) return play.kind.drawMoves(scene);
-  const label = ["Next round", h("kbd", { "aria-hidden": true }, "n")];
+  const label = ["Next round", keyCap("n")];
   return button(label, () => play.endInterlude(), { key: "interlude", "aria-keyshortcuts": "n", ...look });
 }
 
