@@ -1,7 +1,7 @@
 """A game of Las Vegas with each event put in words. People count seats, rounds, casinos and faces from 1."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from oddsmith.core.errors import InputError, either
 from oddsmith.core.protocol import NOBODY, Array, State
@@ -18,12 +18,12 @@ CELL_WIDTH = 5
 
 @dataclass(frozen=True)
 class Payout:
-    """One casino. Colours are the seats, then white."""
+    """One casino, and what it pays. The colours are the seats in order, and then white if it plays."""
 
-    notes: list[int]  # highest first
-    dice: list[int]  # [colour]
-    paid: list[int]  # [colour] the note that it takes, or 0
-    tied: list[bool]  # [colour] whether it drops out for having as many dice as another
+    notes: list[int] = field(metadata={"description": "Its banknotes in thousands, highest first."})
+    dice: list[int] = field(metadata={"description": "How many dice each colour has here."})
+    paid: list[int] = field(metadata={"description": "The note that each colour takes, or 0."})
+    tied: list[bool] = field(metadata={"description": "Whether each colour drops out for a tie in dice."})
 
 
 def payouts(game: LasVegas, state: State, face: int | None = None) -> list[Payout]:

@@ -35,19 +35,21 @@ _NEUTRAL_DICE = "White dice are placed along with your own, and count as one mor
 
 
 class LasVegasOut(BaseModel):
-    round: int
-    casinos: list[Payout]
-    previews: dict[str, Payout]  # each legal face's casino, were it taken
-    settled: list[Payout] | None  # the round that the last move ended
-    roll: list[int]
-    white_roll: list[int]
-    cash: list[int]
-    in_hand: list[int]
-    white_in_hand: list[int]
-    wins: list[float] | None
-    notes_won: list[int]
-    takings: list[list[int]] = Field(description="What each seat won in each finished round.")
-    outcome: str | None = Field(description="Who won, and why.")
+    """A Las Vegas table. Money is in thousands of dollars."""
+
+    round: int = Field(description="The round that is being played, from 1 to 4.")
+    casinos: list[Payout] = Field(description="The six casinos, and what each would pay as it stands.")
+    previews: dict[str, Payout] = Field(description="For each legal face, its casino as it would be after that move.")
+    settled: list[Payout] | None = Field(description="What the casinos paid, if the last move ended a round.")
+    roll: list[int] = Field(description="The faces of the mover's own dice, rising.")
+    white_roll: list[int] = Field(description="The faces of the neutral dice that the mover rolled, rising.")
+    cash: list[int] = Field(description="The money that each seat has won.")
+    in_hand: list[int] = Field(description="How many of its own dice each seat has yet to place.")
+    white_in_hand: list[int] = Field(description="How many neutral dice each seat has yet to place.")
+    wins: list[float] | None = Field(description="Each seat's share of the win, once the game is over.")
+    notes_won: list[int] = Field(description="How many banknotes each seat has won.")
+    takings: list[list[int]] = Field(description="For each finished round, what each seat won in it.")
+    outcome: str | None = Field(description="Who won and why, once the game is over.")
 
 
 class LasVegasView(GameView):

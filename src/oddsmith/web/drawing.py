@@ -1,6 +1,6 @@
 """A node of a session as the page gets it."""
 
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel, Field, create_model
 
 from oddsmith.core.storage.records import Json
 from oddsmith.web.models import PLAIN, Step
@@ -10,16 +10,30 @@ from oddsmith.workbench.sessions.tree import Node, Searched, Session
 
 
 class AnyNodeOut(BaseModel):
-    step: Step
-    mover: int | None
-    legal: list[str]
-    search: Searched
+    step: Step = Field(description="The position's place in the tree, and the move that led to it.")
+    mover: int | None = Field(description="The seat that is to move, from 0. It is null between rounds and at the end.")
+    legal: list[str] = Field(
+        description="The moves that can be made here. It is empty at the end, or if they are secret."
+    )
+    search: Searched = Field(
+        description="If a search chose the move that led here, each move with its value and its visits."
+    )
 
 
-# It has a field for each game, under the game's name. That of the table's game holds the position.
-_POSITIONS: Json = {name: (view.position_model | None, None) for name, view in views().items()}
-_POSITIONS[PLAIN] = (PlainOut | None, None)
-NodeOut = create_model("NodeOut", __base__=AnyNodeOut, **_POSITIONS)
+def _position_fields() -> Json:
+    models = {name: view.position_model for name, view in views().items()} | {PLAIN: PlainOut}
+    return {
+        kind: (model | None, Field(default=None, description=f"The position, if the table's kind is {kind}."))
+        for kind, model in models.items()
+    }
+
+
+NodeOut = create_model(
+    "NodeOut",
+    __base__=AnyNodeOut,
+    __doc__="A position at a table. It has a field for each kind of table, and only its own kind's is filled.",
+    **_position_fields(),
+)
 
 
 def step_of(session: Session, node: Node) -> Step:

@@ -4,8 +4,9 @@ import base64
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Annotated
 
-from fastapi import HTTPException
+from fastapi import HTTPException, Path
 
 from oddsmith import games
 from oddsmith.core.errors import InputError, quoted
@@ -18,6 +19,8 @@ from oddsmith.web.view import views
 from oddsmith.workbench.kit import Kit
 from oddsmith.workbench.loading import load_kit
 from oddsmith.workbench.specs import GameSpec
+
+JobId = Annotated[str, Path(description="The id that the run was given when it was started.")]
 
 PATIENCE = 30
 _costly = threading.BoundedSemaphore(2)

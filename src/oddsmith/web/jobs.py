@@ -6,15 +6,15 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import BaseModel, Field
 
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import remove, write_atomically
 from oddsmith.core.storage.records import Json
-from oddsmith.web.inputs import as_recorded
+from oddsmith.web.inputs import JobId, as_recorded
 from oddsmith.web.job_kinds import JOB_KINDS
 from oddsmith.web.messages import reworded
 from oddsmith.web.models import ChartCells, GameIn, TextTable
@@ -27,35 +27,57 @@ MAX_RUNNING = 2
 PLAYER_PREFIX = "trained-"
 
 Status = Literal["running", "stopped", "done", "failed"]
+Reuse = Annotated[bool, Query(description="Give the run that the same request started earlier, unless it failed.")]
 
 
 class JobOut(BaseModel):
-    id: str
-    kind: str = Field(json_schema_extra={"enum": list(JOB_KINDS)})
-    title: str
-    status: Status
-    error: str | None = None
-    request: Json
-    progress: float = 0
-    n: int = 0
-    unit: str = ""
-    curve: list[dict[str, float | None]] = []
-    chart: ChartCells | None = None
-    best: ChartCells | None = None
-    player: str | None = None
-    verdict: str | None = None
-    tables: list[TextTable] = []
-    by_count: list[tuple[int, float]] = []
-    started: float = Field(0, description="In seconds since 1970.")
-    settings: dict[str, str] = Field({}, description="All of the method's, whether they were given or not.")
+    """A run, which trains a player or simulates a count, as it stands."""
+
+    id: str = Field(description="What the routes call this run.")
+    kind: str = Field(
+        json_schema_extra={"enum": list(JOB_KINDS)},
+        description="The kind of run, named as the route that starts it is.",
+    )
+    title: str = Field(description="The method or count system, and the game, in words.")
+    status: Status = Field(description="Whether it is running, was stopped, is done or has failed.")
+    error: str | None = Field(default=None, description="Why the run failed, if it did.")
+    request: Json = Field(description="The request that started it, with its seed and deck filled in.")
+    progress: float = Field(
+        default=0, description="From 0 to 1, the share of its time that training has used. A finished run has 1."
+    )
+    n: int = Field(default=0, description="How much training has been done, counted in `unit`.")
+    unit: str = Field(default="", description="What `n` counts, such as rounds or generations.")
+    curve: list[dict[str, float | None]] = Field(
+        default=[], description="The learning curve. A point has `n`, `seconds`, and figures such as `regret`."
+    )
+    chart: ChartCells | None = Field(
+        default=None, description="The learned chart so far, by row and then up card, if there is one."
+    )
+    best: ChartCells | None = Field(
+        default=None, description="The best chart, to compare the learned one with, if there is one."
+    )
+    player: str | None = Field(
+        default=None, description="The name by which to seat the trained player, once there is one."
+    )
+    verdict: str | None = Field(default=None, description="What a finished count found, in words.")
+    tables: list[TextTable] = Field(default=[], description="A finished count's summary, bets and indices.")
+    by_count: list[tuple[int, float]] = Field(
+        default=[], description="Each count that is not rare, with the player's advantage there."
+    )
+    started: float = Field(default=0, description="When the run was started, in seconds since 1970.")
+    settings: dict[str, str] = Field(
+        default={}, description="All of the method's settings, whether they were given or not."
+    )
 
 
 class ListedRun(BaseModel):
-    id: str
-    kind: str
-    title: str
-    status: Status
-    started: float
+    """A run as the library lists it."""
+
+    id: str = Field(description="What the routes call this run.")
+    kind: str = Field(description="The kind of run: train or count.")
+    title: str = Field(description="The method or count system, and the game, in words.")
+    status: Status = Field(description="Whether it is running, was stopped, is done or has failed.")
+    started: float = Field(description="When the run was started, in seconds since 1970.")
 
 
 class Jobs:
@@ -78,18 +100,21 @@ class Jobs:
         router.get("/{job}/grade")(self.grade)
 
     def list_all(self) -> list[JobOut]:
+        """List every training and counting run, the oldest first."""
         return [self._out(self._settled(run)) for run in self.store.listed()]
 
-    def describe(self, job: str) -> JobOut:
+    def describe(self, job: JobId) -> JobOut:
+        """Describe a run: how far it has got, and its results so far."""
         return self._out(self._settled(self.find(job)))
 
-    def stop(self, job: str) -> JobOut:
+    def stop(self, job: JobId) -> JobOut:
+        """Stop a run. It is kept, and can be resumed."""
         with self.transaction():
             self._end(self.find(job), "stopped")
         return self.describe(job)
 
-    def resume(self, job: str) -> JobOut:
-        """Go on with a stopped run, or give a finished one as long again."""
+    def resume(self, job: JobId) -> JobOut:
+        """Go on with a stopped run, or give a finished training run as long again, up to an hour more."""
         self._settled(self.find(job))
         with self.transaction():
             run = self.find(job)
@@ -100,22 +125,23 @@ class Jobs:
                 self._launch(run)
         return self.describe(job)
 
-    def remove(self, job: str) -> None:
+    def remove(self, job: JobId) -> None:
+        """Delete a run with its player or count, stopping it first if it is going."""
         with self.transaction():
             run = self.find(job)
             self.processes.stop(run)
             self.store.delete(run)
 
-    def download(self, job: str) -> Response:
-        """The player as it stands, in a file that the command line loads."""
+    def download(self, job: JobId) -> Response:
+        """Download a run's player as it stands, in a file that the command line loads."""
         with suppress(OSError):
             if player := player_file(self.find(job).folder):
                 named = {"content-disposition": f'attachment; filename="{PLAYER_PREFIX}{job}.player"'}
                 return Response(player.read_bytes(), media_type="application/octet-stream", headers=named)
         raise HTTPException(404, NO_PLAYER_YET)
 
-    def grade(self, job: str) -> PlayersGrade:
-        """The exact regret of the player as it stands, which may be well past the last point of its curve."""
+    def grade(self, job: JobId) -> PlayersGrade:
+        """Grade a run's player exactly as it stands, which may be well past the last point of its curve."""
         run = self.find(job)
         return grade_player(run.fields["request"], run.folder)
 
@@ -171,7 +197,7 @@ class Jobs:
         return ended
 
     def _starter(self, kind: JobKind) -> Callable[..., JobOut]:
-        def start(given: BaseModel, reuse: bool = False) -> JobOut:
+        def start(given: BaseModel, reuse: Reuse = False) -> JobOut:
             digest = hashlib.sha256(f"{kind.name} {given.model_dump_json()}".encode()).hexdigest()
             earlier = [self._settled(run) for run in self.store.with_digest(digest)] if reuse else []
             sound = [run for run in earlier if run.fields["status"] != "failed"]

@@ -1,6 +1,6 @@
 """All that the store holds, as the page lists it."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from oddsmith.web.jobs import Jobs, ListedRun
 from oddsmith.web.store import database
@@ -9,11 +9,13 @@ from oddsmith.web.store.sittings import ListedSitting, SittingStore
 
 
 class Library(BaseModel):
-    games: list[ListedGame]
-    runs: list[ListedRun]
-    sittings: list[ListedSitting]
-    bytes_used: int
-    max_bytes: int
+    """All that is kept in the data folder."""
+
+    games: list[ListedGame] = Field(description="The games, with the last that was played first.")
+    runs: list[ListedRun] = Field(description="The training and counting runs, the newest first.")
+    sittings: list[ListedSitting] = Field(description="The practice records, the newest first.")
+    bytes_used: int = Field(description="How many bytes all of this takes up.")
+    max_bytes: int = Field(description="The size in bytes at which nothing new is begun.")
 
 
 def library(store: database.Database, jobs: Jobs) -> Library:

@@ -7,8 +7,12 @@ from oddsmith.workbench.sessions.tree import Node, Session
 
 
 class PlainOut(BaseModel):
-    position: str | None = Field(description="None if nobody is to move, or the people at the table may not see it.")
-    payoffs: list[float] | None = Field(description="By seat, once the game is over.")
+    """A position in a user's game, in words."""
+
+    position: str | None = Field(
+        description="What the mover sees. It is null if nobody is to move, or the people at the table may not see it."
+    )
+    payoffs: list[float] | None = Field(description="What each seat won, once the game is over.")
 
 
 def draw_plainly(session: Session, node: Node) -> PlainOut:

@@ -69,12 +69,12 @@ def create_app(players: Sequence[str] = (), hosts: Sequence[str] = (), data: Pat
 
     @app.get("/api/catalogue", tags=["strategy"], name="catalogue")
     def choices() -> Catalogue:
-        """All that can be chosen."""
+        """List the rules, decks, players, methods and count systems that can be chosen."""
         return catalogue(own, jobs.players())
 
     @app.get("/api/library", tags=["tables"], name="library")
     def kept() -> Library:
-        """The games, runs and practice records in the data folder, the newest first."""
+        """List the games, runs and practice records in the data folder, the newest first."""
         return library(store, jobs)
 
     app.include_router(Tables(GameStore(store), Seating(own, jobs)).router)

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import APIRouter, Depends, Path, Query
 
 from oddsmith.core.errors import InputError
 from oddsmith.core.storage import records
@@ -18,6 +18,11 @@ from oddsmith.web.store.games import GameStore, Marks
 from oddsmith.web.view import view_name, view_of
 from oddsmith.workbench.sessions.analysis import Review, review, values_at
 from oddsmith.workbench.sessions.tree import Made, Session
+
+TableId = Annotated[str, Path(description="The id that the table was given when it was opened.")]
+NodeNumber = Annotated[int, Path(description="The number of a position. The game starts at 0.")]
+ByShoe = Annotated[bool, Query(description="Solve a card game for the cards that are left, which takes a moment.")]
+Seat = Annotated[int, Query(ge=0, description="The seat whose decisions are graded, from 0.")]
 
 
 async def _blame_users() -> AsyncIterator[None]:
@@ -65,8 +70,8 @@ class Tables:
             marks = _marks_in(record, seated.session)
         return self.describe(self.open.add(seated, marks))
 
-    def describe(self, table: str) -> TableOut:
-        """The seats, and every move so far."""
+    def describe(self, table: TableId) -> TableOut:
+        """Describe a table: its game, its seats, and every move so far."""
         with self.open.at(table) as found:
             session = found.session
             return TableOut(
@@ -85,34 +90,35 @@ class Tables:
                 notes=found.seated.notes,
             )
 
-    def mark(self, table: str, given: MarksIn) -> None:
+    def mark(self, table: TableId, given: MarksIn) -> None:
         """Name a game, choose its main line, or note the position that is left."""
         with self.open.at(table) as found:
             for number in (given.main, given.at):
                 found.node(number or 0)
             self.store.mark(table, given.title, given.main, given.at)
 
-    def close(self, table: str) -> None:
-        """Delete a game."""
+    def close(self, table: TableId) -> None:
+        """Delete a game, with all its moves."""
         self.open.delete(table)
 
-    def save(self, table: str) -> Json:
-        """The one response that holds the seed."""
+    def save(self, table: TableId) -> Json:
+        """Give a game as the JSON of a saved file. This is the only response that holds a table's seed."""
         with self.open.at(table) as found:
             moves = [node.made for node in found.session.nodes[1:]]
             return records.stamped("game", {"table": found.seated.request, "moves": moves, **found.marks._asdict()})
 
-    def move(self, table: str, given: MoveIn) -> AnyNodeOut:
+    def move(self, table: TableId, given: MoveIn) -> AnyNodeOut:
         """Make a move for any seat in any position. Except at the end of the main line, it is in a side line."""
         with self.open.at(table) as found:
             return drawn(found.session, found.play(found.node(given.node), given.move, given.bets))
 
-    def position(self, table: str, node: int) -> AnyNodeOut:
+    def position(self, table: TableId, node: NodeNumber) -> AnyNodeOut:
+        """Show one position of a game, with only what lies face up."""
         with self.open.at(table) as found:
             return drawn(found.session, found.node(node))
 
-    def analyse(self, table: str, node: int, by_shoe: bool = False) -> AnalysisOut:
-        """Each move's value. `by_shoe` solves a card game for the cards that are left, which takes a moment."""
+    def analyse(self, table: TableId, node: NodeNumber, by_shoe: ByShoe = False) -> AnalysisOut:
+        """Give the value of each legal move in a position, and in a card game the cards that are left."""
         with self.open.at(table) as found:
             session, position = found.session, found.node(node)
         view = view_of(session.kit)
@@ -125,7 +131,7 @@ class Tables:
             judge = view.judge_of_cards_left(session, position)
             return AnalysisOut(values=values_at(session, position, judge), shoe=shoe)
 
-    def review(self, table: str, node: int, seat: Annotated[int, Query(ge=0)] = 0) -> Review:
+    def review(self, table: TableId, node: NodeNumber, seat: Seat = 0) -> Review:
         """Grade a seat's decisions on the line that leads to a position."""
         with self.open.at(table) as found:
             session, position = found.session, found.node(node)

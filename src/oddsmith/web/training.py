@@ -35,8 +35,12 @@ class _TrainingSoFar(TrainingIn):
 
 
 class PlayersGrade(BaseModel):
-    regret: float = Field(description="A round, against best play.")
-    chart_regret: float | None = Field(description="The same against the best chart.")
+    """How far a trained player is from perfect, worked out exactly."""
+
+    regret: float = Field(description="What it gives up against best play in a round, for a bet of one.")
+    chart_regret: float | None = Field(
+        description="What it gives up against the best chart, or null if that does not apply."
+    )
 
 
 def player_file(folder: Path) -> Path | None:
@@ -100,4 +104,4 @@ def _train(given: TrainingIn, folder: Path) -> Json:
     return {"curve": result.curve}
 
 
-TRAINING = JobKind("train", "Start a training run.", TrainingIn, _begin, _train, resumed_as=_TrainingSoFar)
+TRAINING = JobKind("train", "Start a run that trains a player.", TrainingIn, _begin, _train, resumed_as=_TrainingSoFar)

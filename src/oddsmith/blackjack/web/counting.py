@@ -21,7 +21,7 @@ from oddsmith.core.parsing import parse_amount, parse_range
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage.files import sealed
 from oddsmith.core.storage.records import Json
-from oddsmith.web.inputs import costly, game_of, kit_of
+from oddsmith.web.inputs import JobId, costly, game_of, kit_of
 from oddsmith.web.messages import about_field, hearing_notes, reworded
 from oddsmith.web.models import TextTable
 from oddsmith.web.view import JobKind
@@ -58,12 +58,12 @@ def _count(given: CountIn, folder: Path) -> Json:
     }
 
 
-COUNTING = JobKind("count", "Start working out a counting game.", CountIn, _begin, _count)
+COUNTING = JobKind("count", "Start a run that simulates a card counter.", CountIn, _begin, _count)
 
 
 @router.post("/ask")
-def ask(job: str, given: AskIn, request: Request) -> AskOut:
-    """What a finished count wins and risks with these bets. No round is played again."""
+def ask(job: JobId, given: AskIn, request: Request) -> AskOut:
+    """Say what a finished count wins and risks with these bets. No round is played again."""
     with hearing_notes() as notes:
         result = _answer(job, given, request)
     return AskOut(
@@ -87,14 +87,15 @@ def ask(job: str, given: AskIn, request: Request) -> AskOut:
 
 
 @router.post("/card")
-def card(job: str, given: AskIn, request: Request) -> CardOut:
-    """All that a counter must learn, drawn on one page."""
+def card(job: JobId, given: AskIn, request: Request) -> CardOut:
+    """Draw the counter's card for these bets: all that must be learnt, on one page."""
     with costly():
         return CardOut(svg=card_svg(_answer(job, given, request)))
 
 
 @router.post("/card.pdf", response_class=Response, responses={200: _A_PDF})
-def card_to_download(job: str, given: AskIn, request: Request) -> Response:
+def card_to_download(job: JobId, given: AskIn, request: Request) -> Response:
+    """Download the counter's card for these bets as a PDF."""
     import vl_convert  # slow to import
 
     return Response(vl_convert.svg_to_pdf(card(job, given, request).svg), media_type="application/pdf")

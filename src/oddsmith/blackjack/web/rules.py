@@ -20,7 +20,7 @@ CLASSIC = "CLASSIC"  # in the menu of named games
 
 @router.post("/rules")
 def rules(given: RulesIn) -> RulesOut:
-    """Read a game, after any one choice from a menu."""
+    """Give a game's rules in words and as menus, after making any one choice from a menu."""
     if given.choose is not None:
         given.game = _after_choice(given.game, given.choose)
     with hearing_notes() as notes:

@@ -24,7 +24,7 @@ router = APIRouter(prefix="/api", tags=["strategy"])
 
 @router.post("/strategy")
 def strategy(given: ChartIn) -> StrategyOut:
-    """The best chart, and the exact cost of another, given as cells or as files."""
+    """Give the best chart, and the exact cost of another that is sent as cells or as files."""
     with costly():
         kit = kit_of(given)
         game = require_blackjack(kit.game, "Strategy")

@@ -28,13 +28,15 @@ class KeptMove(NamedTuple):
 
 
 class ListedGame(BaseModel):
-    id: str
-    kind: str
-    name: str
-    title: str
-    players: list[str]
-    moves: int
-    played: float = Field(description="When, in seconds since 1970.")
+    """A game as the library lists it."""
+
+    id: str = Field(description="What the routes call this game's table.")
+    kind: str = Field(description="The kind of table that draws it.")
+    name: str = Field(description="The game's full name, with its rules.")
+    title: str = Field(description="Your own name for the game, which may be empty.")
+    players: list[str] = Field(description="The name of the player in each seat.")
+    moves: int = Field(description="How many moves were made, side lines included.")
+    played: float = Field(description="When it was last played, in seconds since 1970.")
 
 
 class GameStore:

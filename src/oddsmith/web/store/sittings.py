@@ -21,15 +21,19 @@ class Asked(NamedTuple):
 
 
 class ListedSitting(BaseModel):
-    id: str
-    drill: str
-    subject: str = Field(description="Alike for sittings that practise the same game and count system.")
-    title: str
-    started: float = Field(description="In seconds since 1970.")
-    answered: int
-    right: int
-    cost: float = Field(description="In money an hour: the mean cost of the answers about each item, added up.")
-    is_over: bool
+    """The record of a sitting, which is one run of questions in one drill."""
+
+    id: str = Field(description="What the routes call this sitting.")
+    drill: str = Field(description="The drill, as the request named it.")
+    subject: str = Field(description="The game and any count system. Sittings that share it can be compared.")
+    title: str = Field(description="The drill's name, for people to read.")
+    started: float = Field(description="When the sitting was started, in seconds since 1970.")
+    answered: int = Field(description="How many questions have been answered.")
+    right: int = Field(description="How many of the answers were right.")
+    cost: float = Field(
+        description="What the errors cost in money an hour: the mean cost of each item's answers, added up."
+    )
+    is_over: bool = Field(description="Whether the last question has been answered.")
 
 
 class SittingStore:

@@ -1,6 +1,6 @@
 """What each move is worth, and a review that tells skill from luck."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -17,27 +17,29 @@ NO_LOSS = 1e-9
 
 @dataclass
 class Decision:
-    node: int  # before it
-    round: int
-    position: str
-    move: str
-    best: str
-    values: dict[str, float]
-    cost: float  # in money, or in chances of winning
-    grade: str
-    standing: float  # the bank, or the chance of winning
+    """One choice that a seat made, graded against the best one."""
+
+    node: int = field(metadata={"description": "The position in which the choice was made."})
+    round: int = field(metadata={"description": "The round that it was made in, from 1."})
+    position: str = field(metadata={"description": "What the seat saw, in words."})
+    move: str = field(metadata={"description": "The move that the seat made."})
+    best: str = field(metadata={"description": "The move with the highest value."})
+    values: dict[str, float] = field(metadata={"description": "Each legal move's value, best first."})
+    cost: float = field(metadata={"description": "What the move gave up, in money or in chances of winning."})
+    grade: str = field(metadata={"description": "One of best, good, inaccuracy, mistake and blunder."})
+    standing: float = field(metadata={"description": "The bank so far, or without bets the best move's value."})
 
 
 @dataclass
 class Review:
-    """result = expected + skill + luck"""
+    """A seat's result, in money or in chances of winning, split so that result = expected + skill + luck."""
 
-    exact: bool
-    decisions: list[Decision]
-    result: float
-    expected: float
-    skill: float
-    luck: float
+    exact: bool = field(metadata={"description": "Whether the values are exact, and not estimates."})
+    decisions: list[Decision] = field(metadata={"description": "The seat's choices, in order."})
+    result: float = field(metadata={"description": "What the seat has won, or its standing in mid-game."})
+    expected: float = field(metadata={"description": "What best play expects, or a fair share or an estimate."})
+    skill: float = field(metadata={"description": "Minus the value that the seat's choices gave up."})
+    luck: float = field(metadata={"description": "The rest of the result, which is put down to chance."})
 
 
 def values_at(session: Session, node: Node, judge: Judge | None = None) -> dict[str, float]:

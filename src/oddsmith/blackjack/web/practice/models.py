@@ -10,67 +10,94 @@ from oddsmith.web.store.sittings import ListedSitting
 
 
 class PracticeIn(GameIn):
-    drill: Literal["strategy", "running", "true", "indices", "shoe"] = "strategy"
+    """A request to start a sitting, which is one run of questions in one drill."""
+
+    drill: Literal["strategy", "running", "true", "indices", "shoe"] = Field(
+        default="strategy",
+        description="What to practise: flash cards, the running count, the true count, indices or a whole shoe.",
+    )
     bet: float = Field(default=25, gt=0, le=1e9, description="The flat bet that prices the strategy drill.")
-    rounds_per_hour: RoundsPerHour = 100
-    system: Text = "hi-lo"
-    tags: Text | None = Field(default=None, description="Your own, for A 2…9 T, in place of a system's.")
-    indices: int = Field(default=22, ge=0, le=1000)
-    bets: Text = "10-150"
-    ramp: LongText | None = Field(default=None, description="By default the one with the highest SCORE.")
-    cards: int = Field(default=26, ge=1, le=416, description="In each run of the running-count drill.")
-    cards_a_minute: int = Field(default=60, ge=10, le=400, description="Likewise.")
-    others: int = Field(default=1, ge=0, le=6, description="Players who share the whole shoe.")
-    seed: Seed | None = None
+    rounds_per_hour: RoundsPerHour = Field(
+        default=100, description="How many rounds make an hour, in the price of an error."
+    )
+    system: Text = Field(default="hi-lo", description="The name of a published count system.")
+    tags: Text | None = Field(default=None, description="Your own tags for A 2…9 T, in place of a system's.")
+    indices: int = Field(
+        default=22, ge=0, le=1000, description="How many of the best departures from the chart to use."
+    )
+    bets: Text = Field(default="10-150", description="The least and the most that may be bet.")
+    ramp: LongText | None = Field(
+        default=None, description="Your own bet at each count. By default it is the ramp with the highest SCORE."
+    )
+    cards: int = Field(default=26, ge=1, le=416, description="How many cards each run of the running-count drill has.")
+    cards_a_minute: int = Field(
+        default=60, ge=10, le=400, description="How fast the running-count drill shows its cards."
+    )
+    others: int = Field(
+        default=1, ge=0, le=6, description="How many other players sit at the table in the whole-shoe drill."
+    )
+    seed: Seed | None = Field(default=None, description="Fixes the random draws. Without it, one is chosen.")
 
 
 class AnswerIn(Given):
-    number: int = Field(ge=0, description="Of the question. The first answer to it stands.")
-    answer: Text
+    """An answer to a practice question."""
+
+    number: int = Field(ge=0, description="The question's number, from 0. The first answer to it stands.")
+    answer: Text = Field(description="One of the question's choices, or a count if it has none.")
 
 
 class Tray(BaseModel):
-    """In cards."""
+    """The tray of discards, from which a counter judges how many decks are left."""
 
-    discarded: int
-    shoe: int
-    deck: int
+    discarded: int = Field(description="How many cards are in the tray.")
+    shoe: int = Field(description="How many cards a full shoe holds.")
+    deck: int = Field(description="How many cards make one deck.")
 
 
 class Shown(BaseModel):
-    """A question, without its answer."""
+    """A practice question, without its answer."""
 
-    prompt: str
-    choices: list[str] = Field(default=[], description="With none, the answer is a number.")
-    facts: dict[str, str] = {}
-    table: BlackjackOut | None = None
-    run: HandOut | None = Field(default=None, description="Cards to be shown one at a time.")
-    tray: Tray | None = None
+    prompt: str = Field(description="The question, in words.")
+    choices: list[str] = Field(default=[], description="The answers on offer. With none, the answer is a number.")
+    facts: dict[str, str] = Field(default={}, description="What you are told, such as the running count, by its label.")
+    table: BlackjackOut | None = Field(
+        default=None, description="The table that the question is about, if there is one."
+    )
+    run: HandOut | None = Field(default=None, description="Cards to be shown one at a time, if there are any.")
+    tray: Tray | None = Field(default=None, description="The discards, if the question shows them.")
 
 
 class Verdict(BaseModel):
-    number: int
-    item: str
-    given: str
-    is_right: bool
-    answer: str
-    why: str
-    cost: float = Field(description="In money an hour, were this answer always given.")
+    """How one answer was marked."""
+
+    number: int = Field(description="The question's number, from 0.")
+    item: str = Field(description="What the question was about, such as a hand and an up card.")
+    given: str = Field(description="The answer that was given.")
+    is_right: bool = Field(description="Whether the given answer counts as right.")
+    answer: str = Field(description="The answer that was wanted.")
+    why: str = Field(description="The reason for the right answer, in words.")
+    cost: float = Field(description="What it would cost in money an hour to give this answer always.")
 
 
 class Slip(BaseModel):
-    item: str
-    given: str
-    cost: float
+    """A wrong answer, with its price."""
+
+    item: str = Field(description="What the question was about, such as a hand and an up card.")
+    given: str = Field(description="The answer that was given.")
+    cost: float = Field(description="What it would cost in money an hour to give this answer always.")
 
 
 class SittingOut(BaseModel):
-    record: ListedSitting
-    request: PracticeIn = Field(description="Its seed is left out, since it would tell the cards to come.")
-    number: int = Field(description="Of the question that is waiting.")
-    length: int | None = Field(description="None where the shoe decides it.")
-    question: Shown | None = Field(description="None once it is over.")
-    last: Verdict | None
+    """A sitting as it stands: the question that is waiting, and the answers so far."""
+
+    record: ListedSitting = Field(description="The sitting's totals so far.")
+    request: PracticeIn = Field(
+        description="The request that started it, less its seed, which would tell the cards to come."
+    )
+    number: int = Field(description="The number of the question that is waiting, from 0.")
+    length: int | None = Field(description="How many questions there are, or null if the shoe decides that.")
+    question: Shown | None = Field(description="The question that is waiting, or null once the sitting is over.")
+    last: Verdict | None = Field(description="How the last answer was marked, or null before the first.")
     slips: list[Slip] = Field(description="The wrong answers so far, the costliest first.")
     card: list[TextTable] = Field(description="The tags, bets and indices that answers are checked against.")
-    how_to_count: str | None
+    how_to_count: str | None = Field(description="How to keep the count in words, or null in the flash cards.")

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi import APIRouter, Depends, HTTPException, Path, Request
 
 from oddsmith.blackjack.web.practice.drill import Question, checked_answer
 from oddsmith.blackjack.web.practice.models import AnswerIn, PracticeIn, SittingOut, Slip, Verdict
@@ -23,6 +23,7 @@ def _store(request: Request) -> SittingStore:
 
 
 Store = Annotated[SittingStore, Depends(_store)]
+SittingId = Annotated[str, Path(description="The id that the sitting was given when it was started.")]
 
 
 @router.post("")
@@ -39,8 +40,8 @@ def start_sitting(given: PracticeIn, store: Store) -> SittingOut:
 
 
 @router.get("/{sitting}")
-def describe_sitting(sitting: str, store: Store) -> SittingOut:
-    """The question that is waiting, and the verdict on the last."""
+def describe_sitting(sitting: SittingId, store: Store) -> SittingOut:
+    """Give the question that is waiting, and the verdict on the last answer."""
     found = _find(store, sitting)
     with found.lock, records.reading("This practice record"):
         questions = store.questions(sitting)
@@ -62,7 +63,8 @@ def describe_sitting(sitting: str, store: Store) -> SittingOut:
 
 
 @router.post("/{sitting}/answers")
-def answer(sitting: str, given: AnswerIn, store: Store) -> SittingOut:
+def answer(sitting: SittingId, given: AnswerIn, store: Store) -> SittingOut:
+    """Answer a question. The response marks the answer and holds the next question."""
     found = _find(store, sitting)
     with found.lock:
         questions = store.questions(sitting)
@@ -79,7 +81,8 @@ def answer(sitting: str, given: AnswerIn, store: Store) -> SittingOut:
 
 
 @router.delete("/{sitting}", status_code=204)
-def delete_sitting(sitting: str, store: Store) -> None:
+def delete_sitting(sitting: SittingId, store: Store) -> None:
+    """Delete a sitting, with all its answers."""
     store.delete(sitting)
 
 
