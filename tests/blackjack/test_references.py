@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import oddsmith
+from oddsmith.blackjack.exact.constants import EVERY_UP
 from oddsmith.blackjack.exact.dealer import NATURALS, STANDING, WEIGHT
 from oddsmith.blackjack.exact.graphs import Held
 from oddsmith.blackjack.exact.solver import solver_for
@@ -59,7 +60,8 @@ def test_dealer_probabilities():
         game = load_game(f"{row['decks']}D {'H17' if row['hit_soft_17'] == '1' else 'S17'}")
         weighted = solver_for(game).weighted
         results = np.arange(8, dtype="u4")  # eight empty hands, each paid on one result
-        sums = weighted.dealer.against(Held(np.zeros((8, 10), "u4"), results, results), np.eye(8), 0, np.ones(1))
+        held = Held(np.zeros((8, 10), "u4"), results, np.arange(8), np.full(8, EVERY_UP))
+        sums = weighted.dealer.against(held, np.eye(8), 0, np.ones(1))
         sums = sums[..., game.labels.index(row["up"])]
         odds = np.array([sums[WEIGHT, 0], sums[STANDING, 1], sums[NATURALS, 0], *sums[STANDING, 3:]])
         assert (odds[1:] / odds[0]).tolist() == [close(row[k]) for k in ("bust", "blackjack", *map(str, range(17, 22)))]

@@ -3,15 +3,28 @@
 import numpy as np
 
 from oddsmith.core.compiling.kernels import kernel
-from oddsmith.core.compiling.vectors import LINE, WIDTH, add_product, aligned, as_mask, load, store, top_of_product
+from oddsmith.core.compiling.vectors import (
+    LINE,
+    WIDTH,
+    add_product,
+    aligned,
+    as_mask,
+    equal,
+    load,
+    load_row,
+    store,
+    store_row,
+    top_of_product,
+)
 from oddsmith.core.masks import actions_in, first_of, without_first
 
 
-def arithmetic(whole, real, narrow):
+def arithmetic(whole, real, narrow, rows):
     a, b, x = load(whole, (0, 1)), load(whole, (1, 2)), load(real, (0,))
     store(whole, (2, 0), a * 7 + top_of_product(b, 312) - (a < b))
     store(narrow, (0,), top_of_product(a, 200))
     store(real, (WIDTH,), add_product(x * x, 0.5, 2.0 - x))
+    store_row(rows, 0, load_row(rows, 2) * equal(a < b, 1))
     return as_mask(b < a), as_mask(x)
 
 
@@ -20,6 +33,7 @@ def test_compiled_vectors_equal_numpys():
     for run in (arithmetic, kernel(arithmetic)):
         rng = np.random.default_rng(1)
         arrays = rng.integers(0, 2**16, (3, 40), np.uint16), rng.integers(-2, 3, 70) / 4, np.zeros(WIDTH, np.uint8)
+        arrays += (rng.random((3, WIDTH)),)
         found.append([run(*arrays), *(array.tolist() for array in arrays)])
     assert found[0] == found[1]
 

@@ -15,7 +15,7 @@ from pydantic import Field
 
 from oddsmith.blackjack.charts import Chart
 from oddsmith.blackjack.evolution.genomes import ChartGenome, classic_suffices
-from oddsmith.blackjack.exact.batch import LANES, chart_values
+from oddsmith.blackjack.exact.batch import chart_values
 from oddsmith.blackjack.exact.solver import solver_for
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.simulation.population import NO_OPENINGS, play_population
@@ -28,6 +28,7 @@ from oddsmith.methods.genetic.evolution import Evolution
 from oddsmith.methods.genetic.parameters import MutationRate, Parameters
 
 CHUNK_ROUNDS = 50_000
+BATCH_CHARTS = 256  # valued exactly at once; fewer would not be worth a thread
 SAMPLED_HALVING = 100  # generations in which mutations halve, by default, when fitness is sampled
 
 # When a run with no budget ends: with sampled fitness by the first, and with exact fitness by the other two.
@@ -106,7 +107,9 @@ class EvolvedChart(Trainer):
 
     def _exact_values(self, actions: Array) -> Array:
         value_batch = partial(chart_values, solver_for(self.game).weighted)
-        batches = [actions[first : first + LANES] for first in range(0, len(actions), LANES)]
+        if len(actions) <= BATCH_CHARTS:
+            return value_batch(actions)
+        batches = [actions[first : first + BATCH_CHARTS] for first in range(0, len(actions), BATCH_CHARTS)]
         local_threads = Executor(self.executor.threads)  # even where `self.executor` is a cluster
         return np.concatenate(list(local_threads.map(value_batch, batches)))
 

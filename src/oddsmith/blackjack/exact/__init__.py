@@ -34,7 +34,7 @@ The modules, in reading order:
         graphs        the hands that follow some openings, with their legal actions
         cells         where each of their decisions belongs in a chart
         prices        the table of payoffs, arranged for the dealer's sums
-        dealer_hands  the hands that the dealer can end with
+        dealer_hands  the hands that the dealer must draw to
     What depends on the shoe too
         openings      the unsplit round's openings, and the pairs among them
         dealer        each node's weight, and the value of standing on it

@@ -1,6 +1,7 @@
 """The exact values of many charts at once, side by side in vector lanes.
 
-This is the backward induction of `strategies`. A chart is certain of its action, so V(h) is the Q of that action.
+This goes forward from the openings, as `strategies` does to count paths, and adds up paths × immediate value on the
+way. Most charts stand on most hands, so a node that no chart in the lanes reaches is skipped.
 """
 
 import math
@@ -10,14 +11,15 @@ import numpy as np
 
 from oddsmith.blackjack.exact.weights import WeightedGraph, WeightedHands
 from oddsmith.blackjack.rulebook.choices import DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from oddsmith.core.compiling.intrinsics import unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
+from oddsmith.core.compiling.vectors import WIDTH, Vector, aligned, as_mask, equal, load, load_row, store, store_row
+from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import Array
-
-LANES = 32
 
 
 @compiled
-class _GraphArrays(NamedTuple):
+class _Graph(NamedTuple):
     """What the kernel reads of a `WeightedGraph`."""
 
     links: Array  # [node, card]
@@ -25,90 +27,123 @@ class _GraphArrays(NamedTuple):
     table_index: Array  # [node, up]
     early_index: Array  # [opening, up]
     immediate: Array  # [node, action, up]
-    opening_paths: Array  # [opening]
+
+
+@compiled
+class _Charts(NamedTuple):
+    """A *block* is WIDTH charts. The last table index is a spare one, for a node with no choice."""
+
+    actions: Array  # [block, table index, lane]
+    taken: Array  # [block, table index] mask of the actions that some lane takes
+    won: Array  # [block, lane] the values so far
+    paths: Array  # [node, lane] room for one block under one up card
+    reached: Array  # [node] whether its row of `paths` is in use
 
 
 def chart_values(weighted: WeightedHands, actions: Array) -> Array:
     """[chart] its value. `actions[chart, table index]` must resplit whenever they split, as a chart does."""
-    charts, indices = actions.shape
-    blocks = math.ceil(charts / LANES)
-    padded = np.full((blocks * LANES, indices + 1), float(STAND))  # the spare index is for a node with no choice
-    padded[:charts, :indices] = actions
-    played = [_block_values(weighted, block.T.copy()) for block in np.split(padded, blocks)]
-    peeked = weighted.unsplit.total(weighted.peeked).sum()
-    return np.concatenate(played)[:charts] + peeked
-
-
-def _block_values(weighted: WeightedHands, actions: Array) -> Array:
-    """[lane] the value of the rounds that are played out, given `actions[table index, lane]`."""
     unsplit = weighted.unsplit
-    no_splits = np.zeros((weighted.ups, 0, LANES))
-    splits = np.zeros((weighted.ups, unsplit.graph.openings, LANES))
+    charts = _in_blocks(actions, most_nodes=len(unsplit.weight))
+    blocks = len(charts.won)
+
+    splitting = _play(unsplit, charts, np.ones((blocks, weighted.ups, WIDTH)))
     for pair in weighted.possible_pairs:
-        on_pair = actions[unsplit.graph.index[pair.node]]
-        if (on_pair == SPLIT).any():
+        splits = splitting[pair.node] / unsplit.opening_paths[pair.node]  # a split's weights are for all its paths
+        if splits.any():
             for hands in weighted.weigh_split(pair, weighted.always_resplit):
-                splits[:, pair.node] += _totals(hands, actions, no_splits) / unsplit.opening_paths[pair.node]
-    return _totals(unsplit, actions, splits).sum(axis=0)
+                _play(hands, charts, splits)
+
+    peeked = unsplit.total(weighted.peeked).sum()
+    return charts.won.ravel()[: len(actions)] + peeked
 
 
-def _totals(hands: WeightedGraph, actions: Array, splits: Array) -> Array:
-    """[up, lane] the value of a graph. `splits[up, opening, lane]` has no openings for a split hand."""
-    graph = hands.graph
-    nodes, ups = hands.weight.shape
-    arrays = _GraphArrays(
-        graph.links, graph.double_links, graph.index, graph.early_index, hands.immediate, hands.opening_paths
+def _in_blocks(actions: Array, most_nodes: int) -> _Charts:
+    charts, indices = actions.shape
+    blocks = math.ceil(charts / WIDTH)
+    padded = np.full((blocks * WIDTH, indices + 1), STAND, np.uint8)
+    padded[:charts, :indices] = actions
+    by_block = padded.reshape(blocks, WIDTH, -1)
+    return _Charts(
+        actions=by_block.transpose(0, 2, 1).copy(),
+        taken=np.bitwise_or.reduce(np.uint8(1) << by_block, axis=1),
+        won=np.zeros((blocks, WIDTH)),
+        paths=aligned((most_nodes, WIDTH)),
+        reached=np.zeros(most_nodes, bool),
     )
-    totals = np.zeros((ups, LANES))
-    _back_up(arrays, actions, splits, np.empty((nodes, LANES)), np.zeros(LANES), totals)
-    return totals
+
+
+def _play(hands: WeightedGraph, charts: _Charts, entering: Array) -> Array:
+    """Add a graph's value to `won`. The share `entering[block, up, lane]` of its opening paths is played.
+
+    Returns [opening, block, up, lane] the paths that go on to a split.
+    """
+    graph = hands.graph
+    if len(hands.weight) > len(charts.reached):  # a split may have hands and wagers that the unsplit round lacks
+        charts = charts._replace(paths=aligned((len(hands.weight), WIDTH)), reached=np.zeros(len(hands.weight), bool))
+    arrays = _Graph(graph.links, graph.double_links, graph.index, graph.early_index, hands.immediate)
+    splitting = np.zeros((graph.openings, *entering.shape))
+    _play_blocks(arrays, charts, hands.opening_paths, entering, splitting)
+    return splitting
 
 
 @kernel
-def _back_up(
-    graph: _GraphArrays, actions: Array, splits: Array, values: Array, after_double: Array, totals: Array
-) -> None:
-    """`values[node, lane]` is room for V under one up card, and `after_double[lane]` for what follows a double."""
-    links, double_links, table_index, early_index, immediate, opening_paths = graph
-    lanes = values.shape[1]
-    for up in range(len(totals)):
-        for node in range(len(values) - 1, -1, -1):
-            value = values[node]
-            chosen = actions[table_index[node, up]]
-            stand = immediate[node, STAND, up]
-            double = immediate[node, DOUBLE, up]
-            surrender = immediate[node, SURRENDER, up]
+def _play_blocks(graph: _Graph, charts: _Charts, opening_paths: Array, entering: Array, splitting: Array) -> None:
+    for block in range(len(charts.won)):
+        for up in range(entering.shape[1]):
+            share = load(entering, (block, up, 0))
+            if not as_mask(share):
+                continue
+            won = load_row(charts.won, block)
 
-            # Every lane hits, and then those that chose otherwise are overwritten.
-            value[:] = immediate[node, HIT, up]
-            _add_children(links, node, values, value)
-            for lane in range(lanes):
-                ending = surrender if chosen[lane] == SURRENDER else stand
-                ending = double if chosen[lane] == DOUBLE else ending
-                value[lane] = value[lane] if chosen[lane] == HIT else ending
+            # Early surrender is decided first, and the plays have the paths that it leaves.
+            for opening in range(len(opening_paths)):
+                paths = opening_paths[opening] * share
+                if graph.early_index[opening, up] >= 0:
+                    early = load(charts.actions, (block, graph.early_index[opening, up], 0))
+                    giving_up = paths * equal(early, SURRENDER)
+                    won = won + giving_up * graph.immediate[opening, SURRENDER, up]
+                    paths = paths - giving_up
+                store_row(charts.paths, opening, paths)
+                charts.reached[opening] = True
 
-            # After a double there may be more to choose.
-            if double_links.shape[1] > 0:
-                after_double[:] = 0.0
-                _add_children(double_links, node, values, after_double)
-                for lane in range(lanes):
-                    value[lane] += after_double[lane] if chosen[lane] == DOUBLE else 0.0
-
-            # Only an opening can be split or surrendered early.
-            if node < len(opening_paths):
-                for lane in range(lanes):
-                    won = value[lane]
-                    if chosen[lane] == SPLIT and node < splits.shape[1]:
-                        won = splits[up, node, lane]
-                    if actions[early_index[node, up], lane] == SURRENDER:
-                        won = surrender
-                    totals[up, lane] += opening_paths[node] * won
+            for node in range(len(graph.links)):
+                if charts.reached[node]:
+                    won = won + _play_node(graph, charts, block, up, node, splitting)
+                    charts.reached[node] = False
+            store_row(charts.won, block, won)
 
 
 @kernel
-def _add_children(links: Array, node: int, values: Array, total: Array) -> None:
+def _play_node(graph: _Graph, charts: _Charts, block: int, up: int, node: int, splitting: Array) -> Vector:
+    """Send each lane's paths the way that its chart goes. Returns what they win at once."""
+    index = graph.table_index[node, up]
+    if index < 0:
+        index = charts.actions.shape[1] - 1
+    chosen = load(charts.actions, (block, index, 0))
+    paths = load_row(charts.paths, node)
+    won = 0.0 * paths
+
+    actions = charts.taken[block, index]
+    while actions:
+        action = first_of(actions)
+        actions = without_first(actions)
+        taking = paths * equal(chosen, action)
+        won = won + taking * graph.immediate[node, action, up]
+        if action == SPLIT and node < len(splitting):
+            store(splitting, (node, block, up, 0), taking)
+        elif action in (HIT, DOUBLE) and as_mask(taking):
+            _pass_on(graph.links if action == HIT else graph.double_links, node, taking, charts)
+    return won
+
+
+@kernel
+def _pass_on(links: Array, node: int, paths: Vector, charts: _Charts) -> None:
     for card in range(links.shape[1]):
-        if links[node, card] >= 0:
-            child = values[links[node, card]]
-            for lane in range(len(total)):
-                total[lane] += child[lane]
+        if links[node, card] < 0:
+            continue
+        child = unsigned(links[node, card])
+        if charts.reached[child]:
+            store_row(charts.paths, child, load_row(charts.paths, child) + paths)
+        else:
+            store_row(charts.paths, child, paths)
+            charts.reached[child] = True

@@ -12,6 +12,9 @@ MAY_DOUBLE = 1 << DOUBLE
 MAY_SPLIT = 1 << SPLIT
 MAY_SURRENDER = 1 << SURRENDER
 MAY_DECLINE = 1 << DECLINE
+ANY_PLAY = MASKS - 1
+
+EVERY_UP = -1  # a mask of up cards
 
 # The hands of a split.
 FIRST, ADDED = range(2)

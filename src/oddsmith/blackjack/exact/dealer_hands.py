@@ -1,14 +1,9 @@
-"""The dealer's finished hands, listed once for each set of rules in the form that `dealer` sums over.
+"""The hands that the dealer must draw to, listed once for each set of rules in the form that `dealer` goes through.
 
-Every ordering of a hand's cards is equally likely, so
+A card either leaves the dealer to draw again, or ends the hand with a *result*. Only the first kind of card leads to
+another listed hand. The second kind is told by the rule hand alone, so finished hands need no list.
 
-    P(up card, result) = Σ over hands with that result of  orderings(hand, up card) × P(one ordering)
-
-where `orderings` counts those that start with the up card and in which the dealer does not stop sooner.
-Each summand is called a *term*. No bust is listed: a bust is whatever probability is left over.
-
-P(one ordering) is a product with a factor for each card. Many hands share their small cards, or their
-large ones, so each is cut into those two *halves*, and a half's product is worked out only once.
+`dealer` keeps the factor of a split pair's card apart from the others, so there is a listing for each such card.
 """
 
 from functools import lru_cache
@@ -22,105 +17,115 @@ from oddsmith.blackjack.rulebook.dealer import DEALER_NATURAL, DRAWS
 from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import Array
 
-# The dealer never ends on DRAWS. The up card alone is listed under that result, and its chance is that of any result.
-ANY_RESULT = DRAWS
-
-EMPTY_HALF = 0
-SMALL_CARDS, LARGE_CARDS = range(2)  # a hand's halves
-SHORTER_HALF, LAST_CARD, EARLIER_COPIES = range(3)  # a half is a shorter one and one more copy of some card
+HAND = np.dtype(
+    [
+        ("ups", "i8"),  # mask of the up cards that it can begin with
+        ("rule_hand", "u4"),  # its row of `totals`
+        ("kind", "u4"),  # of its shape
+        ("kind_with_other", "u4"),  # the same with one more card that is not the pair's
+        ("kind_with_pair", "u4"),  # and with one more of the pair's card
+        ("total_with_pair", "u4"),  # the result that the pair's card ends it on, or DRAWS unless that is a total
+        ("first_draw", "u4"),  # its part of `draws`
+        ("end_draw", "u4"),
+        ("first_repeat", "u4"),  # its part of `repeats`
+        ("end_repeat", "u4"),
+    ],
+    align=True,
+)
+# A card that a hand may take. `copies` is how many of it the hand holds already, or 0 for the pair's card.
+STEP = np.dtype([("copies", "f8"), ("card", "u4"), ("leads_to", "u4")], align=True)
 
 
 @compiled
 class DealerHands(NamedTuple):
-    """Hands are in order of result, and terms in order of result and up card. A `first_…` ends with their number."""
+    """Each hand comes after all that it can become, so the up cards alone are the last, in their own order."""
 
-    halves: Array  # [half, SHORTER_HALF or LAST_CARD or EARLIER_COPIES]
-    hands: Array  # [hand, SMALL_CARDS or LARGE_CARDS] half
-    counts: Array  # [hand, card] the copies that it holds
-    first_hand: Array  # [result]
-    most_hands: int  # of any one result
-    term_hand: Array  # [term] counted from its result's first hand
-    orderings: Array  # [term]
-    first_term: Array  # [result * ups + up]
+    hands: Array  # [hand] HAND
+    draws: Array  # STEP that leads to another hand
+    repeats: Array  # STEP that leads to a total, with a card that the hand holds already
+    naturals: Array  # [up card, hole card] the kind of their shape if they make a natural, or else NONE
+    totals: Array  # [rule hand, card] the result that it leads to, or DRAWS if that is no total or the card the pair's
+    shapes: Array  # [kind]
 
 
-@lru_cache(maxsize=8)
-def dealer_hands(listed: HandList) -> DealerHands:
-    """From the list of all that the dealer can hold."""
-    ups = len(listed.card_keys)
-    results = listed.tables.pay.shape[-1]
-    orderings = _count_orderings(listed)
-    result = listed.tables.dealer[listed.rule_hand].astype(np.int64)
+@lru_cache(maxsize=128)
+def dealer_hands(listed: HandList, pair_card: int, pair_copy: int) -> DealerHands:
+    """From the list of all that the dealer can hold. Each card adds 1 to a shape, and the pair's `pair_copy` more."""
+    tables = listed.tables
+    is_pairs = np.arange(len(listed.card_keys)) == pair_card  # [card]
+    card_shapes = 1 + pair_copy * is_pairs  # [card]
+    kept = _drawing_hands(listed)
+    counts = listed.counts[kept]  # [hand, card]
+    copies = np.where(is_pairs, 0, counts)
 
-    stands = result >= DEALER_NATURAL
-    up_card_alone = listed.counts.sum(axis=1) == 1
-    kept = np.flatnonzero(orderings.any(axis=1) & (stands | up_card_alone))
-    kept = kept[np.argsort(result[kept], kind="stable")]
-    counts, result, orderings = listed.counts[kept], result[kept], orderings[kept]
-    first_hand = np.searchsorted(result, np.arange(results + 1))
+    rule_hands, rule_hand = np.unique(listed.rule_hand[kept], return_inverse=True)
+    results = tables.dealer[listed.add[rule_hands]]  # [rule hand, card]
+    totals = np.where(results > DEALER_NATURAL, results, DRAWS)
+    totals_of_others = np.where(is_pairs, DRAWS, totals)
 
-    hand, up = np.nonzero(orderings)  # one of each for a term
-    group = result[hand] * ups + up
-    by_group = np.argsort(group, kind="stable")
-    hand, up, group = hand[by_group], up[by_group], group[by_group]
+    place_of = np.full(len(listed.keys) + 1, NONE)  # the spare entry sends NONE to NONE
+    place_of[kept] = np.arange(len(kept))
+    children = place_of[listed.links[kept]]  # [hand, card]
+    draws_again = children != NONE
+    repeats = (totals_of_others[rule_hand] != DRAWS) & (copies > 0)
 
-    halves, hands = _cut_in_halves(counts, listed.card_keys)
+    shape = counts @ card_shapes  # [hand]
+    shapes, kinds = np.unique([shape, shape + 1, shape + 1 + pair_copy], return_inverse=True)
+
+    hands = np.zeros(len(kept), HAND)
+    hands["ups"] = _up_cards(listed)[kept]
+    hands["rule_hand"] = rule_hand
+    hands["kind"], hands["kind_with_other"], hands["kind_with_pair"] = kinds.reshape(3, -1)
+    hands["total_with_pair"] = totals[rule_hand, pair_card]
+    hands["first_draw"], hands["end_draw"] = _parts(draws_again)
+    hands["first_repeat"], hands["end_repeat"] = _parts(repeats)
+
+    up_cards = hands[-len(is_pairs) :, None]
+    kind_of_two = np.where(is_pairs, up_cards["kind_with_pair"], up_cards["kind_with_other"]).astype(np.int64)
+    is_natural = results[up_cards["rule_hand"].ravel()] == DEALER_NATURAL
     return DealerHands(
-        halves=halves,
         hands=hands,
-        counts=counts,
-        first_hand=first_hand,
-        most_hands=int(np.diff(first_hand).max()),
-        term_hand=(hand - first_hand[result[hand]]).astype(np.uint32),
-        orderings=orderings[hand, up],
-        first_term=np.searchsorted(group, np.arange(results * ups + 1)),
+        draws=_steps(draws_again, copies, children),
+        repeats=_steps(repeats, copies, totals[rule_hand]),
+        naturals=np.where(is_natural, kind_of_two, NONE),
+        totals=totals_of_others.astype(np.uint32),
+        shapes=shapes.astype(np.uint32),
     )
 
 
-def _count_orderings(listed: HandList) -> Array:
-    """[hand, up] in how many orders the dealer comes to hold it. Each hand passes its count on to its children."""
-    sizes = listed.counts.sum(axis=1)
+def _drawing_hands(listed: HandList) -> Array:
+    """Their numbers in the list, in the order of `DealerHands`."""
     must_draw = listed.tables.dealer[listed.rule_hand] == DRAWS
-    orderings = np.zeros(listed.counts.shape)
-    ups = np.flatnonzero(listed.links[NO_CARDS] != NONE)
-    orderings[listed.links[NO_CARDS, ups], ups] = 1
+    longer = np.flatnonzero(must_draw & (listed.counts.sum(axis=1) > 1))
+    return np.append(longer[::-1], listed.links[NO_CARDS])
+
+
+@lru_cache(maxsize=8)
+def _up_cards(listed: HandList) -> Array:
+    """[listed hand] a mask of those that it can begin with. Each hand passes its own on to its children."""
+    sizes = listed.counts.sum(axis=1)
+    ups = np.zeros(len(sizes), np.int64)
+    ups[listed.links[NO_CARDS]] = 1 << np.arange(len(listed.card_keys))
     for size in range(1, sizes[-1]):
-        drawing = np.flatnonzero((sizes == size) & must_draw)
-        for children in listed.links[drawing].T:  # one card at a time, so that no child occurs twice
+        parents = np.flatnonzero(sizes == size)
+        for children in listed.links[parents].T:  # one card at a time, so that no child occurs twice
             survives = children != NONE
-            orderings[children[survives]] += orderings[drawing[survives]]
-    return orderings
+            ups[children[survives]] |= ups[parents[survives]]
+    return ups
 
 
-def _cut_in_halves(counts: Array, card_keys: Array) -> tuple[Array, Array]:
-    """`DealerHands.halves` and `DealerHands.hands`."""
-    halves = [(0, 0, 0)]  # the empty half's row is never read
-    numbers = {(0,) * len(card_keys): EMPTY_HALF}
-
-    def number_of(half: tuple[int, ...]) -> int:
-        """Given its copies of each card. A new half is listed after the shorter one that it is built from."""
-        if half not in numbers:
-            last_card = max(card for card, copies in enumerate(half) if copies)
-            shorter = list(half)
-            shorter[last_card] -= 1
-            halves.append((number_of(tuple(shorter)), last_card, shorter[last_card]))
-            numbers[half] = len(halves) - 1
-        return numbers[half]
-
-    is_small = _small_cards(counts, card_keys)
-    small = [number_of(tuple(half)) for half in np.where(is_small, counts, 0).tolist()]
-    large = [number_of(tuple(half)) for half in np.where(is_small, 0, counts).tolist()]
-    return np.array(halves, np.uint32), np.stack([small, large], axis=1).astype(np.uint32)
+def _steps(is_step: Array, copies: Array, leads_to: Array) -> Array:
+    """A STEP wherever `is_step[hand, card]`, in order of hand."""
+    hand, card = np.nonzero(is_step)
+    steps = np.zeros(len(hand), STEP)
+    steps["copies"] = copies[hand, card]
+    steps["card"] = card
+    steps["leads_to"] = leads_to[hand, card]
+    return steps
 
 
-def _small_cards(counts: Array, card_keys: Array) -> Array:
-    """[card] whether it counts as small. The line is drawn where it leaves the fewest distinct halves."""
-    cards = np.arange(len(card_keys))
-    rising = np.roll(cards, 1)  # the ace is the last card, but the smallest
-
-    def distinct_halves(in_half: Array) -> int:
-        keys = counts.astype(np.uint64) @ np.where(in_half, card_keys, np.uint64(0))
-        return len(np.unique(keys))
-
-    candidates = [np.isin(cards, rising[:cut]) for cut in range(len(cards))]
-    return min(candidates, key=lambda is_small: distinct_halves(is_small) + distinct_halves(~is_small))
+def _parts(is_step: Array) -> tuple[Array, Array]:
+    """[hand] where its steps begin, and where they end."""
+    lengths = is_step.sum(axis=1)
+    ends = np.cumsum(lengths)
+    return ends - lengths, ends

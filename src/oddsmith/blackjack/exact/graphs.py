@@ -16,7 +16,16 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.blackjack.exact.cells import places_of
-from oddsmith.blackjack.exact.constants import MAY_DOUBLE, MAY_HIT, MAY_SPLIT, MAY_STAND, MAY_SURRENDER, NONE
+from oddsmith.blackjack.exact.constants import (
+    ANY_PLAY,
+    EVERY_UP,
+    MAY_DOUBLE,
+    MAY_HIT,
+    MAY_SPLIT,
+    MAY_STAND,
+    MAY_SURRENDER,
+    NONE,
+)
 from oddsmith.blackjack.exact.hands import NO_CARDS, HandList
 from oddsmith.blackjack.rulebook.choices import BEFORE_PEEK, DOUBLE, UNSPLIT
 from oddsmith.blackjack.rulebook.hands import BUST, EMPTY, after_the_deal
@@ -33,7 +42,8 @@ class Held(NamedTuple):
 
     counts: Array  # [node, card]
     rule_hand: Array  # [node]
-    order: Array  # the nodes to work on, by rising total
+    order: Array  # the nodes to work on
+    stands_against: Array  # [node] mask of the up cards for which the value of standing is wanted
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +62,7 @@ class HandGraph:
     priced: list[int]  # the wagers that its nodes have, or would have after a double
     links: Array  # [node, card] the node that a hit leads to, or NONE
     double_links: Array  # [node, card] the same for a double; with no columns if a double always ends the hand
+    plays: Array  # [node] mask of the plays that have a value: all, but a double only where some context allows it
     legal: Array  # [node, up] mask, early surrender included; stand alone if there is no choice
     index: Array  # [node, up] the table index, or NONE if a round asks nothing there
     early_index: Array  # [opening, up] that of the decision on early surrender, or NONE
@@ -110,11 +121,12 @@ def hand_graph(
         priced=np.union1d(wager, doubled).tolist(),
         links=links,
         double_links=double_links,
+        plays=np.where(_may_double(tables)[wager, rule_hand], ANY_PLAY, ANY_PLAY & ~MAY_DOUBLE),
         legal=legal,
         index=index,
         early_index=early_index,
         cell=places_of(tables, index, early_index),
-        held=_held(tables, plain_nodes.counts, plain_nodes.rule_hand),
+        held=_held(plain_nodes),
     )
 
 
@@ -209,7 +221,10 @@ def _table_indices(tables: Tables, context: int, wager: Array, rule_hand: Array)
     return np.where(is_asked, tables.index[context, wager, rule_hand].astype(np.int64), NONE)
 
 
-def _held(tables: Tables, counts: Array, rule_hand: Array) -> Held:
-    totals = np.array([hand.total for hand in tables.hands])
-    by_total = np.argsort(totals[rule_hand], kind="stable")
-    return Held(counts.astype(np.uint32), rule_hand.astype(np.uint32), by_total.astype(np.uint32))
+def _held(nodes: _PlainNodes) -> Held:
+    return Held(
+        counts=nodes.counts.astype(np.uint32),
+        rule_hand=nodes.rule_hand.astype(np.uint32),
+        order=np.arange(len(nodes.hand)),
+        stands_against=np.full(len(nodes.hand), EVERY_UP),
+    )

@@ -30,6 +30,7 @@ class HandList:
     """The player's hands or the dealer's, in order of size."""
 
     tables: Tables
+    add: Array  # [rule hand, card] the rule hand with that card added
     counts: Array  # [hand, card] the copies that it holds
     rule_hand: Array  # [hand]
     links: Array  # [hand, card] the hand with that card added; NONE if that busts, or if this one draws no more
@@ -126,6 +127,7 @@ def _list_hands(tables: Tables, add: Array, draws: Array, most_copies: Array) ->
         level = _Level(level.counts[parent] + one_card[card], following[parent, card].astype(np.int64), keys)
     return HandList(
         tables=tables,
+        add=add,
         counts=np.concatenate([level.counts for level in levels]),
         rule_hand=np.concatenate([level.rule_hand for level in levels]),
         links=np.concatenate(links),

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.blackjack.exact.constants import PLAYS
+from oddsmith.blackjack.exact.constants import MAY_DOUBLE, MAY_HIT, MAY_STAND, MAY_SURRENDER, PLAYS
 from oddsmith.blackjack.exact.graphs import HandGraph
 from oddsmith.blackjack.exact.prices import Prices
 from oddsmith.blackjack.rulebook.choices import DOUBLE, HIT, STAND, SURRENDER
@@ -38,7 +38,7 @@ class Sums(NamedTuple):
 class _Nodes(NamedTuple):
     """The fields are `HandGraph`'s."""
 
-    wanted: Array  # those to work on
+    plays: Array
     plain: Array
     wager: Array
     rule_hand: Array
@@ -46,11 +46,11 @@ class _Nodes(NamedTuple):
     double_links: Array
 
 
-def immediate_values(graph: HandGraph, wanted: Array, prices: Prices, sums: Sums) -> Array:
-    """[node, action, up] for the `wanted` nodes. A split's is left at 0, and a surrender is a late one."""
+def immediate_values(graph: HandGraph, plays: Array, prices: Prices, sums: Sums) -> Array:
+    """[node, action, up] for the actions in each mask `plays[node]`. A split's is 0, and a surrender is late."""
     nodes, ups = graph.links.shape
     immediate = np.zeros((nodes, PLAYS, ups))
-    fields = _Nodes(wanted, graph.plain, graph.wager, graph.rule_hand, graph.links, graph.double_links)
+    fields = _Nodes(plays, graph.plain, graph.wager, graph.rule_hand, graph.links, graph.double_links)
     _fill_immediate(fields, prices, sums, np.zeros((2, ups)), immediate)
     return immediate
 
@@ -59,16 +59,26 @@ def immediate_values(graph: HandGraph, wanted: Array, prices: Prices, sums: Sums
 def _fill_immediate(nodes: _Nodes, prices: Prices, sums: Sums, busting: Array, immediate: Array) -> None:
     """`busting[_WEIGHT or _NATURALS, up]` is room for the part of a node's weight in which its next card busts it."""
     cards = ups = nodes.links.shape[1]
-    for node in nodes.wanted:
+    for node in range(len(nodes.plays)):
+        plays = nodes.plays[node]
         plain = nodes.plain[node]
         wager = nodes.wager[node]
         doubled = prices.doubled[wager, nodes.rule_hand[node]]
 
-        _add_standing(prices, sums, plain, nodes.rule_hand[node], wager, immediate[node, STAND])
+        if plays & MAY_STAND:
+            _add_standing(prices, sums, plain, nodes.rule_hand[node], wager, immediate[node, STAND])
+        if plays & MAY_SURRENDER:
+            for up in range(ups):
+                naturals = sums.naturals[plain, up]
+                others = sums.weight[plain, up] - naturals
+                against_natural = prices.natural[wager, prices.gave_up[wager], up]
+                immediate[node, SURRENDER, up] = others * prices.surrender[wager] + naturals * against_natural
+        if not plays & (MAY_HIT | MAY_DOUBLE):
+            continue
+
         for up in range(ups):
             busting[_WEIGHT, up] = sums.weight[plain, up]
             busting[_NATURALS, up] = sums.naturals[plain, up]
-
         for card in range(cards):
             if nodes.links[plain, card] < 0:
                 continue
@@ -77,19 +87,21 @@ def _fill_immediate(nodes: _Nodes, prices: Prices, sums: Sums, busting: Array, i
                 busting[_WEIGHT, up] -= sums.weight[drawn, up]
                 busting[_NATURALS, up] -= sums.naturals[drawn, up]
             has_choice = nodes.double_links.shape[1] > 0 and nodes.double_links[node, card] >= 0
-            if not has_choice:
+            if plays & MAY_DOUBLE and not has_choice:
                 _add_standing(prices, sums, drawn, nodes.rule_hand[drawn], doubled, immediate[node, DOUBLE])
 
-        for up in range(ups):
-            naturals = busting[_NATURALS, up]
-            others = busting[_WEIGHT, up] - naturals
-            immediate[node, HIT, up] = others * prices.bust[wager] + naturals * prices.natural[wager, BUST, up]
-            immediate[node, DOUBLE, up] += others * prices.bust[doubled] + naturals * prices.natural[doubled, BUST, up]
+        _add_busting(prices, busting, wager, immediate[node, HIT])
+        if plays & MAY_DOUBLE:
+            _add_busting(prices, busting, doubled, immediate[node, DOUBLE])
 
-            naturals = sums.naturals[plain, up]
-            others = sums.weight[plain, up] - naturals
-            against_natural = prices.natural[wager, prices.gave_up[wager], up]
-            immediate[node, SURRENDER, up] = others * prices.surrender[wager] + naturals * against_natural
+
+@kernel
+def _add_busting(prices: Prices, busting: Array, wager: int, values: Array) -> None:
+    """Add to `values[up]` what the cards that bust a hand lose with this wager."""
+    for up in range(len(values)):
+        naturals = busting[_NATURALS, up]
+        others = busting[_WEIGHT, up] - naturals
+        values[up] += others * prices.bust[wager] + naturals * prices.natural[wager, BUST, up]
 
 
 @kernel

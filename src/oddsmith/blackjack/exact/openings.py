@@ -5,10 +5,9 @@ path. If only equal ranks may be split, that path is shared out: each rank's pai
 chance that both copies are of that rank, and one more opening, such as a ten and a king, takes the rest.
 """
 
+import math
 from itertools import combinations
 from typing import NamedTuple
-
-import numpy as np
 
 from oddsmith.blackjack.exact.constants import MAY_SPLIT
 from oddsmith.blackjack.exact.graphs import Opening
@@ -42,7 +41,7 @@ class Openings:
         self._game = game
         self.paths: dict[Opening, float] = dict.fromkeys(combinations(rank_of_each_card(game.shoe), 2), 2.0)
         self.pairs: list[Pair] = []
-        for card, count in enumerate(counts):
+        for card, count in enumerate(counts.tolist()):
             self._add_two_copies(card, count)
 
     def node(self, first: int, second: int) -> int:
@@ -64,20 +63,19 @@ class Openings:
             pair = Pair(len(self.paths), card, group, copies)
             if _may_split(game.tables, pair.rank):
                 self.pairs.append(pair)
-            paired = pairing_chances(pair, count, 2, game.engine.removal).prod()
+            paired = math.prod(pairing_chances(pair, count, 2, game.engine.removal))
             self.paths[pair.rank, pair.rank] = paired
             unpaired -= paired
         if len(groups) > 1:
             self.paths[ranks[0], ranks[-1]] = max(unpaired, 0.0)
 
 
-def pairing_chances(pair: Pair, count: float, draws: int, removal: int) -> Array:
+def pairing_chances(pair: Pair, count: float, draws: int, removal: int) -> list[float]:
     """[draw] the chance that a copy of the pair's card is of its ranks, if all those drawn before it were.
 
     The shoe holds `count` copies of that card. Unless ranks matter, the chance is 1 while any are left.
     """
-    drawn = np.arange(draws) * removal
-    return np.maximum(pair.copies - drawn, 0) / np.maximum(count - drawn, 1)
+    return [max(pair.copies - draw * removal, 0) / max(count - draw * removal, 1) for draw in range(draws)]
 
 
 def _may_split(tables: Tables, rank: int) -> bool:

@@ -8,16 +8,18 @@ split is split again whenever it may be. Analysts call this CDZ-. It lets the wo
 3. Choose again at the openings, now with splitting among the actions.
 """
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.exact.constants import MAY_SPLIT, MAY_SURRENDER, NONE, PLAYS
-from oddsmith.blackjack.exact.graphs import HandGraph
+from oddsmith.blackjack.exact.graphs import HandGraph, Held
+from oddsmith.blackjack.exact.hands import HandList
+from oddsmith.blackjack.exact.immediate import immediate_values
 from oddsmith.blackjack.exact.openings import Pair
-from oddsmith.blackjack.exact.strategies import Values, best_action, optimise, round_value
+from oddsmith.blackjack.exact.strategies import Values, best_action, choose_again, optimise, round_value
 from oddsmith.blackjack.exact.weights import WeightedHands
 from oddsmith.blackjack.rulebook.choices import (
     BEFORE_PEEK,
@@ -31,8 +33,10 @@ from oddsmith.blackjack.rulebook.choices import (
     UNSPLIT,
 )
 from oddsmith.blackjack.rulebook.wagers import FIRST_BET
+from oddsmith.blackjack.tables import Tables
 from oddsmith.core.compiling.intrinsics import unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
+from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream
 
@@ -67,16 +71,17 @@ class NodeFinder(NamedTuple):
 
 
 def node_finder(weighted: WeightedHands) -> NodeFinder:
-    keys = weighted.unsplit.graph.keys
+    graph = weighted.unsplit.graph
+    keys = graph.keys
     by_key = np.argsort(keys, kind="stable")
     rank_keys = weighted.hands.card_keys[list(weighted.game.shoe.columns)]
-    return NodeFinder(keys[by_key], by_key, rank_keys, _nodes_with_same_stakes(weighted))
+    return NodeFinder(keys[by_key], by_key, rank_keys, _nodes_with_same_stakes(weighted.tables, graph))
 
 
-def _nodes_with_same_stakes(weighted: WeightedHands) -> Array:
+def _nodes_with_same_stakes(tables: Tables, unsplit: HandGraph) -> Array:
     """`NodeFinder.node_with`. A wager that only a split makes is played as the one that looks the same."""
-    wagers = weighted.tables.wagers
-    node_with = weighted.unsplit.graph.node_with
+    wagers = tables.wagers
+    node_with = unsplit.node_with
     alike = [wagers.index(wager.as_seen) if wager.as_seen in wagers else own for own, wager in enumerate(wagers)]
     return np.where(node_with != NONE, node_with, node_with[alike])
 
@@ -125,7 +130,9 @@ class _Walk(NamedTuple):
 
     paths: Array  # [node, up]
     action: Array  # [node, up] what it does there
+    plays: Array  # [node] mask of all that it does there
     needed: Array  # [plain node] whether its cards are reached, or drawn to by a double
+    stands_against: Array  # [plain node] mask of the up cards against which a hand ends with its cards
 
 
 class Optimal:
@@ -135,23 +142,27 @@ class Optimal:
         self.weighted = weighted
         graph = weighted.unsplit.graph
         never_split = np.full((graph.openings, weighted.ups), _WORSE_THAN_ANY_PLAY)
-        self.without_splits = optimise(weighted.unsplit, never_split).actions  # [node, action, up] Q
-        self._plain_node_of_hand = np.zeros(len(weighted.hands.keys) + 1, np.uint32)
-        self._plain_node_of_hand[graph.hand] = graph.plain
-        self._node_with = _nodes_with_same_stakes(weighted)
+        self.without_splits = optimise(weighted.unsplit, never_split)
 
     @cached_property
-    def values(self) -> Values:
-        """Of the unsplit graph, splits included."""
+    def at_openings(self) -> Values:
+        """Of the unsplit graph's openings, splits included."""
         weighted = self.weighted
         splits = np.zeros((weighted.unsplit.graph.openings, weighted.ups))
         for pair in weighted.possible_pairs:
             splits[pair.node] = self.split_value(pair)
-        return optimise(weighted.unsplit, splits)
+        return choose_again(weighted.unsplit, self.without_splits, splits)
+
+    @cached_property
+    def values(self) -> Values:
+        """The same for all its nodes."""
+        openings = self.weighted.unsplit.graph.openings
+        parts = zip(self.at_openings, self.without_splits, strict=True)
+        return Values(*(np.concatenate([first, later[openings:]]) for first, later in parts))
 
     @property
     def ev(self) -> float:
-        return round_value(self.weighted, self.values)
+        return round_value(self.weighted, self.at_openings)
 
     def choices(self, graph: HandGraph) -> Array:
         if graph is self.weighted.unsplit.graph:
@@ -161,17 +172,16 @@ class Optimal:
         return choices
 
     def split_value(self, pair: Pair) -> Array:
-        """[up] Q(pair, split), as Σ paths × immediate. Only the hands that best play meets are weighed."""
+        """[up] Q(pair, split), as Σ paths × immediate. Only what best play meets is weighed."""
         weighted = self.weighted
         value = np.zeros(weighted.ups)
         for_one_path = 1 / weighted.unsplit.opening_paths[pair.node]
         for hands in weighted.splits.all_hands(pair, weighted.always_resplit):
             graph = hands.graph
-            shape = graph.legal.shape
-            walk = _Walk(np.zeros(shape), np.zeros(shape, np.uint8), np.zeros(len(graph.keys), bool))
-            walk.paths[: graph.openings] = for_one_path
-            _walk_as_unsplit(self._as_unsplit(graph), graph.legal, graph.plain, graph.links, graph.double_links, walk)
-            _add_immediate(walk.paths, walk.action, weighted.weigh(hands, walk.needed).immediate, value)
+            walk = self._walk(graph, for_one_path)
+            sums = weighted.sums(_held_on(walk, graph.held), hands)
+            immediate = immediate_values(graph, walk.plays, weighted.prices, sums)
+            _add_immediate(walk.paths, walk.action, immediate, value)
         return value
 
     def policy(self) -> ExactCards:
@@ -181,9 +191,40 @@ class Optimal:
             splits[pair.ranks] = self.values.choices[pair.node, SPLIT] > 0
         return ExactCards(node_finder(weighted), self.values.actions, weighted.unsplit.weight, splits)
 
+    def _walk(self, graph: HandGraph, opening_paths: float) -> _Walk:
+        walk = _Walk(
+            paths=np.zeros(graph.legal.shape),
+            action=np.zeros(graph.legal.shape, np.uint8),
+            plays=np.zeros(len(graph.plain), np.int64),
+            needed=np.zeros(len(graph.keys), bool),
+            stands_against=np.zeros(len(graph.keys), np.int64),
+        )
+        walk.paths[: graph.openings] = opening_paths
+        _walk_as_unsplit(self._as_unsplit(graph), graph.legal, graph.plain, graph.links, graph.double_links, walk)
+        return walk
+
     def _as_unsplit(self, graph: HandGraph) -> _AsUnsplit:
-        nodes = self._node_with[graph.wager, self._plain_node_of_hand[graph.hand]]
-        return _AsUnsplit(nodes, self.without_splits, self.weighted.unsplit.weight)
+        unsplit = self.weighted.unsplit
+        nodes = _unsplit_nodes(self.weighted.hands, unsplit.graph, graph)
+        return _AsUnsplit(nodes, self.without_splits.actions, unsplit.weight)
+
+
+@lru_cache(maxsize=512)
+def _unsplit_nodes(hands: HandList, unsplit: HandGraph, graph: HandGraph) -> Array:
+    """`_AsUnsplit.node`."""
+    plain_node_of_hand = np.zeros(len(hands.keys) + 1, np.uint32)
+    plain_node_of_hand[unsplit.hand] = unsplit.plain
+    return _nodes_with_same_stakes(hands.tables, unsplit)[graph.wager, plain_node_of_hand[graph.hand]]
+
+
+def _held_on(walk: _Walk, held: Held) -> Held:
+    """Just the hands that a walk needs.
+
+    Most stand only against a high up card, under which the dealer has few hands. So they are put together.
+    """
+    (nodes,) = walk.needed.nonzero()
+    low_ups = walk.stands_against[nodes].astype(np.uint8)  # bytes sort quickly, and any order gives the same values
+    return Held(held.counts, held.rule_hand, nodes[low_ups.argsort(kind="stable")], walk.stands_against)
 
 
 @kernel
@@ -205,20 +246,43 @@ def _walk_as_unsplit(
     paths = walk.paths
     for node in range(len(legal)):
         same_cards = unsplit.node[node]
+        hits = doubles = 0  # masks of up cards
         for up in range(legal.shape[1]):
             if not paths[node, up]:
                 continue
             action = best_action(unsplit.actions, same_cards, up, legal[node, up], unsplit.weight[same_cards, up])
             walk.action[node, up] = action
+            walk.plays[node] |= 1 << action
             walk.needed[plain[node]] = True
-            if action not in (HIT, DOUBLE):
+            if action == STAND:
+                walk.stands_against[plain[node]] |= 1 << up
+            elif action == HIT:
+                hits |= 1 << up
+            elif action == DOUBLE:
+                doubles |= 1 << up
+        if not hits and not doubles:
+            continue
+
+        for card in range(links.shape[1]):
+            drawn = links[plain[node], card]
+            if drawn < 0:
                 continue
-            onward = links if action == HIT else double_links
-            for card in range(links.shape[1]):
-                if links[plain[node], card] >= 0:
-                    walk.needed[unsigned(links[plain[node], card])] = True
-                    if onward.shape[1] > 0 and onward[node, card] >= 0:
-                        paths[unsigned(onward[node, card]), up] += paths[node, up]
+            walk.needed[unsigned(drawn)] = True
+            walk.stands_against[unsigned(drawn)] |= doubles
+            _pass_on(paths, node, links[node, card], hits)
+            if double_links.shape[1] > 0:
+                _pass_on(paths, node, double_links[node, card], doubles)
+
+
+@kernel
+def _pass_on(paths: Array, node: int, child: int, ups: int) -> None:
+    """Add a node's paths to its child's, if it has one, for the up cards in a mask."""
+    if child < 0:
+        return
+    while ups:
+        up = first_of(ups)
+        ups = without_first(ups)
+        paths[unsigned(child), up] += paths[unsigned(node), up]
 
 
 @kernel

@@ -62,7 +62,7 @@ class Solver:
         node = self._node(cards)
         column = self.game.shoe.columns[up]
 
-        values = self.optimal.without_splits[node, :, column].copy()
+        values = self.optimal.without_splits.actions[node, :, column].copy()
         if SPLIT in actions_in(graph.legal[node, column]):
             values[SPLIT] = self._split_value(node, column)
 
@@ -101,8 +101,7 @@ class Solver:
         return 0.0  # the shoe cannot deal this pair
 
     def _splits_might_empty_shoe(self) -> bool:
-        openings = self.weighted.unsplit.graph.openings
-        splitting = self.optimal.values.choices[:openings, SPLIT].sum(axis=1)  # [opening] against how many up cards
+        splitting = self.optimal.at_openings.choices[:, SPLIT].sum(axis=1)  # [opening] against how many up cards
         split_pairs = [pair for pair in self.weighted.openings.pairs if splitting[pair.node]]
         hands = max(map(self.weighted.splits.most_hands, split_pairs), default=1)
         return bool(self.game.engine.removal) and cards_to_finish(self.game.shoe, hands) > self.game.shoe.size

@@ -39,6 +39,8 @@ OTHER_CARD = 0
 SAME_CARD = 1  # the pair's card, where it cannot be split again
 RESPLITTABLE = 2  # the pair's card, where it can
 
+_BOTH = 2  # the FIRST hand and the ADDED ones together
+
 
 class UnweightedGraph(NamedTuple):
     """A graph, with all that is needed to weigh it."""
@@ -46,7 +48,7 @@ class UnweightedGraph(NamedTuple):
     graph: HandGraph
     opening_paths: Array  # [opening] how many paths begin there
     pair_card: int
-    coefficients: Array  # [j, up] for j copies of the pair's card beside the hand's own
+    coefficients: Array  # [j, up] for j copies of the pair's card beside the hand's own; one column may serve all
 
 
 class Polynomials(NamedTuple):
@@ -62,7 +64,7 @@ class Splits:
     def __init__(self, game: Blackjack, hands: HandList, counts: Array) -> None:
         self._game = game
         self._hands = hands
-        self._counts = counts
+        self._counts = counts.tolist()
         self._ranks = rank_of_each_card(game.shoe)
 
     def most_hands(self, pair: Pair) -> int:
@@ -82,30 +84,21 @@ class Splits:
     def all_hands(self, pair: Pair, resplit: Array) -> list[UnweightedGraph]:
         """The whole split, where `resplit[FIRST or ADDED, up]` is r. RESPLITTABLE is left out if it is never played."""
         most = self.most_hands(pair)
-        below_limit, at_limit = split_polynomials(most, *map(tuple, resplit.tolist()))
-
-        # The dealer's sums count copies of the pair's card, so each needs the chance that its rank fits too.
-        fits = self._pairing_chances(pair, below_limit.shape[1] + 2)[:, None]
-        all_fit = np.cumprod(fits, axis=0)[1:-1]  # [j] the pair itself and j more
-        next_fits = fits[2:]  # [j] the hand's second card, after those
-
-        other_card = below_limit + at_limit
-        same_card = at_limit + below_limit * (1 - next_fits)
-        by_second_card = [other_card * all_fit, same_card * all_fit]
-        if most > 2 and (resplit < 1).any():
-            by_second_card.append(below_limit * next_fits * all_fit)
+        first_r, added_r = resplit.tolist()
+        fits = self._pairing_chances(pair, 2 * most - 1)
+        by_second_card = _coefficients(most, tuple(first_r), tuple(added_r), tuple(fits))
 
         first_wager, added_wager = self.wagers(pair)
         if first_wager == added_wager:
-            return self._with_graphs(pair, first_wager, [both[FIRST] + both[ADDED] for both in by_second_card])
-        first = self._with_graphs(pair, first_wager, [both[FIRST] for both in by_second_card])
-        added = self._with_graphs(pair, added_wager, [both[ADDED] for both in by_second_card])
+            return self._with_graphs(pair, first_wager, by_second_card[_BOTH])
+        first = self._with_graphs(pair, first_wager, by_second_card[FIRST])
+        added = self._with_graphs(pair, added_wager, by_second_card[ADDED])
         return first + added
 
     def one_hand(self, pair: Pair, j: int, wager: int) -> list[UnweightedGraph]:
         """V(j), as OTHER_CARD and SAME_CARD."""
-        coefficients = np.zeros((j + 1, len(self._counts)))
-        coefficients[j] = 1
+        coefficients = np.zeros((j + 2, 1))
+        coefficients[j + 1] = 1  # the other half of the pair is drawn too
         return self._with_graphs(pair, wager, [coefficients, coefficients])
 
     def chance_of_fitting(self, pair: Pair, j: int) -> float:
@@ -115,13 +108,12 @@ class Splits:
     def _with_graphs(self, pair: Pair, wager: int, by_second_card: list[Array]) -> list[UnweightedGraph]:
         most = self.most_hands(pair)
         other_ranks = [rank for card, rank in enumerate(self._ranks) if card != pair.card]
-        other_card = self._graph(pair, most, other_ranks, wager)
-        graphs = (other_card, self.pair_again(pair, most, wager), self.pair_again(pair, 2, wager))
+        graphs = [self._graph(pair, most, other_ranks, wager), self.pair_again(pair, most, wager)]
+        if len(by_second_card) > RESPLITTABLE:
+            graphs.append(self.pair_again(pair, 2, wager))
         found = []
-        for graph, coefficients in zip(graphs, by_second_card, strict=False):
-            # The other half of the pair is always drawn too, which moves each coefficient up by one.
-            moved_up = np.concatenate([0 * coefficients[:1], coefficients])
-            found.append(UnweightedGraph(graph, np.ones(graph.openings), pair.card, moved_up))
+        for graph, coefficients in zip(graphs, by_second_card, strict=True):
+            found.append(UnweightedGraph(graph, np.ones(graph.openings), pair.card, coefficients))
         return found
 
     def _graph(self, pair: Pair, hands: int, second_ranks: list[int], wager: int) -> HandGraph:
@@ -130,11 +122,42 @@ class Splits:
         context = int(self._game.tables.after_split[first, hands])
         return hand_graph(self._hands, self._game.shoe.columns, openings, context, wager)
 
-    def _pairing_chances(self, pair: Pair, draws: int) -> Array:
+    def _pairing_chances(self, pair: Pair, draws: int) -> list[float]:
         return pairing_chances(pair, self._counts[pair.card], draws, self._game.engine.removal)
 
 
 @lru_cache(maxsize=64)
+def _coefficients(
+    most_hands: int, first_r: tuple[float, ...], added_r: tuple[float, ...], pairing: tuple[float, ...]
+) -> list[list[Array]]:
+    """[FIRST or ADDED or _BOTH][the hand's second card] `UnweightedGraph.coefficients`."""
+    below_limit, at_limit = split_polynomials(most_hands, first_r, added_r)
+
+    # The dealer's sums count copies of the pair's card, so each needs the chance that its rank fits too.
+    fits = np.array(pairing)[:, None]
+    all_fit = np.cumprod(fits, axis=0)[1:-1]  # [j] the pair itself and j more
+    next_fits = fits[2:]  # [j] the hand's second card, after those
+
+    other_card = below_limit + at_limit
+    same_card = at_limit + below_limit * (1 - next_fits)
+    by_second_card = [other_card * all_fit, same_card * all_fit]
+    if most_hands > 2 and min(*first_r, *added_r) < 1:
+        by_second_card.append(below_limit * next_fits * all_fit)
+
+    return [
+        [_with_other_half(both[FIRST]) for both in by_second_card],
+        [_with_other_half(both[ADDED]) for both in by_second_card],
+        [_with_other_half(both[FIRST] + both[ADDED]) for both in by_second_card],
+    ]
+
+
+def _with_other_half(coefficients: Array) -> Array:
+    """The other half of the pair is always drawn too, which moves each coefficient up by one."""
+    moved_up = np.concatenate([0 * coefficients[:1], coefficients])
+    for_first_up = moved_up[:, :1]
+    return for_first_up if (moved_up == for_first_up).all() else moved_up
+
+
 def split_polynomials(most_hands: int, first_r: tuple[float, ...], added_r: tuple[float, ...]) -> Polynomials:
     """Given r by up card, for the first hand and for the added ones."""
     r = np.array([first_r, added_r])

@@ -17,7 +17,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from oddsmith.blackjack.exact.constants import MASKS, MAY_STAND, PLAYS
+from oddsmith.blackjack.exact.constants import ANY_PLAY, MAY_STAND, PLAYS
 from oddsmith.blackjack.exact.graphs import HandGraph
 from oddsmith.blackjack.exact.openings import Pair
 from oddsmith.blackjack.exact.weights import WeightedGraph, WeightedHands
@@ -28,8 +28,7 @@ from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import Array
 
 TIE = 1e-12  # conditional values this close are equal, and the earlier action wins
-_ANY_PLAY = MASKS - 1
-_ANY_PLAY_BUT_STAND = _ANY_PLAY & ~MAY_STAND
+_ANY_PLAY_BUT_STAND = ANY_PLAY & ~MAY_STAND
 
 
 class Strategy(Protocol):
@@ -72,6 +71,16 @@ def evaluate(weighted: WeightedGraph, choices: Array, splits: Array | None = Non
 def optimise(weighted: WeightedGraph, splits: Array) -> Values:
     """The same, with the best action chosen at each node."""
     return _backward_induction(weighted, np.empty_like(weighted.immediate), splits, choose_best=True)
+
+
+def choose_again(weighted: WeightedGraph, values: Values, splits: Array) -> Values:
+    """The openings' part of the best `values`, given another value of splitting. No node leads to an opening."""
+    graph = weighted.graph
+    again = Values(*(array[: graph.openings].copy() for array in values))
+    again.actions[:, SPLIT] = splits
+    no_links = np.zeros((graph.openings, 0), np.int32)  # what follows each action is in its value already
+    _back_up(no_links, no_links, graph.legal, weighted.weight, True, again)
+    return again
 
 
 def _backward_induction(weighted: WeightedGraph, choices: Array, splits: Array | None, choose_best: bool) -> Values:

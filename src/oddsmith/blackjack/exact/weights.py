@@ -55,7 +55,7 @@ class WeightedHands:
         self.openings = Openings(game, self.counts)
         self.splits = Splits(game, self.hands, self.counts)
         self.always_resplit = np.ones((2, self.ups))
-        self._prices = prices_of(self.tables)
+        self.prices = prices_of(self.tables)
         self._weighed_splits: dict[tuple[int, bytes], list[WeightedGraph]] = {}
 
         self.unsplit = self.weigh(self._unsplit_round())
@@ -86,24 +86,18 @@ class WeightedHands:
             self._weighed_splits[key] = [self.weigh(graph) for graph in self.splits.all_hands(pair, resplit)]
         return self._weighed_splits[key]
 
-    def weigh(self, unweighted: UnweightedGraph, needed: Array | None = None) -> WeightedGraph:
-        """Hands that are not `needed[plain node]` are left at zero, which spoils any draw that leads to them."""
+    def weigh(self, unweighted: UnweightedGraph) -> WeightedGraph:
         graph = unweighted.graph
-        held = graph.held
-        if needed is None:
-            needed = np.ones(len(held.order), bool)
-        held = Held(held.counts, held.rule_hand, held.order[needed[held.order]])
-
-        sums = self._sums(held, unweighted)
-        if len(graph.plain) == len(needed):  # all its nodes are plain, so nothing need be copied
-            immediate = immediate_values(graph, np.flatnonzero(needed), self._prices, sums)
+        sums = self.sums(graph.held, unweighted)
+        immediate = immediate_values(graph, graph.plays, self.prices, sums)
+        if len(graph.plain) == len(graph.keys):  # all its nodes are plain, so nothing need be copied
             return WeightedGraph(graph, unweighted.opening_paths, immediate, sums.weight, sums.naturals)
-        immediate = immediate_values(graph, np.flatnonzero(needed[graph.plain]), self._prices, sums)
         weight, naturals = sums.weight[graph.plain], sums.naturals[graph.plain]
         return WeightedGraph(graph, unweighted.opening_paths, immediate, weight, naturals)
 
-    def _sums(self, held: Held, unweighted: UnweightedGraph) -> Sums:
-        prices = self._prices
+    def sums(self, held: Held, unweighted: UnweightedGraph) -> Sums:
+        """The dealer's, for those of the graph's hands that are in `held.order`. The others' are left at zero."""
+        prices = self.prices
         if len(prices.profiles) == 1:
             found = self._dealer_sums(held, prices.profiles[0], unweighted)
             return Sums(found[WEIGHT], found[NATURALS], found[None, STANDING])
@@ -118,6 +112,8 @@ class WeightedHands:
         coefficients = unweighted.coefficients
         shared = coefficients[:, 0]
         sums = self.dealer.against(held, pay, unweighted.pair_card, shared)
+        if coefficients.shape[1] == 1:
+            return sums
         waiting = _ups_unlike(shared, coefficients)
         while waiting.any():
             shared = coefficients[:, waiting.argmax()]
@@ -129,7 +125,7 @@ class WeightedHands:
         """It is one hand, with no pair cards drawn beside it, so any card will do for the pair's."""
         paths = self.openings.paths
         graph = hand_graph(self.hands, self.game.shoe.columns, tuple(paths), UNSPLIT, FIRST_BET)
-        return UnweightedGraph(graph, np.array(list(paths.values())), 0, np.ones((1, self.ups)))
+        return UnweightedGraph(graph, np.array(list(paths.values())), 0, np.ones((1, 1)))
 
     def _make_surrender_early(self) -> None:
         """Where it comes before the peek, it is paid against a natural too, in place of what `peeked` adds."""

@@ -50,6 +50,15 @@ def store(array: Array, index: tuple[int, ...], vector: Vector) -> None:
     array[_span(index)] = vector
 
 
+def load_row(array: Array, row: int) -> Vector:
+    """For an array [row, WIDTH]. It is quicker than `load`, since the compiler knows how long a row is."""
+    return array[row].copy()
+
+
+def store_row(array: Array, row: int, vector: Vector) -> None:
+    array[row] = vector
+
+
 def add_product(total: Vector, a: Vector | float, b: Vector) -> Vector:
     """total + a · b, in one step where the processor can."""
     return total + a * b
@@ -58,6 +67,11 @@ def add_product(total: Vector, a: Vector | float, b: Vector) -> Vector:
 def at_least(vector: Vector, floor: float | np.floating) -> Vector:
     """Each number, or the floor where that is higher. It is for floats."""
     return np.maximum(vector, floor)
+
+
+def equal(vector: Vector, number: int) -> Vector:
+    """1.0 where a vector of whole numbers has this one, and 0.0 elsewhere."""
+    return (vector == number).astype(float)
 
 
 def top_of_product(a: Vector, b: Vector | int | np.integer) -> Vector:
@@ -121,6 +135,14 @@ class _Emitter:
         item = cgutils.get_item_pointer(context, builder, kind, array, index)
         return builder.bitcast(item, context.get_value_type(_VectorType(kind.dtype)).as_pointer())
 
+    def row_address(self) -> ir.Value:
+        """The same, where the second argument is a row."""
+        array = self.context.make_array(self.kinds[0])(self.context, self.builder, self.args[0])
+        rows = self.builder.bitcast(
+            array.data, self.context.get_value_type(_VectorType(self.kinds[0].dtype)).as_pointer()
+        )
+        return self.builder.gep(rows, [self.context.cast(self.builder, self.args[1], self.kinds[1], types.intp)])
+
 
 Emit = Callable[[_Emitter], ir.Value]
 
@@ -161,6 +183,17 @@ def _store(call: _Emitter) -> ir.Value:
     return call.context.get_dummy_value()
 
 
+@_emits(load_row, lambda array, row: _VectorType(array.dtype))
+def _load_row(call: _Emitter) -> ir.Value:
+    return call.builder.load(call.row_address(), align=1)
+
+
+@_emits(store_row, lambda *_: types.none)
+def _store_row(call: _Emitter) -> ir.Value:
+    call.builder.store(call.vector(2, call.kinds[0].dtype), call.row_address(), align=1)
+    return call.context.get_dummy_value()
+
+
 @_emits(add_product, _first_vector)
 def _add_product(call: _Emitter) -> ir.Value:
     total, a, b = map(call.vector, range(3))
@@ -173,6 +206,13 @@ def _add_product(call: _Emitter) -> ir.Value:
 def _at_least(call: _Emitter) -> ir.Value:
     vector, floor = map(call.vector, range(2))
     return call.builder.select(call.builder.fcmp_ordered("<", vector, floor), floor, vector)
+
+
+@_emits(equal, lambda *_: _VectorType(types.float64))
+def _equal(call: _Emitter) -> ir.Value:
+    flags = call.builder.icmp_unsigned("==", call.vector(0), call.vector(1))
+    reals = ir.VectorType(ir.DoubleType(), WIDTH)
+    return call.builder.select(flags, ir.Constant(reals, [1.0] * WIDTH), ir.Constant(reals, None))
 
 
 @_emits(top_of_product, _first_vector)
