@@ -32,12 +32,12 @@ gymnasium.register("oddsmith/Game-v0", f"{_HERE}:GameEnv", vector_entry_point=f"
 def lasvegas_env(
     players: int | None = None, neutral: bool = False, strict: bool = False, render_mode: str | None = None
 ) -> OrderEnforcingWrapper:
-    """Las Vegas for PettingZoo's turn-by-turn interface."""
+    """Make Las Vegas for PettingZoo's turn-by-turn interface, in which every seat is an agent."""
     return OrderEnforcingWrapper(LasVegasAgents(players, neutral, strict, render_mode))
 
 
 def for_stable_baselines(envs: AnyVectorEnv) -> Any:
-    """What `gymnasium.make_vec` gave, as a `VecEnv` of Stable-Baselines3."""
+    """Turn what `gymnasium.make_vec` returned into a `VecEnv` for Stable-Baselines3."""
     if not isinstance(envs, GameVectorEnv):
         raise InputError("That is no native vector environment. Give what gymnasium.make_vec returned, unwrapped.")
     from oddsmith.workbench.environments.baselines import BaselinesVecEnv  # it brings in PyTorch

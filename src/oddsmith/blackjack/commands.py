@@ -40,19 +40,21 @@ _PLAY = "The system"
 _BETS = "Bets"
 _RISK = "Risk"
 Rounds = Annotated[Number | None, Option("Rounds to simulate; 200M by default.", flag="-n")]
-Bankroll = Annotated[Number | None, Option("Such as 10k; 400 minimum bets by default.", panel=_RISK)]
+Bankroll = Annotated[
+    Number | None, Option("Your money, such as 10k. A new count assumes 400 minimum bets.", panel=_RISK)
+]
 OwnRamp = Annotated[Ramp | None, Option("Your own bets by count, such as 1:10,2:50,4:150, or a file.", panel=_BETS)]
-Chip = Annotated[Number | None, Option("Bets are multiples of it.", panel=_BETS)]
-Wong = Annotated[int | str | None, Option("Sit out below this count; best finds it.", panel=_BETS)]
+Chip = Annotated[Number | None, Option("The smallest chip. Bets are multiples of it.", panel=_BETS)]
+Wong = Annotated[int | str | None, Option("Sit out below this count. Give best to have it found.", panel=_BETS)]
 Kelly = Annotated[Number | None, Option("Bet for the most growth, at this fraction of Kelly.", panel=_BETS)]
 MaxRisk = Annotated[Number | None, Option("Bet for the highest win within this risk, such as 5%.", panel=_BETS)]
-Spread = Annotated[Number | None, Option("The top bet is at most so many times the lowest.", panel=_BETS)]
+Spread = Annotated[Number | None, Option("The top bet is at most this many times the lowest.", panel=_BETS)]
 Goal = Annotated[Number | None, Option("A win to stop at; by default the bankroll.", panel=_RISK)]
 Report = Annotated[PathLike | None, Option("Write a report, .html or .pdf, with a card to print.")]
 Save = Annotated[PathLike | None, Option("Keep the finished count, for `oddsmith ask`.")]
-_HOURLY = Option("For the hourly figures; 100 alone, and fewer with others.", float, panel=_RISK)
-_TRIP = Option("Rounds in a trip.", panel=_RISK)
-_RISK_WANTED = Option("The risk to size a bankroll for.", panel=_RISK)
+_HOURLY = Option("The table's pace: 100 rounds alone, and fewer with other players.", float, panel=_RISK)
+_TRIP = Option("How many rounds a trip lasts, for its risk of ruin.", panel=_RISK)
+_RISK_WANTED = Option("Say what bankroll has this risk of ruin. It changes no bet.", panel=_RISK)
 _USUAL_PACE = Usual(ROUNDS_PER_HOUR)
 
 
@@ -60,7 +62,7 @@ def chart(
     game: GameArgument,
     player: PlayerArgument,
     *,
-    out: Annotated[PathLike | None, Option("Save it as .csv, .md, .xlsx, .svg or .png.")] = None,
+    out: Annotated[PathLike | None, Option("Save the chart as .csv, .md, .xlsx, .svg or .png.")] = None,
     force: Force = False,
     deck: Deck = None,
 ) -> "jobs.charting.ReadChart":
@@ -75,7 +77,7 @@ def replay(
     game: GameArgument,
     *,
     cards: Annotated[Cards, Option("In the order dealt: each seat, up card, each seat, hole card, draws.")],
-    actions: Annotated[str | Iterable[str], Option('In order, such as "split double stand".')] = "",
+    actions: Annotated[str | Iterable[str], Option('The actions in order, such as "split double stand".')] = "",
     seats: Annotated[int, Option("How many seats play.", int)] = 1,
     deck: Deck = None,
     shoe: Shoe = None,
@@ -93,7 +95,11 @@ def count(
     game: GameArgument,
     *,
     system: Annotated[
-        PathLike, Option("hi-lo, ko, red-7, hi-opt-i, hi-opt-ii, omega-ii, zen, wong-halves or a file.", panel=_PLAY)
+        PathLike,
+        Option(
+            "The count system: hi-lo, ko, red-7, hi-opt-i, hi-opt-ii, omega-ii, zen, wong-halves or a file.",
+            panel=_PLAY,
+        ),
     ] = "hi-lo",
     tags: Annotated[Tags | None, Option("Your own tags, for A 2…9 T.", panel=_PLAY)] = None,
     bets: Annotated[Bets | None, Option("The table's limits, such as 10-150; 1-12 by default.", panel=_BETS)] = None,
@@ -103,16 +109,18 @@ def count(
     kelly: Kelly = None,
     max_risk: MaxRisk = None,
     spread: Spread = None,
-    indices: Annotated[Indices | None, Option("all, none, the best N, or a table's file.", panel=_PLAY)] = None,
-    insurance: Annotated[bool, Option("Use the insurance index.", panel=_PLAY)] = True,
-    rounding: Annotated[str, Option("floor, truncate or round the true count.", panel=_PLAY)] = "floor",
-    estimate: Annotated[str, Option("Decks left: exact, half or whole.", panel=_PLAY)] = "exact",
-    side_count: Annotated[str | None, Option("ace: count the aces apart, for the bet.", panel=_PLAY)] = None,
+    indices: Annotated[
+        Indices | None, Option("The index plays: all, none, the best N, or a file.", panel=_PLAY)
+    ] = None,
+    insurance: Annotated[bool, Option("Take insurance when the count reaches its index.", panel=_PLAY)] = True,
+    rounding: Annotated[str, Option("How the true count is rounded: floor, truncate or round.", panel=_PLAY)] = "floor",
+    estimate: Annotated[str, Option("How the decks left are judged: exact, half or whole.", panel=_PLAY)] = "exact",
+    side_count: Annotated[str | None, Option("Give ace to count the aces apart, for the bet.", panel=_PLAY)] = None,
     initial_count: Annotated[float | None, Option("Where an unbalanced count starts.", float, panel=_PLAY)] = None,
     wong: Wong = None,
     leave: Annotated[int | None, Option("Once seated, get up below this count.", int, panel=_BETS)] = None,
-    others: Annotated[int, Option("So many basic players share the table.", int)] = 0,
-    spots: Annotated[Spots, Option("Hands played at once; or by count, like 1,1,2.", panel=_BETS)] = 1,
+    others: Annotated[int, Option("How many other players share the table.", int)] = 0,
+    spots: Annotated[Spots, Option("How many hands to play, or a list by count such as 1,1,2.", panel=_BETS)] = 1,
     rounds_per_hour: Annotated[float, _HOURLY] = _USUAL_PACE,
     trip: Annotated[int | str, _TRIP] = TRIP_ROUNDS,
     goal: Goal = None,
@@ -130,7 +138,7 @@ def count(
     threads: Threads = None,
     cluster: Cluster = None,
 ) -> "jobs.counting.CountResult":
-    """What a count system wins and risks, with its indices and best bets.
+    """Say what a count system wins and risks, with its indices and best bets.
 
     It simulates `n` rounds of a counter with the ramp that is given, or sized to the bankroll, or else the one
     with the highest SCORE.
@@ -200,16 +208,16 @@ def evolve_count(
     game: GameArgument,
     *,
     out: Annotated[PathLike | None, Option("Save the system, for count and counter to load.")] = None,
-    level: Annotated[int, Option("The highest tag.", int)] = 1,
+    level: Annotated[int, Option("The largest tag: 2 allows tags from -2 to +2.", int)] = 1,
     balanced: Annotated[bool, Option("Whether the tags must sum to zero.", flag="--balanced/--unbalanced")] = True,
-    indices: Annotated[int, Option("The most indices.", int)] = 22,
+    indices: Annotated[int, Option("The most indices that the system may have.", int)] = 22,
     index_values: Annotated[
         str | Sequence[int] | None, Option("The only counts that may be indices, such as 0,3,6.")
     ] = None,
     one_switch: Annotated[bool, Option("Each row of the chart changes at one count only.")] = False,
-    side_count: Annotated[str | None, Option("ace: it may count the aces apart, if that wins more.")] = None,
-    bets: Annotated[Bets, Option("The table's limits.")] = "1-12",
-    generations: Annotated[int, Option("Of 300 strategies each.", int)] = 100,
+    side_count: Annotated[str | None, Option("Give ace to let it count the aces apart, if that wins more.")] = None,
+    bets: Annotated[Bets, Option("The table's limits, such as 10-150.")] = "1-12",
+    generations: Annotated[int, Option("How many generations to breed, each of 300 systems.", int)] = 100,
     n: Rounds = None,
     report: Annotated[PathLike | None, Option("Write an HTML report: SCORE against the amount to memorise.")] = None,
     resume: Resume = False,
@@ -235,14 +243,16 @@ def evolve_count(
 
 
 def rules(
-    game: Annotated[GameLike | None, Option("Such as spanish21. With none, the shorthand.", metavar="[GAME]")] = None,
+    game: Annotated[
+        GameLike | None, Option("A game such as spanish21. With none, list the shorthand.", metavar="[GAME]")
+    ] = None,
     *,
     deck: Deck = None,
     shoe: Shoe = None,
     seen: Seen = None,
     seed: Seed = None,
 ) -> "jobs.explaining_rules.ExplainedRules | jobs.listing_rules.RuleList":
-    """A blackjack game's rules in plain words, and what each is worth.
+    """Put a blackjack game's rules in plain words, and say what each is worth.
 
     With no game, it lists the rule shorthand, the presets and the decks.
     """

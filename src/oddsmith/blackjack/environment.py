@@ -25,7 +25,9 @@ Move = tuple[float, int, float, bool]  # probability, next state, reward, and wh
 
 
 class BlackjackEnv(GameEnv):
-    """Actions are 0 stand, 1 hit, 2 double, 3 split, 4 surrender, 5 insure, 6 decline, as far as the rules go.
+    """Blackjack under any rules as a Gymnasium environment, in which an episode is one round.
+
+    Actions are 0 stand, 1 hit, 2 double, 3 split, 4 surrender, 5 insure, 6 decline, as far as the rules go.
 
     A Box observation is the total, the up card (an ace is 11), whether the hand is soft, and whether
     each of the actions 2 to 6 is legal. A discrete one is a table index, or one of two numbers after

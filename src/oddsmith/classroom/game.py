@@ -15,7 +15,10 @@ BET = 2
 
 
 class Game:
-    """`split_rule` may forbid splitting cards of equal value, as `same_rank` does."""
+    """Plays rounds of blackjack with one player, dealt from a fresh shuffle of `cards`.
+
+    `split_rule` may forbid splitting cards of equal value, as `same_rank` does. With `verbose`, each event is printed.
+    """
 
     def __init__(
         self,

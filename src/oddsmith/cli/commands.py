@@ -33,12 +33,12 @@ def _main(
 
 def play(
     game: GameArgument,
-    *players: Annotated[str, Option("One a seat; human is you.", metavar="[PLAYER]...")],
-    n: Annotated[int | None, Option("Stop after so many rounds.", int, flag="-n", least=1)] = None,
+    *players: Annotated[str, Option("One player for each seat; human is you.", metavar="[PLAYER]...")],
+    n: Annotated[int | None, Option("Stop after this many rounds.", int, flag="-n", least=1)] = None,
     hints: Annotated[bool, Option("Show each action's value. With a shoe, take bets and show the count.")] = False,
     bets: Annotated[str | None, Option("Take your bets, within limits such as 10-150.", panel=_PRACTICE)] = None,
     system: Annotated[str | None, Option("The count system to practise; hi-lo by default.", panel=_PRACTICE)] = None,
-    side_count: Annotated[str | None, Option("ace: count the aces apart, for the bet.", panel=_PRACTICE)] = None,
+    side_count: Annotated[str | None, Option("Give ace to count the aces apart, for the bet.", panel=_PRACTICE)] = None,
     delay: Annotated[float | None, Option("Seconds between players' moves.", float, least=0, most=60)] = None,
     deck: Deck = None,
     shoe: Shoe = None,
@@ -56,9 +56,11 @@ def play(
 
 def serve(
     *players: Annotated[str, Option("Your own players and games, to offer at the tables.", metavar="[PLAYER|GAME]...")],
-    port: Annotated[int, Option("0 picks a free one.", int, least=0, most=65535)] = 8000,
-    host: Annotated[str, Option("Where to listen. Anyone who can reach it can use it.")] = "127.0.0.1",
-    allow_host: Annotated[list[str] | None, Option("Another name that browsers may use for it.", repeats=True)] = None,
+    port: Annotated[int, Option("The port to listen on; 0 picks a free one.", int, least=0, most=65535)] = 8000,
+    host: Annotated[str, Option("The address to listen on. Anyone who can reach it can use the app.")] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None, Option("Another name by which browsers may reach it.", repeats=True)
+    ] = None,
     data: Annotated[str | None, Option("The folder that keeps games, runs and practice records.")] = None,
 ) -> None:
     """Open the web app: play, review and practise."""

@@ -25,7 +25,10 @@ from oddsmith.workbench.runner import Runner
 
 
 class LasVegasEnv(GameEnv):
-    """The agent's seat is drawn at each reset. `opponents` is one player for all other seats, or one for each."""
+    """Las Vegas as a Gymnasium environment, against fixed opponents.
+
+    The agent's seat is drawn at each reset. `opponents` is one player for all other seats, or one for each.
+    """
 
     def __init__(
         self,

@@ -50,8 +50,8 @@ def compare(
     *players: Annotated[PlayerOrMethod, Option("More players or methods to rank.", metavar="[PLAYER]...")],
     n: TrainingRounds = None,
     seconds: Seconds = None,
-    games: Annotated[int | str, Option("Of the league, in a contest that keeps score.")] = 700,
-    out: Annotated[PathLike | None, Option("The report; by default a new oddsmith-report.html.")] = None,
+    games: Annotated[int | str, Option("How many games the league plays, in a contest that keeps score.")] = 700,
+    out: Annotated[PathLike | None, Option("The file for the report; by default a new oddsmith-report.html.")] = None,
     force: Force = False,
     deck: Deck = None,
     shoe: Shoe = None,
@@ -62,7 +62,7 @@ def compare(
     """Train every method that suits the game, rank all players, and write a report.
 
     Each method gets `seconds`, or `n` rounds if it learns from rounds, or else a short budget of its own.
-    A contest that keeps score is ranked by a league of so many `games`.
+    A contest that keeps score is ranked by a league, which plays `games` games.
     """
     return jobs.comparing.compare(
         GameSpec.of(game, deck, shoe, seen),
@@ -88,7 +88,10 @@ def solve(
     ] = None,
     force: Force = False,
 ) -> "jobs.solving.Solution":
-    """The exact value of a game, and its best chart or player."""
+    """Work out the exact value of a game, and its best chart or player.
+
+    The result's `ev` is what one round is worth under best play. With `out`, the chart or the player is saved.
+    """
     return jobs.solving.solve(GameSpec.of(game, deck, shoe, seen), Output(out, force), RunSpec(seed, threads))
 
 
@@ -97,21 +100,21 @@ def advise(
     *,
     cards: Annotated[Cards | None, Option('Your hand, such as "A 7".')] = None,
     up: Annotated[str | int | float | None, Option("The dealer's up card.")] = None,
-    doubled: Annotated[int, Option("So many of the last cards were drawn to doubles.", int, least=0)] = 0,
-    free: Annotated[bool, Option("It is the free hand of a split, with the split card first.")] = False,
-    true_count: Annotated[float | None, Option("Answer for a counter at this count.", float)] = None,
+    doubled: Annotated[int, Option("How many times the hand was doubled. Give those cards last.", int, least=0)] = 0,
+    free: Annotated[bool, Option("The hand is the free one of a split. Give the split card first.")] = False,
+    true_count: Annotated[float | None, Option("Give a card counter's play at this count.", float)] = None,
     position: Annotated[
         PathLike | Mapping[str, object] | None, Option("In a game with no cards, the position in JSON, or its file.")
     ] = None,
     player: Annotated[PlayerLike | None, Option("Ask this player, such as mcts:simulations=10000.")] = None,
-    tree: Annotated[int, Option("Print so many levels of the search tree.", int, least=0)] = 0,
+    tree: Annotated[int, Option("Print this many levels of the search tree.", int, least=0)] = 0,
     deck: Deck = None,
     shoe: Shoe = None,
     seen: Seen = None,
     seed: Seed = None,
     threads: Threads = None,
 ) -> "jobs.advising.Advice":
-    """The value of each legal action in a position.
+    """Give the value of each legal action in a position.
 
     The values are exact where the game has a judge, and else those of its strongest player.
     With `player`, it gives that player's choice and, if it has any, its own values.
@@ -131,7 +134,7 @@ def grade(
     player: PlayerArgument,
     *,
     n: Annotated[Number | None, Option("Rounds to sample, for a player with no exact value.", flag="-n")] = None,
-    by_decision: Annotated[bool, Option("Sample even if there is an exact value.")] = False,
+    by_decision: Annotated[bool, Option("Sample rounds even if the player has an exact value.")] = False,
     checkpoint: Checkpoint = None,
     resume: Resume = False,
     deck: Deck = None,
@@ -141,9 +144,10 @@ def grade(
     threads: Threads = None,
     cluster: Cluster = None,
 ) -> "jobs.grading.Grade":
-    """What a player is worth, and its costliest mistakes.
+    """Say what a player is worth, and list its costliest mistakes.
 
-    It is exact for a fixed player. Any other is graded by decision, over `n` rounds.
+    The grade is exact for a player whose choice depends only on the situation. Any other plays `n` rounds,
+    and each of its choices is charged what it gives up against best play.
     A card game is graded off the top of a fresh shoe, with a flat bet and no side bets.
     """
     return jobs.grading.grade(
@@ -157,9 +161,9 @@ def grade(
 
 def simulate(
     game: GameArgument,
-    *players: Annotated[PlayerLike, Option("One for each seat.", metavar="PLAYER...", required=True)],
+    *players: Annotated[PlayerLike, Option("One player for each seat.", metavar="PLAYER...", required=True)],
     n: Annotated[Number | None, Option("Rounds to play, such as 1e9, 10M or 10,000.", flag="-n")] = None,
-    bets: Annotated[str | Sequence[float], Option("The limits for your own players' bets.")] = "1-12",
+    bets: Annotated[str | Sequence[float], Option("The least and the most that your own players may bet.")] = "1-12",
     checkpoint: Checkpoint = None,
     resume: Resume = False,
     deck: Deck = None,
@@ -185,7 +189,8 @@ def simulate(
 def train(
     game: GameArgument,
     method: Annotated[
-        MethodLike, Option("name or name:key=value,…; see `oddsmith methods`. Or file.py:Class.", metavar="METHOD")
+        MethodLike,
+        Option("A method from `oddsmith methods`, as name or name:key=value,…, or file.py:Class.", metavar="METHOD"),
     ],
     *,
     out: Annotated[PathLike | None, Option("Save the player here, for grade and simulate to load.")] = None,
@@ -222,14 +227,14 @@ def tune(
     ],
     *,
     out: Annotated[PathLike, Option("A folder for the trials and the report.")],
-    trials: Annotated[int | str, Option("How many in all.")] = 20,
+    trials: Annotated[int | str, Option("How many trials in all, counting those already in --out.")] = 20,
     space: Annotated[
         str | Mapping[str, str] | None, Option("What to search, such as 'rate=0.001..0.1,batch=64|256'.")
     ] = None,
     n: TrainingRounds = None,
     seconds: Seconds = None,
     resume: Annotated[bool, Option("Go on with the search in --out, as happens anyway.")] = False,
-    force: Annotated[bool, Option("Start the search again.")] = False,
+    force: Annotated[bool, Option("Drop the trials in --out, and start the search again.")] = False,
     deck: Deck = None,
     shoe: Shoe = None,
     seen: Seen = None,
@@ -239,7 +244,7 @@ def tune(
 ) -> "jobs.tuning.Tuning":
     """Search a method's settings with Hyperopt.
 
-    It tries settings until the folder `out` holds so many `trials`. Each trains for `n` or `seconds`.
+    It tries settings until the folder `out` holds `trials` of them. Each trial trains for `n` or `seconds`.
     A player of your own plays `n` rounds.
     """
     return jobs.tuning.tune(
@@ -261,20 +266,25 @@ def study(
     threads: Threads = None,
     cluster: Cluster = None,
 ) -> "jobs.studying.Study":
-    """Run a grid of players and games, and write tables, plots and a report."""
+    """Run a grid of players and games, and write tables, plots and a report.
+
+    `file` lists the grid. Cells that are finished in the folder `out` are kept, unless `force` runs them again.
+    """
     return jobs.studying.study(file, Output(out, force), dry_run, RunSpec(threads=threads, cluster=cluster))
 
 
 def mark(
     game: GameArgument,
-    folder: Annotated[PathLike, Option("It holds a .py file, a folder or a zip for each student.", metavar="FOLDER")],
+    folder: Annotated[
+        PathLike, Option("A folder with a .py file, a folder or a zip for each student.", metavar="FOLDER")
+    ],
     *,
-    n: Annotated[Number | None, Option("Rounds for each to play.", flag="-n")] = None,
-    timeout: Annotated[float, Option("Seconds allowed to each.", float)] = 60,
-    memory: Annotated[float, Option("Gigabytes allowed to each.", float)] = 2,
+    n: Annotated[Number | None, Option("How many rounds each agent plays.", flag="-n")] = None,
+    timeout: Annotated[float, Option("How many seconds each agent may take.", float)] = 60,
+    memory: Annotated[float, Option("How many gigabytes each agent may use.", float)] = 2,
     agent: Annotated[str | None, Option("The name of the class to mark. By default it is found.")] = None,
     bets: Annotated[
-        str | Sequence[float] | None, Option("Deal to the cut, and mark counting and betting within limits like 1-8.")
+        str | Sequence[float] | None, Option("Mark counting and betting too, within limits such as 1-8.")
     ] = None,
     out: Annotated[PathLike | None, Option("A folder for the gradebook and the pages.")] = None,
     force: Annotated[bool, Option("Run unchanged submissions again.")] = False,
@@ -282,7 +292,7 @@ def mark(
     shoe: Shoe = None,
     seen: Seen = None,
     seed: Seed = None,
-    threads: Annotated[int | None, Option("How many run side by side; by default one for each core.", int)] = None,
+    threads: Annotated[int | None, Option("How many agents run side by side; by default one a core.", int)] = None,
 ) -> "jobs.marking.Marking":
     """Grade a class's agents on the same deals, each in a process of its own.
 

@@ -66,17 +66,19 @@ PlayerArgument = Annotated[
 ]
 Deck = Annotated[
     PathLike | None,
-    Option("default, spanish, red, high, low, even, odd, random, or a CSV of rank,value,count.", panel=_CARDS),
+    Option(
+        "The deck: default, spanish, red, high, low, even, odd, random, or a CSV of rank,value,count.", panel=_CARDS
+    ),
 ]
-Shoe = Annotated[Counts | None, Option("Counts of A, 2…9, T before the deal.", panel=_CARDS)]
-Seen = Annotated[Cards | None, Option('Cards that are gone, such as "5 5 K".', panel=_CARDS)]
-Seed = Annotated[int | None, Option("Repeats a run. Without it, one is chosen and shown.", int)]
-Threads = Annotated[int | None, Option("All cores by default. It changes no result.", int)]
-Cluster = Annotated[str | None, Option("local, or the address of a Dask scheduler. It changes no result.")]
+Shoe = Annotated[Counts | None, Option("How many of each card the shoe holds, for A, 2…9, T.", panel=_CARDS)]
+Seen = Annotated[Cards | None, Option('Cards to take out of the shoe, such as "5 5 K".', panel=_CARDS)]
+Seed = Annotated[int | None, Option("A number that makes the run repeat. Without it, one is chosen and shown.", int)]
+Threads = Annotated[int | None, Option("How many threads to use; all cores by default. It changes no result.", int)]
+Cluster = Annotated[str | None, Option("A Dask scheduler's address, or local. It changes no result.")]
 Checkpoint = Annotated[
     PathLike | bool | None, Option("Where a long run keeps its progress; by default in this folder.", if_absent=True)
 ]
 Resume = Annotated[bool, Option("Go on with a run that was stopped.")]
 Force = Annotated[bool, Option("Replace the output file if it exists.")]
 TrainingRounds = Annotated[Number | None, Option("Rounds of training, such as 10M.", flag="-n")]
-Seconds = Annotated[float | None, Option("Train for this long instead.", float)]
+Seconds = Annotated[float | None, Option("Train for this many seconds, in place of -n.", float)]

@@ -34,6 +34,8 @@ Callback = Callable[[Generation], object]  # it stops the run by returning somet
 
 @dataclass
 class Evolved:
+    """What `evolve` returns: the best individual that it found, and the history of the run."""
+
     best: Array  # its genes' labels
     best_fitness: float
     chromosomes: dict[str, list[Any]] = field(repr=False)  # of the best; labels are of the user's own types
@@ -95,7 +97,11 @@ def evolve(
     seed: int | None = None,
     threads: int = 1,
 ) -> Evolved:
-    """Search for the genes that make `fitness` highest. docs/genetic.md describes each setting."""
+    """Search for the genes that make `fitness` highest, with a genetic algorithm.
+
+    `fitness` takes an array with a row of genes for each individual, and returns a score for each row. One of
+    `alleles`, `permutation` and `bounds` says what the genes may be. docs/python.md describes each argument.
+    """
     rules = StoppingRules(generations, seconds, target, stagnation)
     genome = _genome_of(alleles, permutation, bounds)
     earlier = load_earlier_run(checkpoint, resume, force)

@@ -43,7 +43,9 @@ class IllegalAction(InputError):
 
 
 class GameEnv(gymnasium.Env[Seen, Action]):
-    """In a contest the agent's seat is drawn at each reset, and in any other game it is the first.
+    """Any game as a Gymnasium environment, with the agent in one seat and fixed players in the others.
+
+    In a contest the agent's seat is drawn at each reset, and in any other game it is the first.
 
     `opponents` is one player for all other seats, or one for each. An observation is discrete by default, if the game
     has a table. An illegal action becomes a legal one, or with `strict` an error.
