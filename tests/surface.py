@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 from enum import EnumType
 from importlib import import_module
-from typing import get_args, get_type_hints
+from typing import get_args, get_type_hints, is_typeddict
 
 import typer.main
 
@@ -24,30 +24,68 @@ def _parameters(thing):
     return str(inspect.Signature(shown)).replace("=Ellipsis", "=…")
 
 
-def _fields(kind):
+def public_things():
+    """By their full names."""
+    modules = map(import_module, MODULES)
+    return {f"{module.__name__}.{name}": getattr(module, name) for module in modules for name in sorted(module.__all__)}
+
+
+def command_line():
+    """Its commands, by name."""
+    return dict(sorted(typer.main.get_command(app).commands.items()))
+
+
+def _takes_arguments(thing):
+    if isinstance(thing, EnumType):
+        return False
+    return inspect.isfunction(thing) or inspect.isfunction(getattr(thing, "__init__", None))
+
+
+def arguments_of(thing):
+    """Their defaults, by name."""
+    if not _takes_arguments(thing):
+        return {}
+    return {name: parameter.default for name, parameter in inspect.signature(thing).parameters.items()}
+
+
+def records_in(hint):
+    """The types with named fields that a type is or holds, as `list[Mark] | None` holds `Mark`."""
+    if hint is Game:  # it is a public name of its own
+        return []
+    is_named_tuple = hasattr(hint, "_fields")
+    if dataclasses.is_dataclass(hint) or is_typeddict(hint) or is_named_tuple:
+        return [hint]
+    return [record for inner in get_args(hint) for record in records_in(inner)]
+
+
+def fields_of(record):
+    """Their types, by name. One that is computed when it is first read has None."""
+    hints = get_type_hints(record)
+    if not dataclasses.is_dataclass(record):
+        return hints
+    stored = {field.name: hints[field.name] for field in dataclasses.fields(record) if field.name[0] != "_"}
+    return stored | dict.fromkeys(getattr(record, "computed", ()))
+
+
+def _fields(hint):
     """Those of a result, and in brackets those of the results inside it."""
-    if not dataclasses.is_dataclass(kind):
-        return " ".join(filter(None, map(_fields, get_args(kind))))
-    hints = get_type_hints(kind)
-    names = [field.name for field in dataclasses.fields(kind) if field.name[0] != "_"]
-    inner = {name: "" if hints[name] is Game else _fields(hints[name]) for name in names}
-    return " ".join(
-        [*(f"{name}[{more}]" if more else name for name, more in inner.items()), *getattr(kind, "computed", ())]
-    )
+    words = []
+    for record in filter(dataclasses.is_dataclass, records_in(hint)):
+        for name, inner_hint in fields_of(record).items():
+            inner = _fields(inner_hint)
+            words.append(f"{name}[{inner}]" if inner else name)
+    return " ".join(words)
 
 
 def python_names():
-    for module in map(import_module, MODULES):
-        for name in sorted(module.__all__):
-            thing = getattr(module, name)
-            takes = inspect.isfunction(thing) or inspect.isfunction(getattr(thing, "__init__", None))
-            takes &= not isinstance(thing, EnumType)
-            fields = _fields(get_type_hints(thing).get("return")) if inspect.isfunction(thing) else ""
-            yield f"{module.__name__}.{name}{_parameters(thing) if takes else ''}{' -> ' * bool(fields)}{fields}"
+    for name, thing in public_things().items():
+        parameters = _parameters(thing) if _takes_arguments(thing) else ""
+        fields = _fields(get_type_hints(thing).get("return")) if inspect.isfunction(thing) else ""
+        yield f"{name}{parameters} -> {fields}" if fields else f"{name}{parameters}"
 
 
 def commands():
-    for name, command in sorted(typer.main.get_command(app).commands.items()):
+    for name, command in command_line().items():
         flags = sorted(flag for one in command.params for flag in (*one.opts, *one.secondary_opts) if flag[0] == "-")
         yield " ".join(["oddsmith", name, *flags])
 
