@@ -221,18 +221,6 @@ def has_own_docstring(thing):
     return bool(thing.__doc__) and not thing.__doc__.startswith(f"{thing.__name__}(")
 
 
-STILL_WITHOUT_A_DOCSTRING = [  # this list may only shrink
-    "oddsmith.genetic.Generation",
-    "oddsmith.classroom.Action",
-    "oddsmith.classroom.Card",
-    "oddsmith.classroom.ConsolePlayer",
-    "oddsmith.classroom.TimidPlayer",
-    "oddsmith.classroom.generate_deck",
-    "oddsmith.classroom.same_rank",
-    "oddsmith.classroom.same_value",
-]
-
-
 def test_every_function_and_class_has_a_docstring_of_its_own():
     lacking = [name for name, thing in PUBLIC.items() if callable(thing) and not has_own_docstring(thing)]
-    assert lacking == STILL_WITHOUT_A_DOCSTRING
+    assert lacking == []

@@ -16,6 +16,8 @@ _LONG_NAMES = {"T": "10", "J": "Jack", "Q": "Queen", "K": "King", "A": "Ace"}
 
 
 class Action(IntEnum):
+    """What an agent may return from `get_action`."""
+
     HIT = 1
     STAND = 2
     DOUBLE_DOWN = 3
@@ -27,6 +29,8 @@ ACTION_NAMES = {Action.HIT: "hit", Action.STAND: "stand", Action.DOUBLE_DOWN: "d
 
 @dataclass(unsafe_hash=True)
 class Card:
+    """A playing card: its suit, the name of its rank, and what it adds to a hand."""
+
     color: str
     rank: str
     value: float
@@ -62,10 +66,12 @@ def _worth(name: str, value: float) -> tuple[int, bool]:
 
 
 def same_value(a: Card, b: Card) -> bool:
+    """Whether two cards are worth the same. As a `split_rule`, it lets a king and a ten be split."""
     return a.value == b.value
 
 
 def same_rank(a: Card, b: Card) -> bool:
+    """Whether two cards have one rank. As a `split_rule`, it forbids splitting a king and a ten."""
     return a.rank == b.rank
 
 
@@ -78,6 +84,7 @@ def nth_card(rank: Rank, copy: int) -> Card:
 
 
 def generate_deck(suits: Iterable[str] = SUITS, ranks: Iterable[tuple[str, float]] | None = None) -> list[Card]:
+    """One card of each rank in each suit. A rank is a name and a value, and by default they are the usual ones."""
     usual = dict.fromkeys((card.rank, card.value) for card in deck_types["default"])
     pairs = list(usual if ranks is None else ranks)
     return [Card(suit, rank, value) for suit in suits for rank, value in pairs]
@@ -116,6 +123,8 @@ class RolloutPlayer(Player):
 
 
 class TimidPlayer(Player):
+    """Always stands."""
+
     def get_action(self, cards: list[Card], actions: list[Action], dealer_cards: list[Card]) -> Action:
         return Action.STAND
 
@@ -129,6 +138,8 @@ class BasicStrategyPlayer(Player):
 
 
 class ConsolePlayer(Player):
+    """Shows the hand, and asks for each action at the keyboard."""
+
     def get_action(self, cards: list[Card], actions: list[Action], dealer_cards: list[Card]) -> Action:
         print(f"You hold {', '.join(map(str, cards))} ({get_value(cards)}). The dealer shows {dealer_cards[0]}.")
         menu = {str(number): action for number, action in enumerate(actions, 1)}

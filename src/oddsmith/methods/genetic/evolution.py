@@ -31,6 +31,8 @@ Evaluate = Callable[[Array, int], Array]
 
 
 class Generation(NamedTuple):
+    """One generation in figures: its best and mean scores, and how varied its genes are."""
+
     generation: int  # from 1
     best: float
     mean: float
