@@ -74,12 +74,25 @@ def test_the_vector_shuffle_equals_picking_from_a_list():
 
 
 def test_words_that_would_favour_a_card_are_replaced():
-    dealer, left = new_shoes(np.array([1]), np.array([0]), 1, 1).dealer, 29_999
-    words = np.array([-(-(pick << 32) // left) for pick in range(LANES)], np.uint64)  # the first that give each pick
-    dealer["randoms"][0] = (words >> 16, words & 0xFFFF)
-    rng, twin = stream(1), stream(1)
-    dealing._pick(dealer, 0, left, rng)
-    assert dealer["picks"].tolist() == [scaled(word, left, twin) for word in words] != list(range(LANES))
+    """In a shoe this large, nearly half of all picks need their word's low half, and a few words are replaced."""
+    left, rows = 29_861, 3000
+    shoes = new_shoes(np.array([1]), np.array([0]), 1, 1)
+    words = np.empty(rows * LANES // 2, np.uint64)
+    fill(stream(1), words)
+    high, low = words.view(np.uint16).reshape(rows, 2, LANES).astype(np.uint64).transpose(1, 0, 2)
+    whole_words = high << 16 | low  # [row, lane]
+    expected = whole_words * left >> 32
+
+    shoes.rng[:] = twin = stream(2)
+    favouring = np.argwhere(whole_words * left % 2**32 < 2**32 % left)
+    assert len(favouring) >= 2
+    for row, lane in favouring:
+        expected[row, lane] = scaled(whole_words[row, lane], left, twin)
+        assert expected[row, lane] != whole_words[row, lane] * left >> 32
+
+    for row in range(rows):
+        dealing._pick(shoes, stream(1)[0], row * LANES // 2, left)
+        assert (shoes.dealer["picks"] == expected[row]).all()
 
 
 def test_the_engine_draws_each_card_that_is_left_as_often():
@@ -122,6 +135,7 @@ def played_one_card_at_a_time(game, machine, policy, rounds):
         ("INF ES", "basic"),
         ("6D S17 DAS LS 5/6", "counter"),
         ("6D S17 DAS LS 5/6", "counter:system=ko"),
+        ("4D ENHC", "counter:system=halves"),
     ],
 )
 def test_lanes_win_exactly_what_the_engine_does_on_the_same_shoes(rules, player):

@@ -9,12 +9,12 @@ from oddsmith.core.compiling.vectors import (
     add_product,
     aligned,
     as_mask,
-    equal,
     load,
     load_row,
     store,
     store_row,
     top_of_product,
+    where,
 )
 from oddsmith.core.masks import actions_in, first_of, without_first
 
@@ -24,7 +24,8 @@ def arithmetic(whole, real, narrow, rows):
     store(whole, (2, 0), a * 7 + top_of_product(b, 312) - (a < b))
     store(narrow, (0,), top_of_product(a, 200))
     store(real, (WIDTH,), add_product(x * x, 0.5, 2.0 - x))
-    store_row(rows, 0, load_row(rows, 2) * equal(a < b, 1))
+    store_row(rows, 0, where((a & 3) == 1, load_row(rows, 2), load_row(rows, 1)))
+    store(whole, (0, 0), b >> 5)
     return as_mask(b < a), as_mask(x)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numba.extending import overload
 from numpy.typing import NDArray
 
-from oddsmith.core.compiling.intrinsics import Body, signed, trailing_zeros
+from oddsmith.core.compiling.intrinsics import Body, set_bits, signed, trailing_zeros
 from oddsmith.core.compiling.kernels import INLINED, formula, kernel
 from oddsmith.core.rng import Stream, below
 
@@ -52,16 +52,20 @@ def _compiled_first(mask: object) -> Body:
     return lambda mask: trailing_zeros(signed(mask)) & 63  # known not to be negative, which spares a check as an index
 
 
+def size_of(mask: int) -> int:
+    return int(mask).bit_count()
+
+
+@overload(size_of, strict=False, jit_options=INLINED)
+def _compiled_size(mask: object) -> Body:
+    return lambda mask: set_bits(signed(mask))
+
+
 @kernel
 def any_of(mask: int, rng: Stream) -> int:
     """One of the actions in a mask, each as likely as the next."""
     if mask < SMALL:
         return signed(_MEMBERS[mask, below(rng, SIZES[mask])])
-    count = 0
-    rest = mask
-    while rest:
-        count += 1
-        rest = without_first(rest)
-    for _ in range(below(rng, count)):
+    for _ in range(below(rng, size_of(mask))):
         mask = without_first(mask)
     return first_of(mask)

@@ -70,12 +70,30 @@ def uniform(rng: Stream) -> float:
 
 @kernel
 def fill(rng: Stream, out: Stream) -> None:
-    """The next `len(out)` results of `bits`, computed side by side."""
-    counter = rng[0]
+    """The next `len(out)` results of `bits`."""
+    fill_after(set_aside(rng, len(out)), 0, out)
+
+
+@kernel
+def set_aside(rng: Stream, words: int) -> np.uint64:
+    """Pass over so many results of `bits`. Returns a bookmark, from which `word_after` gives any of them."""
+    bookmark = rng[0]
+    rng[0] += np.uint64(words) * STRIDE
+    return bookmark
+
+
+@kernel
+def word_after(bookmark: np.uint64, earlier_words: int) -> np.uint64:
+    return mix(bookmark + np.uint64(earlier_words + 1) * STRIDE)
+
+
+@kernel
+def fill_after(bookmark: np.uint64, earlier_words: int, out: Stream) -> None:
+    """`word_after` for a run of words, computed side by side."""
+    counter = bookmark + np.uint64(earlier_words) * STRIDE
     for at in range(len(out)):
         counter += STRIDE
         out[at] = mix(counter)
-    rng[0] = counter
 
 
 @kernel

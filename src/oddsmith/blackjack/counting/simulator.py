@@ -13,6 +13,7 @@ import numpy as np
 
 from oddsmith.blackjack.counting.bins import BINS
 from oddsmith.blackjack.counting.counter import Counter
+from oddsmith.blackjack.counting.notches import Notches, notches_of
 from oddsmith.blackjack.counting.seat import new_seat
 from oddsmith.blackjack.counting.seating import BET_BINS, Strategies, new_seating, strategies_of
 from oddsmith.blackjack.game import Blackjack
@@ -75,18 +76,27 @@ class CountSimulation:
 
     game: Blackjack
     counter: Counter
+    notches: Notches
     machine: Machine
     policy_at: Array  # [count bin] its policy in the machine; counts that play alike share one
     seed: int
 
     @classmethod
-    def of(cls, game: Blackjack, counter: Counter, seed: int) -> Self:
+    def of(cls, game: Blackjack, counter: Counter, seed: int) -> Self | None:
+        """None unless it suits the lanes, each of which keeps one running count for one spot, and nothing else."""
+        counts_more = counter.side_count.tags.any() or counter.red_extra.any()
+        has_cut_card = bool(game.engine.removal) and not game.engine.rounds
+        if counts_more or not has_cut_card or counter.spots.max() > 1 or counter.sits_from:
+            return None
+        notches = notches_of(counter.count_rule, symbols_of(game))
+        if notches is None:
+            return None
         strategies, policy_at = np.unique(counter.actions, axis=0, return_inverse=True)
         machine = build_machine(game, *(Lookup(actions) for actions in strategies))
-        return cls(game, counter, machine, policy_at.ravel().astype(np.uint8), seed)
+        return cls(game, counter, notches, machine, policy_at.ravel().astype(np.uint8), seed)
 
     def __call__(self, chunk: Chunk) -> CountTally:
-        seat = new_seat(self.game, self.counter, self.policy_at, self.machine.ranks, chunk.size)
+        seat = new_seat(self.game, self.counter, self.notches, self.policy_at, chunk.size)
         played = play_lanes(self.game, self.machine, seat, BINS, self.seed, chunk)
         totals = seat.totals[: seat.finished[0]]
         return CountTally.of(self.counter.bets, played, ShoeSums.of(totals["money"], totals["rounds"]))
@@ -145,13 +155,6 @@ class TableSimulation:
 
 def simulation_of(game: Blackjack, players: Sequence[Counter], seed: int) -> CountSimulation | TableSimulation:
     """The fastest that can play them."""
-    if len(players) == 1 and _suits_the_lanes(game, players[0]):
-        return CountSimulation.of(game, players[0], seed)
+    if len(players) == 1 and (in_lanes := CountSimulation.of(game, players[0], seed)):
+        return in_lanes
     return TableSimulation.of(game, players, seed)
-
-
-def _suits_the_lanes(game: Blackjack, counter: Counter) -> bool:
-    """A lane keeps one running count for one spot, and nothing else."""
-    counts_more = counter.side_count.tags.any() or counter.red_extra.any()
-    has_cut_card = bool(game.engine.removal) and not game.engine.rounds
-    return has_cut_card and counter.spots.max() == 1 and not counts_more and not counter.sits_from

@@ -13,7 +13,7 @@ from oddsmith.blackjack.exact.weights import WeightedGraph, WeightedHands
 from oddsmith.blackjack.rulebook.choices import DOUBLE, HIT, SPLIT, STAND, SURRENDER
 from oddsmith.core.compiling.intrinsics import unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
-from oddsmith.core.compiling.vectors import WIDTH, Vector, aligned, as_mask, equal, load, load_row, store, store_row
+from oddsmith.core.compiling.vectors import WIDTH, Vector, aligned, as_mask, load, load_row, store, store_row, where
 from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import Array
 
@@ -100,7 +100,7 @@ def _play_blocks(graph: _Graph, charts: _Charts, opening_paths: Array, entering:
                 paths = opening_paths[opening] * share
                 if graph.early_index[opening, up] >= 0:
                     early = load(charts.actions, (block, graph.early_index[opening, up], 0))
-                    giving_up = paths * equal(early, SURRENDER)
+                    giving_up = where(early == SURRENDER, paths, 0.0 * paths)
                     won = won + giving_up * graph.immediate[opening, SURRENDER, up]
                     paths = paths - giving_up
                 store_row(charts.paths, opening, paths)
@@ -121,13 +121,13 @@ def _play_node(graph: _Graph, charts: _Charts, block: int, up: int, node: int, s
         index = charts.actions.shape[1] - 1
     chosen = load(charts.actions, (block, index, 0))
     paths = load_row(charts.paths, node)
-    won = 0.0 * paths
+    won = none = 0.0 * paths
 
     actions = charts.taken[block, index]
     while actions:
         action = first_of(actions)
         actions = without_first(actions)
-        taking = paths * equal(chosen, action)
+        taking = where(chosen == action, paths, none)
         won = won + taking * graph.immediate[node, action, up]
         if action == SPLIT and node < len(splitting):
             store(splitting, (node, block, up, 0), taking)

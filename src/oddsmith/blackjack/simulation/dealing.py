@@ -18,24 +18,26 @@ import numpy as np
 from oddsmith.blackjack.decks import MAX_RANKS
 from oddsmith.blackjack.engine import OUT_OF_CARDS, BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.core.compiling.intrinsics import rarely, unsigned
+from oddsmith.core.compiling.intrinsics import rarely, signed, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel, outlined_kernel
 from oddsmith.core.compiling.vectors import WIDTH, aligned, as_mask, load, store, top_of_product
 from oddsmith.core.errors import InputError
+from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import Array, State
-from oddsmith.core.rng import Stream, below, bits, fill, mix, scaled
+from oddsmith.core.rng import Stream, below, bits, fill_after, mix, scaled, set_aside, word_after
 
 LANES = 256  # shoes
 ROWS = 8  # cards dealt to each at a time
 ENDLESS_CUT = 240  # an infinite deck is played in stretches of about so many cards
 RED, BLACK = 1, -1
-_HIGH, _LOW = range(2)  # the halves of a 32-bit random word
+_ROW_WORDS = LANES // 4  # of 64 bits, for the high halves of a row's random numbers; as many follow for the low ones
 
 _DEALER = np.dtype(
     [
-        ("randoms", "u2", (ROWS, 2, LANES)),  # [row, half, lane]
-        ("picks", "u2", LANES),  # [lane] for the row being dealt
-        ("totals", "u2", (MAX_RANKS, LANES)),  # [symbol, lane] cards left of this symbol and those before it
+        ("high_words", "u8", _ROW_WORDS),  # for the row being dealt
+        # These two are signed, since processors compare those faster.
+        ("picks", "i2", LANES),  # [lane] for that row
+        ("totals", "i2", (MAX_RANKS, LANES)),  # [symbol, lane] cards left of this symbol and those before it
         ("suit_rng", "u8", (1,)),  # a stream apart, since whether suits are drawn depends on the play
         ("ready", "i8"),  # rows of `cards` dealt so far
         # Where `next_card` reads.
@@ -57,7 +59,7 @@ class Shoes(NamedTuple):
     ranks: Array  # [symbol] a rank that it stands for
     cards: Array  # [place, lane] symbol; the discards follow `size`, if a round needs them
     dealer: State  # _DEALER
-    words: Array  # the dealer's `randoms`, four to a word
+    high_halves: Array  # [lane] the dealer's `high_words`, cut in four
     rng: Stream
 
     def shuffle(self, luck: Stream) -> None:
@@ -142,7 +144,7 @@ def new_shoes(counts: Array, ranks: Array, removal: int, size: int, places: int 
         ranks=ranks.astype(np.uint8),
         cards=aligned((max(2 * size + ROWS, places), LANES), np.uint8),
         dealer=dealer,
-        words=dealer["randoms"].reshape(-1).view(np.uint64),
+        high_halves=dealer["high_words"].view(np.uint16),
         rng=np.zeros(1, np.uint64),
     )
 
@@ -153,10 +155,10 @@ def _deal_rows(shoes: Shoes) -> None:
     dealer = shoes.dealer
     place = dealer["ready"]
     last = len(shoes.full) - 1
-    fill(shoes.rng, shoes.words)
+    bookmark = set_aside(shoes.rng, ROWS * 2 * _ROW_WORDS)
     for row in range(ROWS):
         left = shoes.full[last] - shoes.removal * (place + row)
-        _pick(dealer, unsigned(row), max(left, 1), shoes.rng)  # rows past the end of the shoe are never read
+        _pick(shoes, bookmark, row * 2 * _ROW_WORDS, max(left, 1))  # rows past the end of the shoe are never read
         for first in range(0, LANES, WIDTH):
             picks = load(dealer["picks"], (first,))
             symbols = 0 * picks + last  # a vector that is `last` in every lane
@@ -171,23 +173,27 @@ def _deal_rows(shoes: Shoes) -> None:
 
 
 @kernel
-def _pick(dealer: State, row: int, left: int, rng: Stream) -> None:
+def _pick(shoes: Shoes, bookmark: np.uint64, earlier_words: int, left: int) -> None:
     """`scaled` for every lane: the pick is the top 16 bits of the 48 in word · left.
 
-    It is long multiplication in 16-bit halves, which fill a vector four times as well as 64-bit products.
+    A word's low half adds less than `left` to the middle 16 bits. So it matters only where those are about to carry,
+    or are the 0 at which `scaled` may replace the word. In any other lane it is never worked out.
     """
-    randoms = dealer["randoms"]
+    dealer = shoes.dealer
+    fill_after(bookmark, earlier_words, dealer["high_words"])
     for first in range(0, LANES, WIDTH):
-        high = load(randoms, (row, _HIGH, first))
-        low = load(randoms, (row, _LOW, first))
-        from_low = top_of_product(low, left)
-        middle = high * left + from_low  # the middle 16 bits: it wraps round
-        carry = middle < from_low
-        store(dealer["picks"], (first,), top_of_product(high, left) + carry)
-        if rarely(as_mask(middle < 1) != 0):  # some word may be one that `scaled` replaces
-            for lane in range(first, first + WIDTH):
-                word = np.uint64(randoms[row, _HIGH, lane]) << np.uint64(16) | randoms[row, _LOW, lane]
-                dealer["picks"][lane] = scaled(word, left, rng)
+        store(dealer["picks"], (first,), top_of_product(load(shoes.high_halves, (first,)), left))
+
+    for first in range(0, LANES, WIDTH):
+        high = load(shoes.high_halves, (first,))
+        in_doubt = as_mask(high * left + (left - 1) < left)  # the sum wraps round
+        while rarely(in_doubt != 0):
+            lane = unsigned(first + first_of(in_doubt))
+            in_doubt = without_first(in_doubt)
+            four_halves = word_after(bookmark, earlier_words + _ROW_WORDS + signed(lane) // 4)
+            low = np.uint16(four_halves >> unsigned(16 * (signed(lane) % 4)))
+            word = np.uint64(shoes.high_halves[lane]) << np.uint64(16) | np.uint64(low)
+            dealer["picks"][lane] = scaled(word, left, shoes.rng)
 
 
 @outlined_kernel

@@ -5,12 +5,16 @@ from typing import NamedTuple
 
 from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.simulation.dealing import Shoes
+from oddsmith.blackjack.simulation.dealing import LANES, Shoes
 from oddsmith.blackjack.simulation.lanes import play_lanes
-from oddsmith.blackjack.simulation.machine import Machine, build_machine
+from oddsmith.blackjack.simulation.machine import FIRST_PAYOFF, Machine, build_machine
+from oddsmith.blackjack.simulation.tallies import PayoffCounts
+from oddsmith.core.compiling.intrinsics import unsigned
 from oddsmith.core.compiling.kernels import compiled
+from oddsmith.core.compiling.vectors import WIDTH, as_mask, load
 from oddsmith.core.executor import Chunk
-from oddsmith.core.protocol import Array, Policy, State
+from oddsmith.core.masks import size_of
+from oddsmith.core.protocol import Policy, State
 from oddsmith.core.stats import Tally
 
 CHUNK_ROUNDS = 1 << 21
@@ -22,11 +26,8 @@ class FlatSeat(NamedTuple):
 
     policy: Policy
 
-    def watch(self, cards: Array) -> None:
+    def sit_down(self) -> None:
         pass
-
-    def bin_at(self, lane: int, place: int) -> int:
-        return 0
 
     def answer(self, shoes: Shoes, lane: int, start: int, place: int) -> int:
         return 0
@@ -34,8 +35,16 @@ class FlatSeat(NamedTuple):
     def decide(self, engine: BlackjackEngine, state: State, shoes: Shoes) -> int:
         return self.policy.choose(engine, state, shoes.rng)
 
-    def collect(self, lane: int, bet_bin: int, won: float, rounds: int) -> None:
-        pass
+    def collect(self, counts: PayoffCounts, lane: int, won: float) -> None:
+        counts.add(0, won)
+
+    def settle(self, counts: PayoffCounts, shoes: Shoes, lanes: State, place: int) -> None:
+        """There are far fewer payoffs than rounds that end, so it looks for each payoff in all the lanes at once."""
+        for event in range(FIRST_PAYOFF, counts.known):
+            rounds = 0
+            for first in range(0, LANES, WIDTH):
+                rounds += size_of(as_mask(load(lanes["event"], (first,)) == event))
+            counts.events[0, unsigned(event)] += rounds
 
     def leave(self, lanes: int) -> None:
         pass

@@ -31,7 +31,8 @@ EVENT_SHIFT = np.uint32(24)
 OFFSET = np.uint32(0xFFFFFF)
 START = np.uint32(0)  # the entry from which a round begins
 
-# The events. With 0 the round goes on.
+# The events.
+GOES_ON = 0
 WAKES = 1  # a lane has waited out the cards of a round that the engine played
 FIRST_PAYOFF = 2  # this and those after it end the round, and number its payoff
 LEAVES = 254  # the engine must finish the round

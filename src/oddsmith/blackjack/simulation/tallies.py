@@ -32,6 +32,7 @@ class Played:
 class PayoffCounts(NamedTuple):
     """Rounds are tallied by *bin*, such as the count when the bet was made."""
 
+    known: int  # how many events have their payoff beforehand
     payoffs: Array  # [event]; the last SLOTS are a hash table, which is NaN where it is free
     events: Array  # [bin, event] how often it happened
     spilled: Array  # [round] _SPILLED, for those whose slot was taken
@@ -40,7 +41,7 @@ class PayoffCounts(NamedTuple):
     def add(self, bet_bin: int, won: float) -> None:
         """A payoff has one slot, which it takes if that is free. If another has it, the round is listed by itself."""
         slot = int(10 * won) % SLOTS  # most payoffs are whole tenths of a bet
-        event = unsigned(len(self.payoffs) - SLOTS + slot)
+        event = unsigned(self.known + slot)
         if rarely(self.payoffs[event] != won) and np.isnan(self.payoffs[event]):
             self.payoffs[event] = won
         if rarely(self.payoffs[event] != won):
@@ -55,6 +56,7 @@ class PayoffCounts(NamedTuple):
 def new_counts(known_payoffs: Array, bins: int, most_added: int) -> PayoffCounts:
     payoffs = np.append(known_payoffs, np.full(SLOTS, np.nan))
     return PayoffCounts(
+        known=len(known_payoffs),
         payoffs=payoffs,
         events=np.zeros((bins, len(payoffs)), np.int64),
         spilled=np.empty(most_added, _SPILLED),  # only the part that is written takes memory

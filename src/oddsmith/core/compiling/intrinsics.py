@@ -71,6 +71,18 @@ def trailing_zeros(_: object, number: types.Integer) -> Intrinsic:
 
 
 @intrinsic
+def set_bits(_: object, number: types.Integer) -> Intrinsic:
+    """How many there are. For compiled code only."""
+
+    def generate(
+        context: "BaseContext", builder: ir.IRBuilder, signature: "Signature", args: Sequence[ir.Value]
+    ) -> ir.Value:
+        return builder.ctpop(args[0])
+
+    return number(number), generate
+
+
+@intrinsic
 def _move(_: object, target: types.Array, source: types.Array) -> Intrinsic:
     def generate(
         context: "BaseContext", builder: ir.IRBuilder, signature: "Signature", args: Sequence[ir.Value]

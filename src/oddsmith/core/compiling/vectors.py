@@ -1,6 +1,6 @@
 """Vectors of WIDTH numbers for kernels, where the compiler cannot be trusted to find them in a loop.
 
-They take `+ - * <` with each other and with scalars, and keep their element type; a comparison gives 0 or 1.
+They take `+ - * & >> < ==` with each other and with scalars, and keep their element type; a comparison gives 0 or 1.
 LLVM splits them to suit any processor. Interpreted, they are NumPy arrays.
 """
 
@@ -69,9 +69,9 @@ def at_least(vector: Vector, floor: float | np.floating) -> Vector:
     return np.maximum(vector, floor)
 
 
-def equal(vector: Vector, number: int) -> Vector:
-    """1.0 where a vector of whole numbers has this one, and 0.0 elsewhere."""
-    return (vector == number).astype(float)
+def where(condition: Vector, a: Vector | float, b: Vector) -> Vector:
+    """`a` in the lanes where a comparison holds, and `b` in the others."""
+    return np.where(condition, a, b).astype(b.dtype)
 
 
 def top_of_product(a: Vector, b: Vector | int | np.integer) -> Vector:
@@ -208,11 +208,10 @@ def _at_least(call: _Emitter) -> ir.Value:
     return call.builder.select(call.builder.fcmp_ordered("<", vector, floor), floor, vector)
 
 
-@_emits(equal, lambda *_: _VectorType(types.float64))
-def _equal(call: _Emitter) -> ir.Value:
-    flags = call.builder.icmp_unsigned("==", call.vector(0), call.vector(1))
-    reals = ir.VectorType(ir.DoubleType(), WIDTH)
-    return call.builder.select(flags, ir.Constant(reals, [1.0] * WIDTH), ir.Constant(reals, None))
+@_emits(where, lambda condition, a, b: b)
+def _where(call: _Emitter) -> ir.Value:
+    flags = call.builder.icmp_unsigned("!=", call.args[0], ir.Constant(call.args[0].type, None))
+    return call.builder.select(flags, call.vector(1, call.kinds[2].dtype), call.args[2])
 
 
 @_emits(top_of_product, _first_vector)
@@ -229,11 +228,15 @@ def _as_mask(call: _Emitter) -> ir.Value:
     return call.builder.zext(call.builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
 
 
-@_emits(operator.lt, _first_vector)
-def _less(call: _Emitter) -> ir.Value:
-    """For unsigned numbers only."""
-    a, b = map(call.vector, range(2))
-    return call.builder.zext(call.builder.icmp_unsigned("<", a, b), a.type)
+def _comparison(sign: str) -> Emit:
+    """For whole numbers only."""
+
+    def emit(call: _Emitter) -> ir.Value:
+        compare = call.builder.icmp_signed if call.kind.dtype.signed else call.builder.icmp_unsigned
+        a, b = map(call.vector, range(2))
+        return call.builder.zext(compare(sign, a, b), a.type)
+
+    return emit
 
 
 def _arithmetic(name: str) -> Emit:
@@ -244,5 +247,8 @@ def _arithmetic(name: str) -> Emit:
     return emit
 
 
-for _name in ("add", "sub", "mul"):
+for _name in ("add", "sub", "mul", "and_"):
     _emits(getattr(operator, _name), _first_vector)(_arithmetic(_name))
+_emits(operator.rshift, _first_vector)(_arithmetic("lshr"))  # for unsigned numbers only
+_emits(operator.lt, _first_vector)(_comparison("<"))
+_emits(operator.eq, _first_vector)(_comparison("=="))
