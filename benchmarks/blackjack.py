@@ -18,7 +18,7 @@ def _simulated(threads: int, player: str = "basic", game: str = "6D S17 DAS 75%"
 
 def simulate() -> Race:
     peer = "hhoppe/blackjack (yardstick)"
-    return Race("simulate", "rounds/s", peer, lambda: _simulated(1), lambda: 22.6 * yardsticks(), 10)
+    return Race("simulate", "rounds/s", peer, lambda: _simulated(1), lambda: 22.6 * yardsticks(), 13)
 
 
 def threads() -> Race:
@@ -41,7 +41,7 @@ def freebet() -> Race:
 
 def counting() -> Race:
     peer, ours = "FreeBJ (yardstick)", partial(_simulated, 1, "counter:indices=22", n=20_000_000)
-    return Race("Hi-Lo, indices and ramp", "rounds/s", peer, ours, lambda: 12.5 * yardsticks(), 10)
+    return Race("Hi-Lo, indices and ramp", "rounds/s", peer, ours, lambda: 12.5 * yardsticks(), 13)
 
 
 def full_table() -> Race:
@@ -54,8 +54,8 @@ def full_table() -> Race:
 
 
 def tracker() -> Race:
-    ours = partial(_simulated, 1, "tracker", "hitstick 1D 75%", 50_000)
-    return Race("tracker, hit/stand", "rounds/s", "a fixed mark", ours, lambda: 50_000, 1)
+    ours = partial(_simulated, 1, "tracker", n=100_000)
+    return Race("tracker", "rounds/s", "a fixed mark", ours, lambda: 49_000, 3)
 
 
 def solve() -> Race:
@@ -64,7 +64,7 @@ def solve() -> Race:
     def ours() -> float:
         return rate(lambda: [oddsmith.solve("6D S17 DAS SP4", shoe=next(shoes)).ev for _ in range(10)], 10)
 
-    return Race("exact ev, new shoe", "solves/s", "possibly-wrong (yardstick)", ours, lambda: yardsticks() / 52_000, 8)
+    return Race("exact ev, new shoe", "solves/s", "possibly-wrong (yardstick)", ours, lambda: yardsticks() / 52_000, 15)
 
 
 def q_learning() -> Race:

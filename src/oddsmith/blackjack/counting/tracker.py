@@ -18,17 +18,39 @@ from typing import NamedTuple
 import numpy as np
 
 from oddsmith.blackjack.counting.model import round_variance
-from oddsmith.blackjack.counting.odds import Odds, best_action, early_surrender_value, new_odds, work_out
+from oddsmith.blackjack.counting.odds import (
+    Odds,
+    best_value,
+    early_surrender_value,
+    new_odds,
+    peeked_naturals,
+    value_split,
+    work_out,
+)
 from oddsmith.blackjack.engine import BlackjackEngine
+from oddsmith.blackjack.exact.constants import ANY_PLAY
 from oddsmith.blackjack.exact.solver import solver_for
 from oddsmith.blackjack.game import Blackjack
-from oddsmith.blackjack.rulebook.choices import BEFORE_PEEK, DECLINE, INSURE, INSURING, SURRENDER, UNSPLIT
+from oddsmith.blackjack.rulebook.choices import (
+    BEFORE_PEEK,
+    DECLINE,
+    DOUBLE,
+    HIT,
+    INSURE,
+    INSURING,
+    SPLIT,
+    STAND,
+    SURRENDER,
+    UNSPLIT,
+    allows,
+)
 from oddsmith.blackjack.rulebook.dealer import DEALER_NATURAL
 from oddsmith.blackjack.rulebook.hands import EMPTY
 from oddsmith.blackjack.rulebook.payoffs import insurance_value
 from oddsmith.blackjack.rulebook.wagers import FIRST_BET
-from oddsmith.core.compiling.intrinsics import signed
+from oddsmith.core.compiling.intrinsics import signed, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
+from oddsmith.core.compiling.vectors import Vector, add_product, at_least, load_field, store_field, where
 from oddsmith.core.protocol import Array, State
 from oddsmith.core.rng import Stream
 
@@ -44,28 +66,32 @@ class Tracker(NamedTuple):
 
     def choose(self, engine: BlackjackEngine, state: State, rng: Stream) -> int:
         # With the types that `round_value` passes, so that the kernels of `odds` are compiled only once.
-        up = signed(state.up_column)
-        first_rank = signed(state.first[state.turn])
         wager = signed(state.wager[state.turn])
-        hand = state.hand[state.turn]
-
-        odds = self.odds
-        odds.shares[:] = 0.0
-        for rank in range(len(engine.column)):
-            odds.shares[engine.column[rank]] += engine.unseen(state, rank)
-        work_out(engine.peeks, odds, up, up + 1)
-
-        if state.context == INSURING:
-            natural = odds.natural_under(up)
-            return INSURE if insurance_value(natural) > 0 else DECLINE
+        hand = signed(state.hand[state.turn])
+        first_rank = signed(state.first[state.turn])
+        up = state.up_column
 
         # Early surrender is weighed against the plays that will be legal after the peek.
         before_peek = state.context == BEFORE_PEEK
         context = UNSPLIT if before_peek else state.context
         legal = signed(engine.choices[context, wager, hand, up]["legal"])
-        action, value = best_action(engine, odds, wager, hand, first_rank, up, legal)
+
+        odds = self.odds
+        odds.shares[:] = 0.0
+        for rank in range(len(engine.column)):
+            odds.shares[engine.column[rank]] += engine.unseen(state, rank)
+        kind = signed(odds.kinds.of[wager, hand])  # all that it can be drawn to come before it
+        needs_all = before_peek or allows(legal, SPLIT)
+        work_out(odds, len(odds.worth) - 1 if needs_all else kind)
+
+        if state.context == INSURING:
+            return INSURE if insurance_value(odds.naturals[0]["chance"][up]) > 0 else DECLINE
+        if allows(legal, SPLIT):
+            value_split(engine, odds, wager, hand, first_rank)
+        action, value = _best_action(odds.worth[kind], up, legal)
         if before_peek:
-            return SURRENDER if early_surrender_value(engine, odds, hand, up) > value else DECLINE
+            store_field(odds.by_up[0]["value"], early_surrender_value(engine, odds, hand))
+            return SURRENDER if odds.by_up[0]["value"][up] > value else DECLINE
         return action
 
     def round_value(self, engine: BlackjackEngine, shoe: Array) -> float:
@@ -76,19 +102,23 @@ class Tracker(NamedTuple):
         for rank in range(len(engine.column)):
             odds.shares[engine.column[rank]] += shoe[rank]
             cards_left += shoe[rank]
-        cards = len(odds.shares)
-        work_out(engine.peeks, odds, 0, cards)
+        work_out(odds, len(odds.worth) - 1)
 
-        advantage = self.correction / cards_left
+        cards = len(odds.shares)
+        by_up = 0.0 * peeked_naturals(odds)  # a vector of zeros
         for first in range(cards):
             first_rank = signed(odds.rank_of[first])
             for second in range(first + 1):
-                hand = engine.add[engine.add[EMPTY, first_rank], odds.rank_of[second]]
+                hand = signed(engine.add[engine.add[EMPTY, first_rank], odds.rank_of[second]])
                 chance = odds.shares[first] * odds.shares[second]
                 if second < first:
                     chance *= 2  # they may come in either order
-                for up in range(cards):
-                    advantage += chance * odds.shares[up] * _deal_value(engine, odds, hand, first_rank, up)
+                by_up = add_product(by_up, chance, _deal_value(engine, odds, hand, first_rank))
+
+        store_field(odds.by_up[0]["value"], by_up)
+        advantage = self.correction / cards_left
+        for up in range(cards):
+            advantage += odds.shares[up] * odds.by_up[0]["value"][up]
         return advantage
 
     def stake(self, engine: BlackjackEngine, shoe: Array) -> float:
@@ -100,17 +130,37 @@ class Tracker(NamedTuple):
 
 
 @kernel
-def _deal_value(engine: BlackjackEngine, odds: Odds, hand: int, first_rank: int, up: int) -> float:
+def _best_action(worth: State, up: int, legal: int) -> tuple[int, float]:
+    """The best legal action and its worth. A tie goes to the earlier."""
+    action, value = STAND, worth["stand"][up]
+    if allows(legal, HIT) and worth["hit"][up] > value:
+        action, value = HIT, worth["hit"][up]
+    if allows(legal, DOUBLE) and worth["double"][up] > value:
+        action, value = DOUBLE, worth["double"][up]
+    if allows(legal, SPLIT) and worth["split"][up] > value:
+        action, value = SPLIT, worth["split"][up]
+    if allows(legal, SURRENDER) and worth["surrender"][up] > value:
+        action, value = SURRENDER, worth["surrender"][up]
+    return action, value
+
+
+@kernel
+def _deal_value(engine: BlackjackEngine, odds: Odds, hand: int, first_rank: int) -> Vector:
     """worth(first + second, up): the best play, the rounds that end at the peek, and insurance where it pays."""
-    legal = signed(engine.choices[UNSPLIT, FIRST_BET, hand, up]["legal"])
-    _, value = best_action(engine, odds, signed(FIRST_BET), hand, first_rank, up, legal)
-    if engine.choices[BEFORE_PEEK, FIRST_BET, hand, up]["legal"]:
-        value = max(value, early_surrender_value(engine, odds, hand, up))
-    natural = odds.natural_under(up)
-    if engine.peeks[up]:
-        value += natural * engine.pay[FIRST_BET, hand, DEALER_NATURAL]
-    if engine.choices[INSURING, FIRST_BET, hand, up]["legal"]:
-        value += max(insurance_value(natural), 0.0)
+    legal = odds.legal[UNSPLIT, FIRST_BET, unsigned(hand)]
+    if allows(legal["anywhere"], SPLIT):
+        value_split(engine, odds, signed(FIRST_BET), hand, first_rank)
+    value = best_value(odds.worth[odds.kinds.of[FIRST_BET, unsigned(hand)]], legal, signed(ANY_PLAY))
+
+    early = odds.legal[BEFORE_PEEK, FIRST_BET, unsigned(hand)]
+    if early["anywhere"]:
+        value = where(load_field(early["by_up"]), at_least(value, early_surrender_value(engine, odds, hand)), value)
+    value = add_product(value, engine.pay[FIRST_BET, unsigned(hand), DEALER_NATURAL], peeked_naturals(odds))
+
+    insuring = odds.legal[INSURING, FIRST_BET, unsigned(hand)]
+    if insuring["anywhere"]:
+        insurance = at_least(insurance_value(load_field(odds.naturals[0]["chance"])), 0.0)
+        value = where(load_field(insuring["by_up"]), value + insurance, value)
     return value
 
 

@@ -24,7 +24,7 @@ from oddsmith.workbench.specs import PlayerSpec
 
 CHUNKS_A_BATCH = 2**20
 STUDY_ROUNDS = 40_000_000
-MOST_TRACKED = 40_000_000  # rounds: the tracker is some hundreds of times slower than a counter
+MOST_TRACKED = 40_000_000  # rounds: the tracker is some 200 times slower than a counter
 MOST_IN_TRACKERS_PILOT = 100_000
 
 

@@ -1,11 +1,11 @@
 """The players `counter` and `tracker`, and their settings."""
 
-import copy
 from functools import partial
 
 from pydantic import Field
 
 from oddsmith.blackjack.counting.counter import with_own_memory
+from oddsmith.blackjack.counting.odds import with_own_scratch
 from oddsmith.blackjack.counting.stakes import check_bankroll
 from oddsmith.blackjack.counting.tracker import Tracker, new_tracker
 from oddsmith.blackjack.game import Blackjack, require_blackjack
@@ -52,4 +52,4 @@ def tracker_of(game: Blackjack, settings: TrackerSettings) -> Tracker:
 
 
 def _with_own_scratch(tracker: Tracker) -> Tracker:
-    return tracker._replace(odds=copy.deepcopy(tracker.odds))
+    return tracker._replace(odds=with_own_scratch(tracker.odds))

@@ -154,7 +154,7 @@ def _answer(seat: Seat, shoes: Shoes, answers: Array, lanes: State, place: int) 
 
 
 @kernel
-def _set_entry(lanes: State, lane: int, entry: int) -> None:
+def _set_entry(lanes: State, lane: int, entry: np.uint32) -> None:
     lanes["entry"][lane] = entry
     lanes["event"][lane] = entry >> EVENT_SHIFT
 

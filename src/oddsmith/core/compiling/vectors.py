@@ -59,12 +59,21 @@ def store_row(array: Array, row: int, vector: Vector) -> None:
     array[row] = vector
 
 
+def load_field(field: Array) -> Vector:
+    """A record's field that is a row of numbers, as a vector of that length in place of WIDTH."""
+    return field.copy()
+
+
+def store_field(field: Array, vector: Vector) -> None:
+    field[:] = vector
+
+
 def add_product(total: Vector, a: Vector | float, b: Vector) -> Vector:
     """total + a · b, in one step where the processor can."""
     return total + a * b
 
 
-def at_least(vector: Vector, floor: float | np.floating) -> Vector:
+def at_least(vector: Vector, floor: Vector | float | np.floating) -> Vector:
     """Each number, or the floor where that is higher. It is for floats."""
     return np.maximum(vector, floor)
 
@@ -85,16 +94,17 @@ def as_mask(vector: Vector) -> int:
 
 
 class _VectorType(types.Type):
-    def __init__(self, dtype: types.Number) -> None:
+    def __init__(self, dtype: types.Number, width: int = WIDTH) -> None:
         self.dtype = dtype
+        self.width = width
         self.is_float = isinstance(dtype, types.Float)
-        super().__init__(f"vector of {dtype}")
+        super().__init__(f"vector of {width} {dtype}")
 
 
 @register_model(_VectorType)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: "DataModelManager", kind: _VectorType) -> None:
-        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), WIDTH))
+        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), kind.width))
 
 
 class _Emitter:
@@ -114,15 +124,16 @@ class _Emitter:
         value = self.args[at]
         given = self.kinds[at]
         dtype = dtype or self.kind.dtype
-        wanted = self.context.get_value_type(_VectorType(dtype))
-        if given == _VectorType(dtype):
+        kind = _VectorType(dtype, self.kind.width)
+        wanted = self.context.get_value_type(kind)
+        if given == kind:
             return value
         if isinstance(given, _VectorType):
             resize = self.builder.trunc if dtype.bitwidth < given.dtype.bitwidth else self.builder.zext
             return resize(value, wanted)
         scalar = self.context.cast(self.builder, value, given, dtype)
         first = self.builder.insert_element(ir.Constant(wanted, None), scalar, ir.IntType(32)(0))
-        return self.builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None))
+        return self.builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), kind.width), None))
 
     def address(self) -> ir.Value:
         """Of the vector that the first two arguments name."""
@@ -135,13 +146,17 @@ class _Emitter:
         item = cgutils.get_item_pointer(context, builder, kind, array, index)
         return builder.bitcast(item, context.get_value_type(_VectorType(kind.dtype)).as_pointer())
 
+    def start(self, width: int) -> ir.Value:
+        """The address of the first argument, as that of a vector."""
+        kind = self.kinds[0]
+        array = self.context.make_array(kind)(self.context, self.builder, self.args[0])
+        vector = self.context.get_value_type(_VectorType(kind.dtype, width))
+        return self.builder.bitcast(array.data, vector.as_pointer())
+
     def row_address(self) -> ir.Value:
-        """The same, where the second argument is a row."""
-        array = self.context.make_array(self.kinds[0])(self.context, self.builder, self.args[0])
-        rows = self.builder.bitcast(
-            array.data, self.context.get_value_type(_VectorType(self.kinds[0].dtype)).as_pointer()
-        )
-        return self.builder.gep(rows, [self.context.cast(self.builder, self.args[1], self.kinds[1], types.intp)])
+        """Of the row that the first two arguments name."""
+        row = self.context.cast(self.builder, self.args[1], self.kinds[1], types.intp)
+        return self.builder.gep(self.start(WIDTH), [row])
 
 
 Emit = Callable[[_Emitter], ir.Value]
@@ -194,10 +209,21 @@ def _store_row(call: _Emitter) -> ir.Value:
     return call.context.get_dummy_value()
 
 
+@_emits(load_field, lambda field: _VectorType(field.dtype, *field.shape))
+def _load_field(call: _Emitter) -> ir.Value:
+    return call.builder.load(call.start(*call.kinds[0].shape), align=1)
+
+
+@_emits(store_field, lambda *_: types.none)
+def _store_field(call: _Emitter) -> ir.Value:
+    call.builder.store(call.args[1], call.start(*call.kinds[0].shape), align=1)
+    return call.context.get_dummy_value()
+
+
 @_emits(add_product, _first_vector)
 def _add_product(call: _Emitter) -> ir.Value:
     total, a, b = map(call.vector, range(3))
-    name = f"llvm.fmuladd.v{WIDTH}f{call.kind.dtype.bitwidth}"
+    name = f"llvm.fmuladd.v{call.kind.width}f{call.kind.dtype.bitwidth}"
     kind = ir.FunctionType(a.type, [a.type] * 3)
     return call.builder.call(cgutils.get_or_insert_function(call.builder.module, kind, name), [a, b, total])
 
@@ -225,7 +251,7 @@ def _top_of_product(call: _Emitter) -> ir.Value:
 def _as_mask(call: _Emitter) -> ir.Value:
     compare = call.builder.fcmp_unordered if call.kind.is_float else call.builder.icmp_unsigned
     flags = compare("!=", call.args[0], ir.Constant(call.args[0].type, None))
-    return call.builder.zext(call.builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
+    return call.builder.zext(call.builder.bitcast(flags, ir.IntType(call.kind.width)), ir.IntType(64))
 
 
 def _comparison(sign: str) -> Emit:
