@@ -1,5 +1,8 @@
 """Progress bars and notes on stderr."""
 
+import threading
+from collections import defaultdict
+
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -19,29 +22,33 @@ class Bars(progress.Watcher):
             TimeElapsedColumn(),
         )
         self.bars = Progress(*columns, console=errors, transient=True, redirect_stdout=False, refresh_per_second=5)
-        self.open: list[TaskID] = []
+        self.open: dict[int, list[TaskID]] = defaultdict(list)  # by thread
         self.said: set[str] = set()
+        self.lock = threading.RLock()
 
     def begin(self, label: str, total: float | None) -> None:
-        if not self.open and errors.is_terminal:
-            self.bars.start()
-        elif not errors.is_terminal:
-            self.note(f"{label}…")
-        self.open.append(self.bars.add_task(label, total=total))
+        with self.lock:
+            if not errors.is_terminal:
+                self.note(f"{label}…")
+            elif not self.bars.task_ids:
+                self.bars.start()
+            self.open[threading.get_ident()].append(self.bars.add_task(label, total=total))
 
     def update(self, done: float) -> None:
-        self.bars.update(self.open[-1], completed=done)
+        self.bars.update(self.open[threading.get_ident()][-1], completed=done)
 
     def end(self) -> None:
-        self.bars.remove_task(self.open.pop())
-        if not self.open:
-            self.close()
+        with self.lock:
+            self.bars.remove_task(self.open[threading.get_ident()].pop())
+            if not self.bars.task_ids:
+                self.close()
 
     def close(self) -> None:
         if errors.is_terminal:
             self.bars.stop()
 
     def note(self, text: str) -> None:
-        if text not in self.said:
-            self.said.add(text)
-            errors.print(printable(text), style="dim")
+        with self.lock:
+            if text not in self.said:
+                self.said.add(text)
+                errors.print(printable(text), style="dim")

@@ -14,19 +14,39 @@ class Watcher:
         self.farewells: list[Callable[[], None]] = []  # to call if the process must end at once
 
     def begin(self, label: str, total: float | None) -> None:
-        """A task starts. Tasks nest."""
+        """A task starts. The tasks of one thread nest."""
 
     def update(self, done: float) -> None:
-        """The innermost task has got this far."""
+        """This thread's innermost task has got this far."""
 
     def end(self) -> None:
-        """The innermost task is over."""
+        """This thread's innermost task is over."""
 
     def close(self) -> None:
         """Nothing more will be reported."""
 
     def note(self, text: str) -> None:
         """Something the user should know that is not part of the result."""
+
+
+class Relay(Watcher):
+    """Passes everything on to whoever is watching now, but is stopped on its own."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.watcher = _watcher.get()
+
+    def begin(self, label: str, total: float | None) -> None:
+        self.watcher.begin(label, total)
+
+    def update(self, done: float) -> None:
+        self.watcher.update(done)
+
+    def end(self) -> None:
+        self.watcher.end()
+
+    def note(self, text: str) -> None:
+        self.watcher.note(text)
 
 
 _SILENT = Watcher()

@@ -62,6 +62,10 @@ def seal(folder: Path) -> None:
         (folder / SEAL).write_bytes(_checksum(folder))
 
 
+def is_sealed(folder: Path) -> bool:
+    return (folder / SEAL).exists()
+
+
 def clear_if_damaged(folder: Path) -> bool:
     """Returns whether the folder is now safe to use. Numba would run whatever it found there."""
     with suppress(OSError):

@@ -69,7 +69,7 @@ def _wrap(function: Function, as_callee: Options) -> Function:
         runner = runners.get(shape)
         if runner is None:
             with _lock:
-                runner = runners[shape] = runners.get(shape) or _runner(function, shape)
+                runner = runners[shape] = runners.get(shape) or _runner(call, shape)
         try:
             return runner(*args)
         except Exception as error:
@@ -241,7 +241,13 @@ def _has_plain_python(*classes: type) -> bool:
     return not all(map(_can_compile, classes))
 
 
-def _runner(function: AnyFunction, shape: Shape) -> AnyFunction:
+def compile_into_cache(kernel: AnyFunction, shape: Shape, kinds: tuple[object, ...]) -> None:
+    """For arguments of this shape and these Numba types."""
+    cast(MachineCode, _runner(kernel, shape)).compile(kinds)
+
+
+def _runner(kernel: AnyFunction, shape: Shape) -> AnyFunction:
+    function = vars(kernel)["__wrapped__"]
     classes = set(_flatten(shape))
     if numba.config.DISABLE_JIT or not all(map(_can_compile, classes)):
         return function
@@ -251,7 +257,7 @@ def _runner(function: AnyFunction, shape: Shape) -> AnyFunction:
     folder = cache.folder_for(source.__module__ for source in sources)
     if folder is not None:
         folder /= _name_of(function, shape)
-    return MachineCode(function, _options_for(function, _OPTIONS), folder)
+    return MachineCode(function, _options_for(function, _OPTIONS), folder, name=(kernel, shape))
 
 
 def _name_of(function: AnyFunction, shape: Shape) -> str:
