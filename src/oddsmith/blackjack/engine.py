@@ -5,6 +5,8 @@ dealer's draw. Each step below runs on until a card or a choice is needed, and n
 
 The shoe is a count of each rank, so it has no order to leak. The hole card is the only secret.
 A burnt card is never seen, so it may as well stay in the shoe. It only brings the cut card nearer.
+
+A step is compiled once for each type of number that it is given, so the state's bytes are passed through `signed`.
 """
 
 from typing import NamedTuple, Protocol
@@ -123,7 +125,7 @@ class BlackjackEngine(NamedTuple):
         while True:  # pick from the full shoe until the card is one that is still there
             card = self.cards[unsigned(below(rng, len(self.cards)))]
             if not rarely(card["place"] >= state.left[card["rank"]]):
-                return card["rank"]
+                return signed(card["rank"])
 
     def random_suiting(self, state: State, rng: Stream) -> int:
         chances = _in_play(self, state)["suitings"]
@@ -163,7 +165,7 @@ class BlackjackEngine(NamedTuple):
             if rarely(state.phase == SUITING):
                 outcome = signed(source.next_suiting(self, state))
             else:
-                outcome = signed(source.next_card(self, state))
+                outcome = source.next_card(self, state)
             _draw(self, state, outcome)
         while state.phase == DEALER_DRAW:
             _dealer_draw(self, state, source.next_card(self, state))
@@ -175,7 +177,7 @@ class BlackjackEngine(NamedTuple):
         if state.phase == OFFER:
             if action == INSURE:
                 state.insured[turn] = 1
-            _offer(self, state, state.context, turn + 1)
+            _offer(self, state, signed(state.context), signed(turn) + 1)
         elif action == HIT:
             state.mover, state.phase = CHANCE, DRAW
         elif action == DOUBLE:
@@ -207,7 +209,7 @@ class BlackjackEngine(NamedTuple):
         return state.opened
 
     def branch_payoff(self, state: State, branch: int) -> float:
-        result = self.dealer[state.dealer]["result"]
+        result = signed(self.dealer[state.dealer]["result"])
         won = _pay(self, state, branch, result)
         if branch < self.seats and state.insured[branch]:
             won += insurance_value(1.0 if result == DEALER_NATURAL else 0.0)
@@ -260,7 +262,7 @@ def _take(engine: BlackjackEngine, state: State, rank: int) -> None:
 
 @kernel
 def _deal_next(engine: BlackjackEngine, state: State, rank: int) -> None:
-    _deal(engine, state, engine.seats, state.dealt, rank)
+    _deal(engine, state, engine.seats, signed(state.dealt), rank)
     whole_deal = 2 * engine.seats + 1 + engine.hole_cards
     if state.dealt >= whole_deal:
         _offer(engine, state, INSURING, 0)
@@ -333,7 +335,7 @@ def _next_hand(engine: BlackjackEngine, state: State, first: int) -> None:
     """Go on to the first hand from this one that needs a card or a choice, or else to the dealer."""
     branch = np.uint8(first)
     while branch != END:
-        _turn_to(state, branch)  # type: ignore[arg-type]
+        _turn_to(state, signed(branch))
         seat = state.owner[branch]
         if state.second[branch] == NO_CARD:
             state.context = engine.after_split[state.first[branch], state.hands[seat]]
@@ -378,14 +380,14 @@ def _draw(engine: BlackjackEngine, state: State, outcome: int) -> None:
 @kernel
 def _split(engine: BlackjackEngine, state: State) -> None:
     """The second card opens a new branch, which is played right after this one."""
-    turn = state.turn
-    seat = state.owner[turn]
+    turn = signed(state.turn)
+    seat = signed(state.owner[turn])
     new_branch = engine.seats + state.opened
     state.opened += 1
     state.hands[seat] += 1
     state.wager[new_branch] = _in_play(engine, state)["added"]
-    _open_hand(engine, state, new_branch, seat, state.second[turn], state.after[turn])
-    _open_hand(engine, state, turn, seat, state.first[turn], new_branch)
+    _open_hand(engine, state, new_branch, seat, signed(state.second[turn]), signed(state.after[turn]))
+    _open_hand(engine, state, turn, seat, signed(state.first[turn]), new_branch)
     _turn_to(state, turn)
     state.context = engine.after_split[state.first[turn], state.hands[seat]]
     state.mover, state.phase = CHANCE, DRAW
@@ -395,7 +397,7 @@ def _split(engine: BlackjackEngine, state: State) -> None:
 def _finish_hand(engine: BlackjackEngine, state: State) -> int:
     """Returns the branch to play next."""
     state.live |= _in_play(engine, state)["live"]  # no branch, since whether a hand busts cannot be predicted
-    return state.after[state.turn]
+    return signed(state.after[state.turn])
 
 
 @kernel

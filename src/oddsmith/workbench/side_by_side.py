@@ -18,6 +18,7 @@ from oddsmith.core.protocol import Game
 Result = TypeVar("Result")
 Work = Callable[[], Result]
 Job = Callable[[], Work[Result]]
+Outcome = TypeVar("Outcome")
 
 MOST_COMPILERS = 3  # each takes a third of a gigabyte, and compiles the game's rules for itself
 WATCH_SECONDS = 0.1
@@ -26,11 +27,13 @@ WATCH_SECONDS = 0.1
 class SideBySide(Generic[Result]):
     """For a built-in game, and at least two threads. Leaving it stops whatever still runs."""
 
-    def __init__(self, game: Game, threads: int) -> None:
+    def __init__(self, game: Game, threads: int, is_light: bool = False) -> None:
+        """Half the threads compile, while there is anything to compile. If the work `is_light`, they all do."""
+        compilers = min(threads if is_light else threads // 2, MOST_COMPILERS)
         self.pool = ThreadPoolExecutor(threads)
         self.watcher = progress.Relay()
         self.unready: queue.SimpleQueue[tuple[Job[Result], Future[Work[Result]]] | None] = queue.SimpleQueue()
-        self.compilers = [Compiler(game) for _ in range(min(threads // 2, MOST_COMPILERS))]
+        self.compilers = [Compiler(game) for _ in range(compilers)]
         for compiler in self.compilers:
             self._start(self._make_ready, compiler)
 
@@ -60,7 +63,7 @@ class SideBySide(Generic[Result]):
             if not running:
                 return [job.result() for job in jobs]
 
-    def _start(self, function: Callable[..., Result], argument: object) -> Future[Result]:
+    def _start(self, function: Callable[..., Outcome], argument: object) -> Future[Outcome]:
         with progress.watched_by(self.watcher):
             return self.pool.submit(contextvars.copy_context().run, function, argument)
 

@@ -77,8 +77,9 @@ class ChartGenome:
 
     def actions(self, genes: Array) -> Array:
         """From [individual, gene] to [individual, table index]."""
-        alleles = genes[:, self._gene_at]
-        return self._action_at[np.arange(len(self._action_at)), alleles]
+        alleles = genes.take(self._gene_at, axis=1)
+        indices, most_alleles = self._action_at.shape
+        return self._action_at.take(most_alleles * np.arange(indices) + alleles)  # one index is quicker than two
 
     def chart(self, individual: Array) -> Chart:
         chart = Chart()

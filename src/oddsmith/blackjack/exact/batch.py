@@ -2,6 +2,9 @@
 
 This goes forward from the openings, as `strategies` does to count paths, and adds up paths × immediate value on the
 way. Most charts stand on most hands, so a node that no chart in the lanes reaches is skipped.
+
+A chart's value is the sum of its columns' values, one for each up card. Charts that are bred from each other share most
+of their columns, so each different column is valued once.
 """
 
 import math
@@ -31,11 +34,11 @@ class _Graph(NamedTuple):
 
 @compiled
 class _Charts(NamedTuple):
-    """A *block* is WIDTH charts. The last table index is a spare one, for a node with no choice."""
+    """A *block* has WIDTH columns for each up card. The last table index is a spare one, for a node with no choice."""
 
     actions: Array  # [block, table index, lane]
     taken: Array  # [block, table index] mask of the actions that some lane takes
-    won: Array  # [block, lane] the values so far
+    won: Array  # [block, up, lane] the values so far
     paths: Array  # [node, lane] room for one block under one up card
     reached: Array  # [node] whether its row of `paths` is in use
 
@@ -43,30 +46,46 @@ class _Charts(NamedTuple):
 def chart_values(weighted: WeightedHands, actions: Array) -> Array:
     """[chart] its value. `actions[chart, table index]` must resplit whenever they split, as a chart does."""
     unsplit = weighted.unsplit
-    charts = _in_blocks(actions, most_nodes=len(unsplit.weight))
+    columns, place = _distinct_columns(actions, weighted.ups)
+    charts = _in_blocks(columns, most_nodes=len(unsplit.weight), ups=weighted.ups)
     blocks = len(charts.won)
 
-    splitting = _play(unsplit, charts, np.ones((blocks, weighted.ups, WIDTH)))
+    is_used = np.arange(blocks * WIDTH) <= place.max(axis=1)[:, None]  # [up, place]
+    splitting = _play(unsplit, charts, is_used.reshape(-1, blocks, WIDTH).transpose(1, 0, 2).astype(float, order="C"))
     for pair in weighted.possible_pairs:
         splits = splitting[pair.node] / unsplit.opening_paths[pair.node]  # a split's weights are for all its paths
         if splits.any():
             for hands in weighted.weigh_split(pair, weighted.always_resplit):
                 _play(hands, charts, splits)
 
+    won = charts.won.transpose(1, 0, 2).reshape(weighted.ups, -1)  # [up, place]
     peeked = unsplit.total(weighted.peeked).sum()
-    return charts.won.ravel()[: len(actions)] + peeked
+    return np.take_along_axis(won, place, axis=1).sum(axis=0) + peeked
 
 
-def _in_blocks(actions: Array, most_nodes: int) -> _Charts:
-    charts, indices = actions.shape
-    blocks = math.ceil(charts / WIDTH)
+def _distinct_columns(actions: Array, ups: int) -> tuple[Array, Array]:
+    """The charts' different columns as [place, table index], and [up, chart] the place of each chart's own."""
+    by_up = actions.astype(np.uint8).reshape(len(actions), -1, ups).transpose(2, 0, 1).copy()  # [up, chart, row]
+    columns = np.full(by_up.shape, STAND, np.uint8)
+    place = np.zeros((ups, len(actions)), np.int64)
+    for up, rows in enumerate(by_up):
+        as_bytes = rows.view(f"V{rows.shape[1]}").ravel()
+        _, first_chart, place[up] = np.unique(as_bytes, return_index=True, return_inverse=True)
+        columns[up, : len(first_chart)] = rows[first_chart]
+    places = place.max() + 1
+    return columns[:, :places].transpose(1, 2, 0).reshape(places, -1), place
+
+
+def _in_blocks(columns: Array, most_nodes: int, ups: int) -> _Charts:
+    places, indices = columns.shape
+    blocks = math.ceil(places / WIDTH)
     padded = np.full((blocks * WIDTH, indices + 1), STAND, np.uint8)
-    padded[:charts, :indices] = actions
+    padded[:places, :indices] = columns
     by_block = padded.reshape(blocks, WIDTH, -1)
     return _Charts(
         actions=by_block.transpose(0, 2, 1).copy(),
         taken=np.bitwise_or.reduce(np.uint8(1) << by_block, axis=1),
-        won=np.zeros((blocks, WIDTH)),
+        won=np.zeros((blocks, ups, WIDTH)),
         paths=aligned((most_nodes, WIDTH)),
         reached=np.zeros(most_nodes, bool),
     )
@@ -88,12 +107,12 @@ def _play(hands: WeightedGraph, charts: _Charts, entering: Array) -> Array:
 
 @kernel
 def _play_blocks(graph: _Graph, charts: _Charts, opening_paths: Array, entering: Array, splitting: Array) -> None:
-    for block in range(len(charts.won)):
-        for up in range(entering.shape[1]):
+    for up in range(entering.shape[1]):  # first, so that its part of the graph stays in the cache for every block
+        for block in range(len(charts.won)):
             share = load(entering, (block, up, 0))
             if not as_mask(share):
                 continue
-            won = load_row(charts.won, block)
+            won = load(charts.won, (block, up, 0))
 
             # Early surrender is decided first, and the plays have the paths that it leaves.
             for opening in range(len(opening_paths)):
@@ -110,7 +129,7 @@ def _play_blocks(graph: _Graph, charts: _Charts, opening_paths: Array, entering:
                 if charts.reached[node]:
                     won = won + _play_node(graph, charts, block, up, node, splitting)
                     charts.reached[node] = False
-            store_row(charts.won, block, won)
+            store(charts.won, (block, up, 0), won)
 
 
 @kernel

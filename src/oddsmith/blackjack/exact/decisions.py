@@ -29,6 +29,7 @@ from oddsmith.blackjack.rulebook.payoffs import insurance_value
 from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.blackjack.rules import MAX_HANDS
 from oddsmith.blackjack.state import END, NO_CARD
+from oddsmith.core.compiling.intrinsics import signed
 from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.protocol import Array, State
 
@@ -52,7 +53,7 @@ class DecisionValues(NamedTuple):
     def appraise(self, engine: BlackjackEngine, state: State, values: Array) -> int:
         """Fill `values[action]` for the legal actions. Returns what best play does."""
         turn = state.turn
-        up = state.up_column
+        up = signed(state.up_column)
         first = state.first[turn]
         node = self.openings[first, state.second[turn]]
 
@@ -62,7 +63,7 @@ class DecisionValues(NamedTuple):
             return INSURE if values[INSURE] > 0 else DECLINE
 
         if state.context == BEFORE_PEEK:  # to decline is to make the best play after the peek
-            plays = engine.choices[UNSPLIT, FIRST_BET, state.hand[turn], up]["legal"]
+            plays = signed(engine.choices[UNSPLIT, FIRST_BET, state.hand[turn], up]["legal"])
             play = best_action(self.early, node, up, plays, _CONDITIONAL)
             values[SURRENDER] = self.early[node, SURRENDER, up]
             values[DECLINE] = self.early[node, play, up]
@@ -74,7 +75,7 @@ class DecisionValues(NamedTuple):
             node = self.finder.plain_node_in_play(state)
         wager = state.wager[turn]
         row = self.split_row[first, wager, node]
-        node = self.finder.node_with[wager, node]
+        node = signed(self.finder.node_with[wager, node])
         for action in range(PLAYS):
             if hands == 1:
                 values[action] = self.unsplit[node, action, up]

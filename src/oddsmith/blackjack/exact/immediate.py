@@ -61,9 +61,9 @@ def _fill_immediate(nodes: _Nodes, prices: Prices, sums: Sums, busting: Array, i
     cards = ups = nodes.links.shape[1]
     for node in range(len(nodes.plays)):
         plays = nodes.plays[node]
-        plain = nodes.plain[node]
-        wager = nodes.wager[node]
-        doubled = prices.doubled[wager, nodes.rule_hand[node]]
+        plain = unsigned(nodes.plain[node])
+        wager = unsigned(nodes.wager[node])
+        doubled = unsigned(prices.doubled[wager, nodes.rule_hand[node]])
 
         if plays & MAY_STAND:
             _add_standing(prices, sums, plain, nodes.rule_hand[node], wager, immediate[node, STAND])

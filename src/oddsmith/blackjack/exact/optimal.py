@@ -34,7 +34,7 @@ from oddsmith.blackjack.rulebook.choices import (
 )
 from oddsmith.blackjack.rulebook.wagers import FIRST_BET
 from oddsmith.blackjack.tables import Tables
-from oddsmith.core.compiling.intrinsics import unsigned
+from oddsmith.core.compiling.intrinsics import signed, unsigned
 from oddsmith.core.compiling.kernels import compiled, kernel
 from oddsmith.core.masks import first_of, without_first
 from oddsmith.core.protocol import Array, State
@@ -230,7 +230,7 @@ def _held_on(walk: _Walk, held: Held) -> Held:
 @kernel
 def _choose_as_unsplit(unsplit: _AsUnsplit, legal: Array, choices: Array) -> None:
     for node in range(len(legal)):
-        same_cards = unsplit.node[node]
+        same_cards = signed(unsplit.node[node])
         for up in range(legal.shape[1]):
             action = best_action(unsplit.actions, same_cards, up, legal[node, up], unsplit.weight[same_cards, up])
             if legal[node, up] & MAY_SPLIT:
@@ -245,7 +245,7 @@ def _walk_as_unsplit(
     """`walk.paths` comes in with those of the openings."""
     paths = walk.paths
     for node in range(len(legal)):
-        same_cards = unsplit.node[node]
+        same_cards = signed(unsplit.node[node])
         hits = doubles = 0  # masks of up cards
         for up in range(legal.shape[1]):
             if not paths[node, up]:

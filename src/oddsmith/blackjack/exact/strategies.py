@@ -44,7 +44,7 @@ class TableStrategy(NamedTuple):
     def choices(self, graph: HandGraph) -> Array:
         standing = np.eye(PLAYS)[[STAND]]  # the spare row, for a node with no choice
         table = np.concatenate([self.chances[:, :PLAYS], standing])
-        choices = table[graph.index].transpose(0, 2, 1).copy()
+        choices = table.take(graph.index, axis=0).transpose(0, 2, 1).copy()
 
         # Early surrender is decided first, and the plays share what chance it leaves.
         early_surrender = table[graph.early_index, SURRENDER]
@@ -159,7 +159,7 @@ def _back_up(links: Array, double_links: Array, legal: Array, weight: Array, cho
         _add_children(double_links, node, signed(DOUBLE), values)
         if choose_best:
             for up in range(ups):
-                best = best_action(actions, node, up, legal[node, up], weight[node, up])
+                best = best_action(actions, signed(node), up, legal[node, up], weight[node, up])
                 for action in range(PLAYS):
                     choices[node, action, up] = action == best
         for up in range(ups):

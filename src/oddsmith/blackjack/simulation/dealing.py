@@ -87,7 +87,7 @@ class Shoes(NamedTuple):
         if rarely(place >= self.dealer["ready"]):
             _deal_ahead(self, place)
         symbol = self.cards[unsigned(place), self.dealer["lane"]]
-        return self.ranks[symbol]
+        return signed(self.ranks[symbol])
 
     def next_suiting(self, engine: BlackjackEngine, state: State) -> int:
         return engine.random_suiting(state, self.dealer["suit_rng"])

@@ -95,7 +95,7 @@ def _play_in_order(
             if state.phase == SUITING:
                 engine.resolve(state, signed(shoes.next_suiting(engine, state)))
             elif engine.mover(state) == CHANCE:
-                engine.resolve(state, signed(shoes.next_card(engine, state)))
+                engine.resolve(state, shoes.next_card(engine, state))
             else:
                 engine.apply(state, policy.choose(engine, state, shoes.rng))
         payoffs[played, 0] = engine.payoff(state, 0)

@@ -1,6 +1,5 @@
 """The process that `elsewhere` starts. It reads a game and then orders, and writes a line when each is in the cache."""
 
-import gc
 import pickle
 import sys
 
@@ -8,7 +7,6 @@ from oddsmith.core.compiling.kernels import compile_into_cache
 
 
 def main() -> None:
-    gc.disable()  # compiling makes millions of objects, and this process is short-lived
     pickle.load(sys.stdin.buffer)
     while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
         compile_into_cache(*pickle.load(sys.stdin.buffer))

@@ -31,7 +31,7 @@ Record = TypeVar("Record")
 _OPTIONS: Options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _CALLEE = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": False}
 if TAKES_SHORTCUTS:
-    from oddsmith.core.compiling.shortcuts import CalleeCompiler
+    from oddsmith.core.compiling.shortcuts import CalleeCompiler, share_among_callers
 
     _CALLEE["pipeline_class"] = CalleeCompiler
 INLINED = {**_CALLEE, "forceinline": True}
@@ -78,8 +78,15 @@ def _wrap(function: Function, as_callee: Options) -> Function:
             raise
 
     vars(call)["runners"] = runners
-    overload(call, strict=False, jit_options=as_callee)(_signed_like(function, lambda *args: function))
+    _declare_callee(call, _signed_like(function, lambda *args: function), as_callee)
     return cast(Function, call)
+
+
+def _declare_callee(called: AnyFunction, chooser: AnyFunction, options: Options) -> None:
+    """Let kernels call it. `chooser` is given the types of the arguments, and returns the function to compile."""
+    overload(called, strict=False, jit_options=options)(chooser)
+    if TAKES_SHORTCUTS:
+        share_among_callers()
 
 
 class BoundKernel:
@@ -177,7 +184,7 @@ def add_method(cls: type, name: str, method: AnyFunction) -> None:
             return super().resolve(record, key) if fits else None
 
     infer_getattr(Template)
-    overload(body, strict=False, jit_options=_options_for(method, INLINED))(body)
+    _declare_callee(body, body, _options_for(method, INLINED))
 
 
 def _method_key(name: str, method: AnyFunction) -> str:

@@ -29,6 +29,8 @@ from oddsmith.workbench.scoring import grade_bot, score
 from oddsmith.workbench.side_by_side import Job, SideBySide, Work
 from oddsmith.workbench.specs import Budget, GameSpec, MethodSpec, Output, PlayerSpec, RunSpec
 
+LIGHT_BUDGET = 5_000_000  # rounds, up to which training takes less time than compiling
+
 
 def compare(
     game: GameSpec, players: Sequence[PlayerSpec], budget: Budget, league_games: int, out: Output, run: RunSpec
@@ -105,21 +107,23 @@ class _Players:
         return [training for training, _ in self._trained_in_order()]
 
     def one_by_one(self, reached: Callable[[int], None]) -> list[Standing]:
-        jobs = [partial(self._scoring, bot, self.executor) for bot in [*self.given, *self._baseline_bots()]]
+        jobs = [partial(self._scoring, bot) for bot in [*self.given, *self._baseline_bots()]]
         jobs += [partial(self._training, method, self.executor) for method in self.methods]
         return _standings(_one_by_one(jobs, reached))
 
     def side_by_side(self, reached: Callable[[int], None]) -> list[Standing]:
         """What the user brought goes first and alone, since it may be plain Python that shares the `random` module."""
-        jobs = [partial(self._scoring, bot, self.executor) for bot in self.given]
+        jobs = [partial(self._scoring, bot) for bot in self.given]
         jobs += [partial(self._training, method, self.executor) for method in self.further_methods]
         brought = _one_by_one(jobs, reached)
 
         share = Executor(max(1, self.executor.threads // len(self.usual_methods)))
-        with SideBySide[Standing | None](self.kit.game, self.executor.threads) as crew:
+        is_light = self.budget.n is not None and self.budget.n <= LIGHT_BUDGET
+        with SideBySide[Standing | None](self.kit.game, self.executor.threads, is_light) as crew:
             # The methods take longest, so they start first. Meanwhile this thread gets the judge ready.
+            # Scoring is cut into chunks, which at the end fill whichever cores are free.
             trainings = [crew.add(partial(self._training, method, share)) for method in self.usual_methods]
-            scorings = [crew.add(partial(self._scoring, bot, share)) for bot in self._baseline_bots()]
+            scorings = [crew.add(partial(self._scoring, bot)) for bot in self._baseline_bots()]
             rest = crew.finish([*scorings, *trainings], lambda done: reached(len(brought) + done))
 
         given, further = brought[: len(self.given)], brought[len(self.given) :]
@@ -145,14 +149,14 @@ class _Players:
     def _trained_in_order(self) -> list[tuple[Training, Bot]]:
         return [self.trained[method.text] for method in self.methods if method.text in self.trained]
 
-    def _scoring(self, bot: Bot, executor: Executor) -> Work[Standing | None]:
+    def _scoring(self, bot: Bot) -> Work[Standing | None]:
         if self.kit.game.compiled and not bot.is_users:
             score(self.kit, bot, self.seed, Executor(1), share=0)  # compile before the clock starts
-        return partial(self._score, bot, executor)
+        return partial(self._score, bot)
 
-    def _score(self, bot: Bot, executor: Executor) -> Standing:
+    def _score(self, bot: Bot) -> Standing:
         started = time.perf_counter()
-        scored = score(self.kit, bot, self.seed, executor)
+        scored = score(self.kit, bot, self.seed, self.executor)
         return Standing.of(scored, time.perf_counter() - started)
 
     def _training(self, method: MethodSpec, executor: Executor) -> Work[Standing | None]:
