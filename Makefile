@@ -9,7 +9,7 @@ BYTECODE := $(BIN)/python -W ignore -m compileall -qq -j 0 src $(VENV)/lib || tr
 .PHONY: run demo serve test check check-page verify fuzz bench
 
 run: $(VENV)/.core  ## the main job
-	$(BIN)/oddsmith compare "6D H17 DAS LS"
+	$(BIN)/oddsmith compare "6D H17 DAS LS" --seed 1
 
 demo: $(VENV)/.core  ## watch a trained player
 	$(BIN)/oddsmith train "6D H17 DAS LS" q-learning -n 20M --seed 1 --out $(VENV)/demo.player --force

@@ -1,5 +1,6 @@
 """Every command prints and saves what it did when it was recorded. tests/recording.py holds the cases."""
 
+import re
 from difflib import unified_diff
 
 import pytest
@@ -12,10 +13,15 @@ def marked(name):
     return pytest.param(name, marks=pytest.mark.verify) if name in SLOW else name
 
 
+def unwrapped_lines(transcript):
+    """Where a list of JSON items is broken depends on the lengths of their numbers, and so on the last bits."""
+    return re.sub(r", *\n *", ", ", transcript).splitlines()
+
+
 @pytest.mark.parametrize("name", [marked(name) for name in CASES])
 def test_the_output_is_as_recorded(name):
-    recorded = (RECORDED / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    found = transcript_of(name).splitlines()
+    recorded = unwrapped_lines((RECORDED / f"{name}.txt").read_text(encoding="utf-8"))
+    found = unwrapped_lines(transcript_of(name))
     for at, (old, new) in enumerate(zip(recorded, found, strict=False)):
         if same_line(old, new):
             found[at] = old

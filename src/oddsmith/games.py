@@ -31,7 +31,8 @@ BUILT_IN = (
 DEFAULT_GAME = "6D H17 DAS LS"
 EXAMPLES = (DEFAULT_GAME, "lasvegas")
 HOW_TO_NAME_ONE = (
-    'Rules such as "6D H17 DAS LS", a preset (spanish21, freebet, hitstick, textbook, lab), lasvegas or a file.'
+    'Rules such as "6D H17 DAS LS", a preset (spanish21, freebet, hitstick, textbook, lab), lasvegas, a TOML file, '
+    "or your own game as file.py:name."
 )
 
 # For a refusal that points to another game.

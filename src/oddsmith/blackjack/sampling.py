@@ -1,7 +1,7 @@
 """How the workbench plays many rounds of blackjack: on the fast path where it can, and with bets that follow a shoe."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple, cast
 
 from oddsmith.blackjack.counting.counter import Counter, before_any_card, flat_player
 from oddsmith.blackjack.counting.simulator import COUNTING_ROUNDS, simulation_of
@@ -9,7 +9,7 @@ from oddsmith.blackjack.engine import BlackjackEngine
 from oddsmith.blackjack.exact.optimal import ExactCards
 from oddsmith.blackjack.game import Blackjack
 from oddsmith.blackjack.simulation.flat import CHUNK_ROUNDS, FlatSimulation
-from oddsmith.blackjack.simulation.recording import apply_stakes, play_shoes
+from oddsmith.blackjack.simulation.recording import Bettor, apply_stakes, play_shoes
 from oddsmith.core.bot import Bot
 from oddsmith.core.compiling.kernels import compiled
 from oddsmith.core.errors import InputError
@@ -71,11 +71,6 @@ class _WithBets(ProtocolSimulation):
             if hasattr(policy, "stake"):
                 apply_stakes(game.engine, cast(Bettor, policy), cards_left, winnings, place)
         return Played(winnings, shoes)
-
-
-class Bettor(Protocol):
-    def stake(self, engine: BlackjackEngine, shoe: Array) -> float:
-        """The bet when `shoe[rank]` are left."""
 
 
 @compiled

@@ -148,7 +148,7 @@ class Jobs:
     def find(self, job: str) -> KeptRun:
         run = self.store.find(job)
         if run is None:
-            raise HTTPException(404, "That run has been deleted. Start another.")
+            raise HTTPException(404, "There is no such run. It may have been deleted. Start another.")
         return run
 
     def listed(self) -> list[ListedRun]:

@@ -216,7 +216,7 @@ def _show_dry_run(rows: list[Row], page: Page) -> None:
     columns = ["Part", "Game", "Deck", "Player", "Settings", "Train", "Seed", "Status"]
     body = []
     for row in rows:
-        settings = str(row.settings).strip("{}")
+        settings = ", ".join(f"{key}={value}" for key, value in row.settings.items())
         cells = [row.part, row.game, row.deck, row.player, settings, row.train, row.seed, row.status]
         body.append(["" if cell is None else str(cell) for cell in cells])
     page.table(TextTable(columns, body, words=len(columns)))

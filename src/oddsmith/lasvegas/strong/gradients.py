@@ -15,10 +15,9 @@ import optax
 from oddsmith.core.protocol import Array
 from oddsmith.lasvegas.strong.games import Examples
 from oddsmith.lasvegas.strong.network import REPORT, SEAT_LAYERS, layers_of
+from oddsmith.methods.dqn.gradients import Moments, Tensor
 
-Tensor = jax.Array | Array
 Layers = list[tuple[Tensor, Tensor]]  # each layer's matrix and biases
-Moments = Sequence[Tensor]  # the optimiser's state
 
 TINY = 1e-6  # keeps logarithms finite
 
