@@ -42,6 +42,7 @@ fuzz: $(VENV)/.dev  ## ten minutes on each parser
 	$(BIN)/python -m tests.fuzz
 
 bench: $(VENV)/.bench  ## speed beside the peers; keep the machine quiet
+	$(BYTECODE)
 	$(BIN)/python -m benchmarks
 
 node_modules/.installed: package.json

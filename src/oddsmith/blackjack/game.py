@@ -174,15 +174,16 @@ def blackjack(rules: Rules, shoe: Deck, seats: int = 1) -> Blackjack:
     copies = np.array([rank.copies for rank in shoe.ranks])
     ranks = np.repeat(np.arange(len(copies)), copies)
     places = np.arange(shoe.size) - (np.cumsum(copies) - copies)[ranks]
-    eventful = tables.peeks | tables.legal[INSURING:].any(axis=(0, 1, 2))
+    full = np.zeros(MAX_RANKS, np.int16)
+    full[: len(copies)] = copies
     engine = BlackjackEngine(
         seats=seats,
         removal=int(rules.decks is not None),
         cut=_cards_before_cut(rules, shoe),
         rounds=rules.rounds if rules.rounds and rules.decks else 0,
         hole_cards=int(rules.deals_hole_card),
-        offers=sum(1 << column for column in np.flatnonzero(eventful).tolist()),
-        full=np.pad(copies, (0, MAX_RANKS - len(copies))).astype(np.int16),
+        offers=_offers(tables),
+        full=full,
         cards=np.stack([ranks, places], axis=1).astype(np.uint16).view(CARD).ravel(),
         column=np.array(shoe.columns, np.uint8),
         add=tables.add,
@@ -216,6 +217,12 @@ def _cards_before_cut(rules: Rules, shoe: Deck) -> int:
     if rules.decks and rules.burnt >= (cut or shoe.size):
         raise InputError(f"BURN{rules.burnt} leaves no card to play before the next shuffle. Burn fewer.")
     return max(1, cut - rules.burnt)
+
+
+@lru_cache(maxsize=8)
+def _offers(tables: Tables) -> int:
+    eventful = tables.peeks | tables.legal[INSURING:].any(axis=(0, 1, 2))
+    return sum(1 << column for column in np.flatnonzero(eventful).tolist())
 
 
 @lru_cache(maxsize=8)

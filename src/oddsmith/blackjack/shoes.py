@@ -76,7 +76,9 @@ def cards_to_finish(shoe: Deck, hands: int) -> int:
     The shoe can run dry only while every hand but for its last card is under 21, and the dealer's
     under 17. The answer is over `shoe.size` if even the whole shoe may fail.
     """
-    values = sorted(value for rank in shoe.ranks for value in [rank.low_value] * rank.copies)
+    values: list[int] = []
+    for value, copies in sorted((rank.low_value, rank.copies) for rank in shoe.ranks):
+        values += [value] * copies
     step = _finest_step(shoe)
     room = hands * (21 * POINT - step) + (17 * POINT - step)
     held = 0

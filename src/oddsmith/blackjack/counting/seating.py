@@ -79,17 +79,24 @@ class _Chooser(NamedTuple):
     actions: Array
     hole_cards: int
 
-    def action(self, rounds: State, lane: int, question: int) -> int:
-        if not self.counts:
-            return self.actions[self.policy_at[0], question]
+    def answer(self, rounds: State, lanes: Array) -> None:
+        if self.counts:
+            for lane in lanes:
+                policy = self.policy_at[self.count_bin(rounds, lane)]
+                rounds["action"][lane] = self.actions[policy, rounds["question"][lane]]
+        else:
+            actions = self.actions[self.policy_at[0]]
+            for lane in lanes:
+                rounds["action"][lane] = actions[rounds["question"][lane]]
+
+    def count_bin(self, rounds: State, lane: int) -> int:
         place = rounds["place"][lane]
         running = self.running[place, lane]
         if self.hole_cards:
             hole = rounds["hole"][lane]
             running -= self.running[hole + unsigned(1), lane] - self.running[hole, lane]
         in_shoe = max(len(self.count_rule.scale) - 1 - place, 0)  # past the shoe's end, the engine takes over
-        count_bin = self.count_rule.count_bin(running, unsigned(in_shoe + self.hole_cards))
-        return self.actions[self.policy_at[count_bin], question]
+        return self.count_rule.count_bin(running, unsigned(in_shoe + self.hole_cards))
 
 
 @compiled

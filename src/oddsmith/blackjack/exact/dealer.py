@@ -103,13 +103,13 @@ class Dealer:
         self.over_divisor = _products_before(reciprocals)[plus_j].T  # [j, cards] 1 / (N)_(K + j)
 
     def against(self, held: Held, pay: Array, pair_card: int, coefficients: Array) -> Array:
-        """[sum, node, up], given `pay[rule hand, dealer's result]` and `coefficients[j]`."""
+        """[sum, node, up] for those in `held.order`, given `pay[rule hand, dealer's result]` and `coefficients[j]`."""
         js = len(coefficients)
         by_shape = (self.falling_on[pair_card, :, :js] * coefficients) @ self.over_divisor[:js]  # [copies, cards]
         factors = _Factors(pair_card, self.most_cards, self.removal, self.left, self.falling, by_shape.ravel())
         hands = dealer_hands(self.listed, pair_card, self.most_cards)
         lanes = _lanes_of_thread(threading.get_ident(), self.listed)
-        sums = np.zeros((SUMS, len(held.rule_hand), len(self.left)))
+        sums = np.empty((SUMS, len(held.rule_hand), len(self.left)))
         _sum_over_dealer(hands, factors, held, pay, lanes, sums)
         return sums
 

@@ -47,9 +47,12 @@ class _Nodes(NamedTuple):
 
 
 def immediate_values(graph: HandGraph, plays: Array, prices: Prices, sums: Sums) -> Array:
-    """[node, action, up] for the actions in each mask `plays[node]`. A split's is 0, and a surrender is late."""
+    """[node, action, up] for the actions in each mask `plays[node]`, and else 0. A node with no play is not set.
+
+    A split's is 0 too, and a surrender is a late one.
+    """
     nodes, ups = graph.links.shape
-    immediate = np.zeros((nodes, PLAYS, ups))
+    immediate = np.empty((nodes, PLAYS, ups))
     fields = _Nodes(plays, graph.plain, graph.wager, graph.rule_hand, graph.links, graph.double_links)
     _fill_immediate(fields, prices, sums, np.zeros((2, ups)), immediate)
     return immediate
@@ -61,6 +64,9 @@ def _fill_immediate(nodes: _Nodes, prices: Prices, sums: Sums, busting: Array, i
     cards = ups = nodes.links.shape[1]
     for node in range(len(nodes.plays)):
         plays = nodes.plays[node]
+        if not plays:
+            continue
+        immediate[node] = 0.0
         plain = unsigned(nodes.plain[node])
         wager = unsigned(nodes.wager[node])
         doubled = unsigned(prices.doubled[wager, nodes.rule_hand[node]])

@@ -181,7 +181,7 @@ class Optimal:
             walk = self._walk(graph, for_one_path)
             sums = weighted.sums(_held_on(walk, graph.held), hands)
             immediate = immediate_values(graph, walk.plays, weighted.prices, sums)
-            _add_immediate(walk.paths, walk.action, immediate, value)
+            _add_immediate(walk, immediate, value)
         return value
 
     def policy(self) -> ExactCards:
@@ -200,6 +200,7 @@ class Optimal:
             stands_against=np.zeros(len(graph.keys), np.int64),
         )
         walk.paths[: graph.openings] = opening_paths
+        walk.needed[: graph.openings] = True
         _walk_as_unsplit(self._as_unsplit(graph), graph.legal, graph.plain, graph.links, graph.double_links, walk)
         return walk
 
@@ -245,6 +246,8 @@ def _walk_as_unsplit(
     """`walk.paths` comes in with those of the openings."""
     paths = walk.paths
     for node in range(len(legal)):
+        if not walk.needed[plain[node]]:  # a hand that was drawn to is needed, and so is an opening
+            continue
         same_cards = signed(unsplit.node[node])
         hits = doubles = 0  # masks of up cards
         for up in range(legal.shape[1]):
@@ -253,7 +256,6 @@ def _walk_as_unsplit(
             action = best_action(unsplit.actions, same_cards, up, legal[node, up], unsplit.weight[same_cards, up])
             walk.action[node, up] = action
             walk.plays[node] |= 1 << action
-            walk.needed[plain[node]] = True
             if action == STAND:
                 walk.stands_against[plain[node]] |= 1 << up
             elif action == HIT:
@@ -286,7 +288,8 @@ def _pass_on(paths: Array, node: int, child: int, ups: int) -> None:
 
 
 @kernel
-def _add_immediate(paths: Array, action: Array, immediate: Array, total: Array) -> None:
-    for node in range(len(paths)):
-        for up in range(len(total)):
-            total[up] += paths[node, up] * immediate[node, action[node, up], up]
+def _add_immediate(walk: _Walk, immediate: Array, total: Array) -> None:
+    for node in range(len(walk.plays)):
+        if walk.plays[node]:
+            for up in range(len(total)):
+                total[up] += walk.paths[node, up] * immediate[node, walk.action[node, up], up]

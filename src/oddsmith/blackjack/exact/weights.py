@@ -96,7 +96,7 @@ class WeightedHands:
         return WeightedGraph(graph, unweighted.opening_paths, immediate, weight, naturals)
 
     def sums(self, held: Held, unweighted: UnweightedGraph) -> Sums:
-        """The dealer's, for those of the graph's hands that are in `held.order`. The others' are left at zero."""
+        """The dealer's, for those of the graph's hands that are in `held.order`. The others' are not set."""
         prices = self.prices
         if len(prices.profiles) == 1:
             found = self._dealer_sums(held, prices.profiles[0], unweighted)

@@ -3,8 +3,8 @@
 A round is *plain* if every seat turns down every offer, splits once at most, and has no suits to settle. Those are
 all that is played here. Any other is marked, so that the engine can play it from its first card.
 
-Each step goes through a list of lanes, and keeps those that need another by adding 0 or 1 to the list's length.
-So no branch depends on a card, and the processor works on several lanes at once.
+Each step goes through a list of lanes. Those that need another are then kept by adding 0 or 1 to the list's length.
+So no branch depends on a card, and the processor works on several lanes at once. It does that best in short loops.
 """
 
 from typing import Protocol
@@ -38,6 +38,9 @@ ROUNDS = np.dtype(
         ("up", "u4", LANES),  # a column of the chart
         ("dealer", "u4", LANES),  # the dealer's hand
         ("marks", "u4", LANES),
+        ("question", "u4", LANES),  # what the seat in play is asked
+        ("action", "u4", LANES),  # and its answer
+        ("goes_on", "u4", LANES),  # 1 or 0, for the step that was last taken
         ("added", "u4", LANES),  # the position of the hand that the seat in play adds by a split
         ("position", "u4", (MAX_SEATS, LANES)),  # [seat, lane]
         ("won", "f8", (MAX_SEATS, LANES)),  # [seat, lane] for a bet of one
@@ -48,8 +51,8 @@ ROUNDS = np.dtype(
 
 
 class Chooser(Protocol):
-    def action(self, rounds: State, lane: int, question: int) -> int:
-        """It may go by the cards before `place`, but not by the hole card."""
+    def answer(self, rounds: State, lanes: Array) -> None:
+        """Set each one's `action` for its `question`. It may go by the cards before `place`, but not the hole card."""
 
 
 class Choosers(Protocol):
@@ -83,7 +86,6 @@ def _deal(rules: PlainRules, cards: Array, rounds: State, playing: int) -> int:
     """Returns how many go on past the peek. The hole card joins the dealer's hand at once, as no player sees that."""
     seats = unsigned(rules.seats)
     once_round = unsigned(rules.seats + 1)
-    past_peek = 0
     for lane in rounds["playing"][:playing]:
         hole = rounds["start"][lane] + once_round + seats
         up = cards[hole - once_round, lane]
@@ -95,13 +97,12 @@ def _deal(rules: PlainRules, cards: Array, rounds: State, playing: int) -> int:
         rounds["hole"][lane] = hole
         rounds["place"][lane] = hole + unsigned(rules.hole_cards)
         rounds["marks"][lane] = 0
-        rounds["past_peek"][unsigned(past_peek)] = lane
-        past_peek += rules.plays_on[dealer, rules.column[up]]
+        rounds["goes_on"][lane] = rules.plays_on[dealer, rules.column[up]]
     for seat in range(seats):
         for lane in rounds["playing"][:playing]:
             first = rounds["start"][lane] + seat
             rounds["position"][seat, lane] = rules.dealt[cards[first, lane], cards[first + once_round, lane]]
-    return past_peek
+    return _keep_going(rounds, rounds["playing"][:playing], rounds["past_peek"])
 
 
 @outlined_kernel
@@ -115,8 +116,10 @@ def _offer(rules: PlainRules, players: Choosers, rounds: State, playing: int) ->
         chooser = players.chooser(seat)
         for questions in rules.offer:
             for lane in rounds["asked"][:asked]:
-                question = questions[rounds["position"][seat, lane], rounds["up"][lane]]
-                if chooser.action(rounds, lane, question) != DECLINE:
+                rounds["question"][lane] = questions[rounds["position"][seat, lane], rounds["up"][lane]]
+            chooser.answer(rounds, rounds["asked"][:asked])
+            for lane in rounds["asked"][:asked]:
+                if rounds["action"][lane] != DECLINE:
                     rounds["marks"][lane] = NOT_PLAIN
 
 
@@ -151,19 +154,30 @@ def _play_seat(
 def _play_hands(
     rules: PlainRules, chooser: Chooser, cards: Array, rounds: State, positions: Array, lanes: Array
 ) -> None:
-    """One hand in each of these lanes, an action at a time. Those that took a card are asked again."""
+    """One hand in each of these lanes, an action at a time. Those that took a card and may go on are asked again."""
     while len(lanes):
-        asked_again = 0
         for lane in lanes:
-            position = positions[lane]
+            rounds["question"][lane] = rules.question[positions[lane], rounds["up"][lane]]
+        chooser.answer(rounds, lanes)
+        for lane in lanes:
+            action = rounds["action"][lane]
             place = rounds["place"][lane]
-            action = chooser.action(rounds, lane, rules.question[position, rounds["up"][lane]])
-            positions[lane] = rules.after[position, action, cards[place, lane]]
+            position = rules.after[positions[lane], action, cards[place, lane]]
             cards_taken = _TAKES_A_CARD >> action & 1
+            positions[lane] = position
             rounds["place"][lane] = place + cards_taken
-            rounds["asked"][unsigned(asked_again)] = lane
-            asked_again += cards_taken
-        lanes = rounds["asked"][:asked_again]
+            rounds["goes_on"][lane] = cards_taken & rules.is_open[position]
+        lanes = rounds["asked"][: _keep_going(rounds, lanes, rounds["asked"])]
+
+
+@kernel
+def _keep_going(rounds: State, lanes: Array, kept: Array) -> int:
+    """List as `kept` those of the lanes where `goes_on` is 1, and return how many they are."""
+    count = 0
+    for lane in lanes:
+        kept[unsigned(count)] = lane
+        count += rounds["goes_on"][lane]
+    return count
 
 
 @outlined_kernel
@@ -176,13 +190,12 @@ def _finish(rules: PlainRules, cards: Array, rounds: State, added_hands: Array, 
     for added in added_hands:
         rounds["marks"][added["lane"]] |= rules.marks[added["position"]]
 
-    drawing = 0
     for lane in lanes:
         is_live = rounds["marks"][lane] & LIVE
         if not rules.hole_cards and not is_live:  # the engine knows whether a second card is still owed
             rounds["marks"][lane] = NOT_PLAIN
-        rounds["asked"][unsigned(drawing)] = lane
-        drawing += rules.dealer_draws[rounds["dealer"][lane]] & is_live
+        rounds["goes_on"][lane] = rules.dealer_draws[rounds["dealer"][lane]] & is_live
+    drawing = _keep_going(rounds, lanes, rounds["asked"])
     while drawing:
         drawing = _dealer_draw(rules, cards, rounds, drawing)
 
@@ -195,11 +208,9 @@ def _finish(rules: PlainRules, cards: Array, rounds: State, added_hands: Array, 
 
 @kernel
 def _dealer_draw(rules: PlainRules, cards: Array, rounds: State, drawing: int) -> int:
-    still_drawing = 0
     for lane in rounds["asked"][:drawing]:
         dealer = rules.dealer_add[rounds["dealer"][lane], cards[rounds["place"][lane], lane]]
         rounds["dealer"][lane] = dealer
         rounds["place"][lane] += 1
-        rounds["asked"][unsigned(still_drawing)] = lane
-        still_drawing += rules.dealer_draws[dealer]
-    return still_drawing
+        rounds["goes_on"][lane] = rules.dealer_draws[dealer]
+    return _keep_going(rounds, rounds["asked"][:drawing], rounds["asked"])

@@ -44,6 +44,7 @@ class PlainRules(NamedTuple):
     has_offer: Array  # [up column]
     question: Array  # [position, up column]
     after: Array  # [position, action, symbol] the position that follows
+    is_open: Array  # [position] 0 where the hand is over, so that it need not be asked, and else 1
     halves: Array  # [half, symbol, symbol] the positions that a pair is split into
     marks: Array  # [position] those that it gives the round, if the hand ends there
     pay: Array  # [position, dealer's hand]
@@ -59,6 +60,10 @@ def plain_rules(game: Blackjack, ranks: Array, seats: int) -> PlainRules:
     positions = _Positions(tables, ranks)
     plays_on = np.ones((len(tables.dealer), len(tables.peeks)), np.uint8)
     plays_on[NATURAL, tables.peeks] = 0
+    question = positions.questions()
+    after = positions.after()
+    has_choice = (question != MUST_STAND).any(axis=1)
+    changes_on_standing = after[:, STAND, 0] != np.arange(len(after))
     return PlainRules(
         seats=seats,
         hole_cards=game.engine.hole_cards,
@@ -66,8 +71,9 @@ def plain_rules(game: Blackjack, ranks: Array, seats: int) -> PlainRules:
         dealt=positions.of[0, FIRST_BET, positions.two_cards],
         offer=positions.offers(),
         has_offer=np.array(tables.legal[INSURING:].any(axis=(0, 1, 2)), np.uint8),
-        question=positions.questions(),
-        after=positions.after(),
+        question=question,
+        after=after,
+        is_open=(has_choice | changes_on_standing).astype(np.uint8),
         halves=positions.halves(),
         marks=positions.marks(),
         pay=positions.pay(),
