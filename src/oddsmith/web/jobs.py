@@ -11,13 +11,14 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException, Query, Response
 from pydantic import BaseModel, Field
 
+from oddsmith.core.pages import ChartCells
 from oddsmith.core.storage import saved
 from oddsmith.core.storage.files import remove, write_atomically
 from oddsmith.core.storage.records import Json
 from oddsmith.web.inputs import JobId, as_recorded
 from oddsmith.web.job_kinds import JOB_KINDS
 from oddsmith.web.messages import reworded
-from oddsmith.web.models import ChartCells, GameIn, TextTable
+from oddsmith.web.models import GameIn, TextTable
 from oddsmith.web.processes import Processes
 from oddsmith.web.store.runs import KeptRun, RunStore
 from oddsmith.web.training import NO_PLAYER_YET, TRAINING, PlayersGrade, as_long_again, grade_player, player_file

@@ -11,7 +11,6 @@ from oddsmith.core import pages
 Text = Annotated[str, Field(max_length=300)]
 SEED_BITS = 53  # all that JavaScript's numbers hold
 Seed = Annotated[int, Field(ge=0, lt=2**SEED_BITS)]
-ChartCells = pages.ChartCells
 MAX_UPLOAD = 2_000_000
 MAX_SECONDS = 3600  # of training, at one time
 PLAIN = "plain"  # the kind of table that a user's game gets

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from oddsmith.web.models import ChartCells, GameIn, Given, Seed, Text, TextTable, Upload
+from oddsmith.core.pages import ChartCells
+from oddsmith.web.models import GameIn, Given, Seed, Text, TextTable, Upload
 
 LongText = Annotated[str, Field(max_length=10_000)]
 RoundsPerHour = Annotated[float, Field(gt=0, le=10_000)]

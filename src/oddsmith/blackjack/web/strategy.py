@@ -12,10 +12,11 @@ from oddsmith.blackjack.players.named import chart_bot
 from oddsmith.blackjack.rulebook.situations import ChartRow
 from oddsmith.blackjack.web.models import ChartIn, StrategyOut
 from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.pages import ChartCells
 from oddsmith.core.parsing import parse_spec
 from oddsmith.web.inputs import costly, kit_of, sheets_of
 from oddsmith.web.messages import about_field, reworded
-from oddsmith.web.models import ChartCells, TextTable
+from oddsmith.web.models import TextTable
 from oddsmith.workbench.reports.tables import mistakes_table
 from oddsmith.workbench.scoring import grade_bot
 

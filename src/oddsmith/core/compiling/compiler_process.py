@@ -2,15 +2,17 @@
 
 import pickle
 import sys
+from contextlib import suppress
 
 from oddsmith.core.compiling.kernels import compile_into_cache
 
 
 def main() -> None:
     pickle.load(sys.stdin.buffer)
-    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
-        compile_into_cache(*pickle.load(sys.stdin.buffer))
-        print(flush=True)
+    with suppress(EOFError):
+        while True:
+            compile_into_cache(*pickle.load(sys.stdin.buffer))
+            print(flush=True)
 
 
 if __name__ == "__main__":
