@@ -144,6 +144,13 @@ def test_the_hole_card_changes_no_decision(name):
             engine.advance(states[0], rng)
 
 
+def test_the_tracker_counts_on_insurance_only_where_it_is_offered():
+    game = load_game("1D")
+    tracker = load_player("tracker", game).make()
+    rich_in_tens = load_game("1D", seen="2 2 2 3 3 3 4 4 4 5 5 5 6 6 6").engine.full
+    assert tracker.round_value(game.engine, rich_in_tens) > tracker.round_value(game.off_the_top.engine, rich_in_tens)
+
+
 def test_the_tracker_wins_and_hi_lo_beats_flat_betting():
     runs = {"tracker": 300_000, "counter": 4_000_000, "basic": 4_000_000}
     tracker, counter, flat = (oddsmith.simulate("hitstick 1D 75%", p, n=n, seed=1).players[0] for p, n in runs.items())

@@ -158,7 +158,8 @@ def _deal_value(engine: BlackjackEngine, odds: Odds, hand: int, first_rank: int)
     value = add_product(value, engine.pay[FIRST_BET, unsigned(hand), DEALER_NATURAL], peeked_naturals(odds))
 
     insuring = odds.legal[INSURING, FIRST_BET, unsigned(hand)]
-    if insuring["anywhere"]:
+    ace = len(odds.shares) - 1
+    if engine.choices[INSURING, FIRST_BET, hand, ace]["legal"]:  # the game off the top has no insurance
         insurance = at_least(insurance_value(load_field(odds.naturals[0]["chance"])), 0.0)
         value = where(load_field(insuring["by_up"]), value + insurance, value)
     return value
