@@ -46,9 +46,9 @@ def compare(
     with progress.task("Comparing", everyone.count) as reached:
         if in_league:
             rows, meetings = everyone.play_league(league_games, reached)
-        elif kit.game.built_in and executor.threads > 1 and not budget.seconds:
+        elif _is_all_ours(kit) and executor.threads > 1 and not budget.seconds:
             rows = everyone.side_by_side(reached)
-        else:  # a user's game may not be safe to share, and a budget in seconds should buy each the whole machine
+        else:  # a user's code may not be safe to share, and a budget in seconds should buy each the whole machine
             rows = everyone.one_by_one(reached)
     rows.sort(key=lambda row: -row.ev if row.regret is None else row.regret)
 
@@ -72,6 +72,11 @@ def compare(
         result.report = str(Path(out.path))
         save_report(report, out.path)
     return result
+
+
+def _is_all_ours(kit: Kit) -> bool:
+    """A user's kit may put a judge of its own around a built-in game."""
+    return kit.game.built_in and type(kit).__module__.startswith("oddsmith.")
 
 
 class _Players:
@@ -98,7 +103,7 @@ class _Players:
         self.methods = [*self.further_methods, *self.usual_methods]
         self.count = len(self.given) + len(self.baselines) + len(self.methods)
 
-        self.trained: dict[str, tuple[Training, Bot]] = {}  # by the method's text
+        self.trained: dict[int, tuple[Training, Bot]] = {}  # by the method's `id`, since two may share a name
         if "dqn" not in usual and (reason := missing_extra("deep", "jax", "optax")):
             progress.note(f"dqn is left out: {reason}.")
 
@@ -147,7 +152,7 @@ class _Players:
         return [player_named(name, graded) for name in self.baselines]
 
     def _trained_in_order(self) -> list[tuple[Training, Bot]]:
-        return [self.trained[method.text] for method in self.methods if method.text in self.trained]
+        return [self.trained[id(method)] for method in self.methods if id(method) in self.trained]
 
     def _scoring(self, bot: Bot) -> Work[Standing | None]:
         if self.kit.game.compiled and not bot.is_users:
@@ -173,7 +178,7 @@ class _Players:
         suits_method = budget.seconds or (budget.n and run.trainer.unit == "rounds")
         stopped = run.go(budget if suits_method else Budget(n=run.trainer.quick_budget))
         training = run.result(stopped)
-        self.trained[method.text] = training, run.bot()
+        self.trained[id(method)] = training, run.bot()
         row = Standing.of(training.score)
         _add_training(row, training)
         return row
