@@ -51,7 +51,9 @@ def chart_values(weighted: WeightedHands, actions: Array) -> Array:
     blocks = len(charts.won)
 
     is_used = np.arange(blocks * WIDTH) <= place.max(axis=1)[:, None]  # [up, place]
-    splitting = _play(unsplit, charts, is_used.reshape(-1, blocks, WIDTH).transpose(1, 0, 2).astype(float, order="C"))
+    by_block = is_used.reshape(weighted.ups, blocks, WIDTH).transpose(1, 0, 2)  # [block, up, lane]
+    entering = np.ascontiguousarray(by_block, float)
+    splitting = _play(unsplit, charts, entering)
     for pair in weighted.possible_pairs:
         splits = splitting[pair.node] / unsplit.opening_paths[pair.node]  # a split's weights are for all its paths
         if splits.any():
