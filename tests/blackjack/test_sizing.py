@@ -158,8 +158,10 @@ def test_the_command_line_answers_alike_with_no_slow_library():
     words = ["ask", SAMPLE, "--max-risk", "5%", "--wong", "-1", "--rounds-per-hour=80"]
     done = cli(*words, "--json", PYTHONPROFILEIMPORTTIME="1")
     assert json.loads(done.stdout) == oddsmith.ask(SAMPLE, max_risk=0.05, wong=-1, rounds_per_hour=80).to_dict()
-    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert "argparse" in loaded and not loaded & {"numpy", "typer", "rich", "pydantic", "chardet"}
+    loaded = [line.split("|")[-1].strip() for line in done.stderr.splitlines()]
+    assert "argparse" in loaded and not set(loaded) & {"numpy", "typer", "rich", "pydantic", "chardet"}
+    after_start = loaded[loaded.index("site") :]  # other packages may import anything as Python starts
+    assert not set(after_start) & {"difflib", "html", "shutil", "traceback"}
     assert "sit out" in cli(*words).stdout
     assert "--max-risk" in cli("ask", SAMPLE, "--max-risc", "5%").stderr
     assert cli("ask", SAMPLE, "--kelly", "0").returncode == 2

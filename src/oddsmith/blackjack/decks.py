@@ -1,13 +1,12 @@
 """Ranks, decks, and cards as people type them."""
 
-import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from oddsmith.core.errors import InputError, either, quoted
+from oddsmith.core.errors import InputError, either, nearest, quoted
 
 POINT = 1000  # card values are whole thousandths of a point, so sums are exact
 MAX_RANKS = 32
@@ -115,9 +114,9 @@ class Deck:
             for spelling in (word, *_SPELLINGS.get(word, ())):
                 if spelling in names:
                     return names[spelling]
-        near = difflib.get_close_matches(typed[:60], [*names, *_SPELLINGS], n=1, cutoff=0.7)
+        near = nearest(typed[:60], [*names, *_SPELLINGS], likeness=0.7)
         if near and typed not in _SPELLINGS:
-            fix = f"Did you mean {near[0]}?"
+            fix = f"Did you mean {near}?"
         else:
             fix = f"Use {either(rank.name for rank in self.ranks)}."
         raise InputError(f"There is no card {quoted(card)} in the {self.name} deck. {fix}")

@@ -7,6 +7,7 @@ import argparse
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NoReturn, cast
 
 from oddsmith.cli.catalogue import name_of, option_of, own_commands
@@ -47,7 +48,8 @@ def quick_call(typed: Sequence[str]) -> Callable[[], None] | None:
 
 
 def _parser_for(function: Callable[..., object]) -> _Parser:
-    parser = _Parser(add_help=False, allow_abbrev=False)
+    formatter = partial(argparse.HelpFormatter, width=80)  # or it would import shutil, to measure the terminal
+    parser = _Parser(add_help=False, allow_abbrev=False, formatter_class=formatter)
     parser.add_argument("--json", action="store_true")
     for name, parameter in inspect.signature(function).parameters.items():
         flag = "--" + name.replace("_", "-")

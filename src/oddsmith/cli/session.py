@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-import traceback
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -13,7 +12,6 @@ from oddsmith.core import progress
 from oddsmith.core.console import spell_out_missing_signs
 from oddsmith.core.errors import InputError, printable
 from oddsmith.core.storage import files
-from oddsmith.core.user_code.blame import blame, users_frames
 
 INTERRUPTED = 130  # the status that shells give to Ctrl-C
 GRACE_SECONDS = 1.0  # after Ctrl-C, for the job to save a checkpoint
@@ -69,15 +67,23 @@ def _call(command: Callable[[], object]) -> int:
     except SystemExit as leaving:
         return leaving.code if isinstance(leaving.code, int) else 1
     except Exception as error:
-        if hasattr(error, "format_message"):  # Typer's complaints about usage
-            message = error.format_message()
-            return _refuse(f"{message.rstrip('.')}. See --help.") if message else 0
-        if users_frames(error):
-            return _refuse(str(blame("", error, "in its code")))
-        if isinstance(error, OSError):
-            return _refuse_output(error)
-        traceback.print_exc()
-        return 1
+        return _explain(error)
+
+
+def _explain(error: Exception) -> int:
+    import traceback  # both are slow to import
+
+    from oddsmith.core.user_code.blame import blame, users_frames
+
+    if hasattr(error, "format_message"):  # Typer's complaints about usage
+        message = error.format_message()
+        return _refuse(f"{message.rstrip('.')}. See --help.") if message else 0
+    if users_frames(error):
+        return _refuse(str(blame("", error, "in its code")))
+    if isinstance(error, OSError):
+        return _refuse_output(error)
+    traceback.print_exception(error)
+    return 1
 
 
 def _refuse_output(error: OSError) -> int:

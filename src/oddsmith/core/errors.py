@@ -1,6 +1,5 @@
 """The one error that bad input raises, and helpers that word it."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -23,11 +22,19 @@ def printable(text: str, instead: str = "?") -> str:
     return "".join(letter if letter.isprintable() else instead for letter in text)
 
 
+def nearest(typed: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """What was probably meant, if any is alike enough. A likeness of 1 means the same."""
+    import difflib  # slow to import
+
+    near = difflib.get_close_matches(typed, known, n=1, cutoff=likeness)
+    return near[0] if near else None
+
+
 def unknown(kind: str, name: object, known: Iterable[str], fix: str = "") -> InputError:
     """The error for a name that is not among `known`, with the nearest one suggested."""
     names = {option.lower(): option for option in known}
-    near = difflib.get_close_matches(str(name).lower()[:60], names, n=1)
-    hint = f" Did you mean {names[near[0]]}?" if near else ""
+    near = nearest(str(name).lower()[:60], names)
+    hint = f" Did you mean {names[near]}?" if near else ""
     return InputError(f"Unknown {kind} {quoted(name)}.{hint} {fix or 'Use ' + either(names.values()) + '.'}")
 
 

@@ -28,7 +28,8 @@ from pydantic import Field
 
 from oddsmith.core.compiling.kernels import kernel
 from oddsmith.core.frames import frame_of
-from oddsmith.core.pages import NotebookPage, TextTable
+from oddsmith.core.notebook import NotebookPage
+from oddsmith.core.pages import TextTable
 from oddsmith.core.policies import Lookup
 from oddsmith.core.protocol import Array, Game, Policy
 from oddsmith.core.settings import Settings

@@ -17,7 +17,7 @@ import numpy as np
 from oddsmith.core.errors import InputError, unknown
 from oddsmith.core.frames import frame_of
 from oddsmith.core.judge import TooLarge, seats_objection
-from oddsmith.core.pages import NotebookPage
+from oddsmith.core.notebook import NotebookPage
 from oddsmith.core.protocol import Array, Game, writes_own
 from oddsmith.methods.listing.graph import Listing
 from oddsmith.methods.listing.lister import Limit, list_round

@@ -1,9 +1,7 @@
 """Reading what people save, and writing so that nothing is lost."""
 
-import difflib
 import os
 import re
-import shutil
 import sys
 import threading
 import time
@@ -13,7 +11,7 @@ from contextvars import ContextVar
 from itertools import count, islice
 from pathlib import Path
 
-from oddsmith.core.errors import InputError, quoted
+from oddsmith.core.errors import InputError, nearest, quoted
 from oddsmith.core.storage import fingerprint
 
 PathLike = str | os.PathLike[str]
@@ -118,6 +116,8 @@ def check_writable(path: PathLike, force: bool) -> Path:
 
 def write_atomically(path: PathLike, data: bytes | str) -> None:
     """The file holds its old content or the new, whatever happens."""
+    import shutil  # slow to import
+
     target = Path(path).resolve()
     temporary = _beside(target)
     with writing, naming_failure(path):
@@ -213,8 +213,8 @@ def _nearby(path: PathLike) -> str:
         names = [entry.name for entry in islice(Path(path).parent.iterdir(), 2000)]
     except (OSError, ValueError):
         names = []
-    near = difflib.get_close_matches(Path(path).name[:100], set(names) - {Path(path).name}, n=1, cutoff=0.8)
-    return f"Did you mean {near[0]}?" if near else "Check the path."
+    near = nearest(Path(path).name[:100], set(names) - {Path(path).name}, likeness=0.8)
+    return f"Did you mean {near}?" if near else "Check the path."
 
 
 def reason_of(error: Exception) -> str:

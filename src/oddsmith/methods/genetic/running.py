@@ -11,7 +11,8 @@ from oddsmith.core.bars import Bars
 from oddsmith.core.errors import InputError
 from oddsmith.core.executor import Executor
 from oddsmith.core.frames import columns_of, frame_of
-from oddsmith.core.pages import Figure, NotebookPage
+from oddsmith.core.notebook import NotebookPage
+from oddsmith.core.pages import Figure
 from oddsmith.core.protocol import Array
 from oddsmith.core.rng import choose_seed
 from oddsmith.core.storage.files import PathLike, make_folder

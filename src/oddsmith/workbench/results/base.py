@@ -10,7 +10,7 @@ from typing import Any, ClassVar, TypedDict
 
 from oddsmith.core.frames import Columns, columns_of, frame_of
 from oddsmith.core.lazy import imported
-from oddsmith.core.pages import NotebookPage, Page
+from oddsmith.core.pages import Page
 from oddsmith.core.storage.records import Json
 
 VIEWS = "oddsmith.workbench.views"
@@ -55,6 +55,8 @@ class Result:
         show(self, page)
 
     def _repr_html_(self) -> str:
+        from oddsmith.core.notebook import NotebookPage  # slow to import
+
         page = NotebookPage()
         self.show_on(page)
         return page.html()
