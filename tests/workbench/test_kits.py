@@ -74,16 +74,38 @@ def test_training_is_scored_by_regret_and_reported_with_its_section(tmp_path):
     assert "What q-learning makes of its rolls" in report and "They add 1.167 to a single one." in report
 
 
+def always(action):
+    """A method that learns nothing. Each that this makes has the same name."""
+
+    class Stubborn(oddsmith.Learner):
+        def __init__(self, env, seed):
+            self.env = env
+
+        def learn(self, rounds):
+            for _ in range(rounds):
+                self.env.reset()
+                self.env.step(0)
+
+        def act(self, observation, mask):
+            return action
+
+    return Stubborn
+
+
 def test_compare_ranks_its_player_among_the_methods(tmp_path):
     kit = load_kit(GameSpec(GAME))
     quick = kit.with_game(replace(kit.game, engine=kit.game.own_engine, effort=30))  # for smaller samples
-    compared = oddsmith.compare(quick, n=300, seed=1, out=tmp_path / "r.html")
+    compared = oddsmith.compare(quick, always(0), always(1), n=300, seed=1, out=tmp_path / "r.html")
     regrets = {row.player: row.regret for row in compared.rows}
     assert {"optimal", "random", "mcts", "q-learning", "sarsa", "monte-carlo"} < set(regrets)
     assert regrets["value-iteration"] == pytest.approx(0, abs=1e-12)
-    assert regrets["keep-high"] == pytest.approx(1 / 24) and compared.rows[-1].player == "random"
+    assert regrets["keep-high"] == pytest.approx(1 / 24)
+    assert [row.player for row in compared.rows if row.player != "Stubborn"][-1] == "random"
     report = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert "Best play is worth +4.6667 a round." in report and "What sarsa makes of its rolls" in report
+
+    gains = {f"{row.ev - AT_RANDOM:.3f}" for row in compared.rows if row.player == "Stubborn"}
+    assert len(gains) == 2 and all(f"They add {gain} to a single one." in report for gain in gains)
 
 
 STUDY = """

@@ -6,6 +6,7 @@ import time
 import pytest
 
 import oddsmith
+from oddsmith.blackjack.kit import BlackjackKit
 from oddsmith.core import progress
 from oddsmith.core.errors import InputError
 from oddsmith.workbench.side_by_side import SideBySide
@@ -78,3 +79,16 @@ def test_compare_gives_one_answer_on_any_number_of_threads(tmp_path):
         compared = oddsmith.compare("hitstick", n=3000, seed=1, threads=threads, out=tmp_path / f"{threads}.html")
         found.append([(row.player, row.ev, row.regret, row.ci95) for row in compared.rows])
     assert found[0] == found[1]
+
+
+def test_a_users_kit_around_a_built_in_game_stays_in_one_thread(tmp_path):
+    threads = set()
+
+    class OwnKit(BlackjackKit):
+        @property
+        def judge(self):
+            threads.add(threading.current_thread())
+            return super().judge
+
+    oddsmith.compare(OwnKit(load_game("hitstick")), n=3000, seed=1, threads=2, out=tmp_path / "report.html")
+    assert threads == {threading.current_thread()}
