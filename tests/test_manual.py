@@ -57,8 +57,11 @@ def comparable(text, numbers_vary):
             ends_in_seconds = True
         elif ends_in_seconds:
             line = re.sub(r" \d+\.\d+$", " #", line)
+        line = re.sub(TIME_OR_RATE, "#", line)
+        if numbers_vary:
+            line = re.sub(NUMBER, "#", line)
         if line:
-            lines.append(re.sub(NUMBER if numbers_vary else TIME_OR_RATE, "#", line))
+            lines.append(line)
     return lines
 
 
@@ -79,6 +82,7 @@ def test_an_output_must_be_what_was_printed():
     assert not shows("Rule Worth\nH17 -0.5\n…", printed)
     assert not shows("Rule Worth\nDAS +0.14\n…", printed)
     assert not shows("Rule Worth", printed)
+    assert shows("2 games (1.79k a second)", "3 games (950 a second)", numbers_vary=True)
 
 
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
