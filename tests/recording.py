@@ -4,8 +4,9 @@ They detect change, not error. After a change that is meant, write them again an
 
     python -m tests.recording [NAME...]
 
-Networks round differently on unlike processors. On a new machine, record the cases that use one (`networks`, the two
-of `compare` and `web_with_networks_and_jobs`) before making a change.
+JAX rounds differently on unlike processors, and training magnifies that. So the cases in `BY_PROCESSOR` have two
+recordings: one from AMD's Zen 3, and one from an Intel Xeon with AVX-512. On a third kind of processor, record the
+cases that use a network (those, `compare_blackjack` and `web_with_networks_and_jobs`) before making a change.
 """
 
 import base64
@@ -16,6 +17,7 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
+from llvmlite import binding
 from starlette.testclient import TestClient
 
 import oddsmith
@@ -28,6 +30,7 @@ RECORDED = ROOT / "tests" / "data" / "recorded"
 
 CASES = {}
 SLOW = set()
+BY_PROCESSOR = ("networks", "compare_contests")
 
 CASINO = '"6D H17 DAS LS"'
 PIG = "examples/pig.py:pig"
@@ -72,6 +75,12 @@ def slow_case(record):
     """For `make verify`: it is slow, compiles kernels of its own, or rests on a network's float32 arithmetic."""
     SLOW.add(record.__name__)
     return case(record)
+
+
+def recording_of(name):
+    if name in BY_PROCESSOR and binding.get_host_cpu_features().get("avx512f"):
+        return RECORDED / f"{name}.avx512.txt"
+    return RECORDED / f"{name}.txt"
 
 
 def transcript_of(name):
@@ -509,5 +518,5 @@ def libraries(t):
 if __name__ == "__main__":
     for name in sys.argv[1:] or CASES:
         started = time.process_time()
-        (RECORDED / f"{name}.txt").write_text(transcript_of(name), encoding="utf-8", newline="\n")
+        recording_of(name).write_text(transcript_of(name), encoding="utf-8", newline="\n")
         print(f"{name}: {time.process_time() - started:.1f} s of CPU", flush=True)

@@ -5,7 +5,7 @@ from difflib import unified_diff
 
 import pytest
 
-from tests.recording import CASES, RECORDED, SLOW, transcript_of
+from tests.recording import BY_PROCESSOR, CASES, RECORDED, SLOW, recording_of, transcript_of
 from tests.transcripts import same_line
 
 
@@ -20,7 +20,7 @@ def unwrapped_lines(transcript):
 
 @pytest.mark.parametrize("name", [marked(name) for name in CASES])
 def test_the_output_is_as_recorded(name):
-    recorded = unwrapped_lines((RECORDED / f"{name}.txt").read_text(encoding="utf-8"))
+    recorded = unwrapped_lines(recording_of(name).read_text(encoding="utf-8"))
     found = unwrapped_lines(transcript_of(name))
     for at, (old, new) in enumerate(zip(recorded, found, strict=False)):
         if same_line(old, new):
@@ -31,7 +31,7 @@ def test_the_output_is_as_recorded(name):
 
 
 def test_every_recording_has_its_case():
-    assert {file.stem for file in RECORDED.iterdir()} == set(CASES)
+    assert {file.stem for file in RECORDED.iterdir()} == {*CASES, *(f"{name}.avx512" for name in BY_PROCESSOR)}
 
 
 @pytest.mark.parametrize(
